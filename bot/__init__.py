@@ -1,0 +1,29 @@
+"""A customer-service bot that answers from a company's own files."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bot.agents.parser import ReActOutputParser
+    from bot.api import Bot
+    from bot.errors import BotError
+    from bot.events import Event, Reply
+    from bot.grounding import check_answer
+
+__all__ = ["Bot", "BotError", "Event", "ReActOutputParser", "Reply", "check_answer"]
+
+_HOMES = {
+    "Bot": "bot.api",
+    "BotError": "bot.errors",
+    "Event": "bot.events",
+    "ReActOutputParser": "bot.agents.parser",
+    "Reply": "bot.events",
+    "check_answer": "bot.grounding",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Resolved on first use, because LangChain takes seconds to import.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bot' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,164 @@
+"""Settings, from the environment and from `.env` in the working directory."""
+
+import io
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from bot.errors import SettingsError
+from bot.resources import SAMPLE_DATA
+from bot.text.decoding import decode
+
+AGENTS = ("react", "offline", "tool-calling", "graph", "reflect")
+DIALECTS = ("action", "json", "bracket")
+DEFAULT_MODEL = "qwen-plus"
+
+_YES = ("1", "true", "yes", "on")
+_NO = ("0", "false", "no", "off")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """docs/settings.md describes each of these. Secrets are kept out of `repr`."""
+
+    data: Path
+    home: Path
+    agent: str | None = None
+    model: str = DEFAULT_MODEL
+    critic_model: str | None = None
+    dashscope_key: str | None = field(default=None, repr=False)
+    dashscope_url: str | None = None
+    base_url: str | None = None
+    api_key: str | None = field(default=None, repr=False)
+    timeout: float = 30.0
+    max_tokens: int = 1024
+    prefetch: bool = True
+    dialect: str = "action"
+    tools: tuple[str, ...] = ()
+    log: bool = True
+    database_url: str | None = field(default=None, repr=False)
+    folder_id: str | None = None
+    server_key: str | None = field(default=None, repr=False)
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.base_url or self.dashscope_key)
+
+    @property
+    def folder_key(self) -> str:
+        """What keeps the conversations of different folders apart in one database."""
+        return self.folder_id or str(self.data)
+
+    def redact(self, text: str) -> str:
+        """Hide the keys: some servers quote them in their errors."""
+        for secret in (self.dashscope_key, self.api_key, self.server_key):
+            # A placeholder such as "none" is no secret, and hiding it would garble ordinary text.
+            if secret and len(secret) >= 8:
+                text = text.replace(secret, "***")
+        return text
+
+
+def load_settings(data: str | os.PathLike[str] | None = None, agent: str | None = None) -> Settings:
+    """Arguments win over the environment, which wins over `.env`."""
+    values = read_environment()
+    return Settings(
+        data=_path(data or values.get("BOT_DATA") or SAMPLE_DATA),
+        home=_path(values.get("BOT_HOME") or _default_home()),
+        agent=_choice("The agent (--agent, BOT_AGENT)", agent or values.get("BOT_AGENT"), AGENTS),
+        model=values.get("BOT_MODEL", DEFAULT_MODEL),
+        critic_model=values.get("BOT_CRITIC_MODEL"),
+        dashscope_key=_key(values, "DASHSCOPE_API_KEY"),
+        dashscope_url=_url(values, "DASHSCOPE_HTTP_BASE_URL"),
+        base_url=_url(values, "BOT_BASE_URL") or _url(values, "QWEN_BASE_URL"),
+        api_key=_key(values, "BOT_API_KEY") or _key(values, "QWEN_API_KEY"),
+        timeout=positive_number(values, "BOT_TIMEOUT", Settings.timeout),
+        max_tokens=math.ceil(positive_number(values, "BOT_MAX_TOKENS", Settings.max_tokens)),
+        prefetch=_switch(values, "BOT_PREFETCH"),
+        dialect=_choice("BOT_DIALECT", values.get("BOT_DIALECT"), DIALECTS) or Settings.dialect,
+        tools=tuple(name.strip() for name in values.get("BOT_TOOLS", "").split(",") if name.strip()),
+        log=_switch(values, "BOT_LOG"),
+        database_url=values.get("BOT_DATABASE_URL"),
+        folder_id=values.get("BOT_FOLDER_ID"),
+        server_key=_key(values, "BOT_SERVER_KEY"),
+    )
+
+
+def read_environment() -> dict[str, str]:
+    """Every variable that has a value. `os.environ` is left as it is."""
+    merged = {**_read_dotenv(Path(".env")), **os.environ}
+    return {name: value.strip() for name, value in merged.items() if value and value.strip()}
+
+
+def positive_number(values: Mapping[str, str], name: str, default: float) -> float:
+    try:
+        number = float(values.get(name, default))
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise SettingsError(f"{name} is {values[name]!r}. Set it to a number above 0, such as {default:g}.")
+    return number
+
+
+def _read_dotenv(path: Path) -> dict[str, str | None]:
+    if os.environ.get("PYTHON_DOTENV_DISABLED", "").lower() in _YES or not path.is_file():
+        return {}
+    from dotenv import dotenv_values
+    from dotenv.parser import parse_stream
+
+    try:
+        text = decode(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise SettingsError(f"Cannot read {path.resolve()}: {error}.") from error
+    for binding in parse_stream(io.StringIO(text)):
+        if binding.error or (binding.key and binding.value is None):
+            # The line itself is not quoted, since it may hold a key.
+            line = binding.original.line
+            raise SettingsError(f"{path.resolve()}, line {line}, is not a setting. Write it as NAME=value.")
+    return dotenv_values(stream=io.StringIO(text))
+
+
+def _default_home() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("folder-support-bot", appauthor=False)
+
+
+def _path(value: str | os.PathLike[str]) -> Path:
+    return Path(value).expanduser().resolve()
+
+
+def _choice(name: str, value: str | None, choices: Sequence[str]) -> str | None:
+    if value is not None and value.lower() not in choices:
+        raise SettingsError(f"{name} is {value!r}. Choose one of: {', '.join(choices)}.")
+    return value and value.lower()
+
+
+def _switch(values: Mapping[str, str], name: str) -> bool:
+    value = values.get(name, "1").lower()
+    if value not in _YES + _NO:
+        raise SettingsError(f"{name} is {values[name]!r}. Set it to 1 (on) or 0 (off).")
+    return value in _YES
+
+
+def _key(values: Mapping[str, str], name: str) -> str | None:
+    key = values.get(name)
+    if key and not (key.isascii() and key.isprintable() and " " not in key):
+        raise SettingsError(f"{name} holds a space or a non-ASCII character. Paste the key again, alone.")
+    return key
+
+
+def _url(values: Mapping[str, str], name: str) -> str | None:
+    url = values.get(name)
+    if url is None:
+        return None
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise SettingsError(f"{name} is not a web address. Write it in full, as in http://127.0.0.1:8080/v1.")
+    return url.rstrip("/")

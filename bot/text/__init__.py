@@ -1,0 +1,1 @@
+"""Language-level helpers that know nothing about any company."""

@@ -1,0 +1,56 @@
+"""One spelling for text that is compared, and safe text for what is shown."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any, Literal
+
+Language = Literal["zh", "en"]
+LANGUAGES: tuple[Language, ...] = ("zh", "en")
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+_HAN_CHARACTER = re.compile(f"[{HAN}]")
+_ZERO_WIDTH = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_NOT_WORD = re.compile(r"[\W_]+")
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+# Control characters but tab and newline, direction overrides, and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def has_han(text: str) -> bool:
+    return _HAN_CHARACTER.search(text) is not None
+
+
+def fold(text: str) -> str:
+    """Half-width, lower-case, simplified script. For matching only: the length may change."""
+    text = _ZERO_WIDTH.sub("", unicodedata.normalize("NFKC", text)).lower()
+    return str(_simplifier().convert(printable(text))) if has_han(text) else text
+
+
+def squash(text: str) -> str:
+    """`fold`, keeping only letters and digits: `Ａ１－Pro` and `a1 pro` become one key."""
+    return _NOT_WORD.sub("", fold(text))
+
+
+def printable(text: str) -> str:
+    """Drop whatever a terminal would obey rather than show."""
+    return _UNPRINTABLE.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut to `limit` characters, never through a number, whose first digits would be another number."""
+    if len(text) <= limit:
+        return text
+    kept = text[: limit - 1]
+    return kept.rstrip("0123456789.,-") + "…"
+
+
+@cache
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
