@@ -1,0 +1,45 @@
+"""Conversations and traces, in SQLite under BOT_HOME or in PostgreSQL."""
+
+from bot.settings import Settings
+from bot.store.database import Database
+from bot.store.postgres import PostgresDatabase
+from bot.store.records import Feedback, Stats, TurnFilter, TurnSummary
+from bot.store.sqlite import SqliteDatabase, log_path
+from bot.store.turns import TurnStore
+
+__all__ = [
+    "Feedback",
+    "Stats",
+    "TurnFilter",
+    "TurnStore",
+    "TurnSummary",
+    "log_path",
+    "open_existing_store",
+    "open_store",
+]
+
+
+def open_store(settings: Settings) -> TurnStore:
+    """Open the log, creating or upgrading it as needed. Raises StoreError."""
+    return _prepared(_database(settings), settings)
+
+
+def open_existing_store(settings: Settings) -> TurnStore | None:
+    """As `open_store`, for commands that look at the log: None where there is none yet."""
+    database = _database(settings, reading=True)
+    return _prepared(database, settings) if database.exists() else None
+
+
+def _database(settings: Settings, *, reading: bool = False) -> Database:
+    if settings.database_url:
+        return PostgresDatabase(settings.database_url)
+    return SqliteDatabase(log_path(settings), reading=reading)
+
+
+def _prepared(database: Database, settings: Settings) -> TurnStore:
+    try:
+        database.prepare()
+    except BaseException:
+        database.close()
+        raise
+    return TurnStore(database, settings.folder_key)

@@ -1,0 +1,70 @@
+"""What is asked of the log, and what it answers. Times are Unix time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.events import Status
+
+Feedback = Literal["up", "down"]
+CANCELLED = "cancelled"
+"""The fault of a turn that the customer did not wait for."""
+
+
+@dataclass(frozen=True)
+class TurnFilter:
+    """A turn must meet every condition that is given."""
+
+    search: str | None = None
+    """Text in the question or the answer."""
+    status: Status | None = None
+    feedback: Feedback | None = None
+    session: str | None = None
+    since: float | None = None
+    faulty: bool = False
+
+
+@dataclass(frozen=True)
+class TurnSummary:
+    id: str
+    created: float
+    session: str | None
+    status: str
+    question: str
+    answer: str
+    feedback: Feedback | None
+    agent: str
+    fault: str
+    """The kind of fault, or empty."""
+    model_calls: int
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class AskedQuestion:
+    """One wording, and how often it was asked."""
+
+    question: str
+    folded: str
+    count: int
+    last_asked: float
+
+
+@dataclass(frozen=True)
+class Stats:
+    """Cancelled turns count among the faults and in the use of the model, and nowhere else."""
+
+    turns: int
+    conversations: int
+    statuses: Mapping[str, int]
+    answer_rate: float | None
+    agents: Mapping[str, int]
+    faults: Mapping[str, int]
+    feedback: Mapping[str, int]
+    model_calls: int
+    input_tokens: int
+    output_tokens: int
+    seconds: Mapping[str, float]
+    """The `median`, `p95` and `max` of the time that a turn took."""

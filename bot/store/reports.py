@@ -1,0 +1,154 @@
+"""The operator's questions to the log."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, distinct, func, or_, select
+
+from bot.errors import StoreError
+from bot.events import STATUSES, Reply
+from bot.store.codec import decode
+from bot.store.database import Database
+from bot.store.records import CANCELLED, AskedQuestion, Stats, TurnFilter, TurnSummary
+from bot.store.schema import key, starts_with, storable, traces, turns
+from bot.text.normalise import fold
+
+_PAGE = 5000
+_SUMMARY = [turns.c[field.name] for field in fields(TurnSummary)]
+_COMPLETED = turns.c.fault != CANCELLED
+
+
+class Reports:
+    def __init__(self, database: Database, folder: str) -> None:
+        self._database = database
+        self._in_folder = turns.c.folder == folder
+
+    def find(self, id_prefix: str | None = None) -> Reply | None:
+        """The turn whose id starts so, or else the last one saved."""
+        query = select(turns.c.id, traces.c.reply).join_from(turns, traces).where(self._in_folder)
+        if id_prefix is None:
+            query = query.order_by(turns.c.number.desc()).limit(1)
+        else:
+            query = query.where(starts_with(turns.c.id, id_prefix)).order_by(turns.c.id).limit(2)
+        rows = self._database.rows(query)
+        if not rows:
+            return None
+        if len(rows) > 1 and rows[0].id != id_prefix:
+            raise StoreError(
+                f"More than one turn's id starts with {id_prefix!r}, such as {rows[0].id} and {rows[1].id}. "
+                "Give more of it."
+            )
+        reply = decode(Reply, rows[0].reply)
+        if reply is None:
+            raise self._database.failure("read", f"turn {rows[0].id} is damaged. Restore it from a backup.")
+        return reply
+
+    def turns(self, wanted: TurnFilter, limit: int | None = None) -> Iterator[TurnSummary]:
+        """Newest first. They are read a page at a time, so an export of any size fits in memory."""
+        query = select(*_SUMMARY, turns.c.number).where(*self._where(wanted)).order_by(turns.c.number.desc())
+        remaining = math.inf if limit is None else limit
+        page = query
+        while remaining > 0:
+            size = int(min(remaining, _PAGE))
+            rows = self._database.rows(page.limit(size))
+            yield from (TurnSummary(*row[:-1]) for row in rows)
+            if len(rows) < size:
+                return
+            remaining -= size
+            page = query.where(turns.c.number < rows[-1].number)
+
+    def count(self, wanted: TurnFilter, *, before: float = math.inf) -> int:
+        query = select(func.count()).where(*self._where(wanted), turns.c.created < before)
+        return int(self._database.values(query)[0])
+
+    def leading_to(self, turn: TurnSummary, limit: int) -> list[TurnSummary]:
+        """The turns of the same conversation before this one, oldest first."""
+        if turn.session is None:
+            return []
+        this = turns.alias()
+        number = select(this.c.number).where(this.c.id == turn.id).scalar_subquery()
+        earlier = (*self._where(TurnFilter(session=turn.session)), turns.c.number < number, _COMPLETED)
+        query = select(*_SUMMARY).where(*earlier).order_by(turns.c.number.desc()).limit(limit)
+        return [TurnSummary(*row) for row in reversed(self._database.rows(query))]
+
+    def unanswered(self, wanted: TurnFilter) -> list[AskedQuestion]:
+        query = (
+            select(
+                func.min(turns.c.question), turns.c.folded_question, func.count(), func.max(turns.c.created)
+            )
+            .where(*self._where(replace(wanted, status="no_answer")), _COMPLETED)
+            .group_by(turns.c.folded_question)
+        )
+        return [AskedQuestion(*row) for row in self._database.rows(query)]
+
+    def last_answered(self, folded_questions: Collection[str]) -> dict[str, float]:
+        """When each of these was last answered, if it ever was."""
+        asked = turns.c.folded_question
+        query = select(asked, func.max(turns.c.created)).group_by(asked)
+        query = query.where(self._in_folder, turns.c.status == "answered", _COMPLETED)
+        # A long list would pass the limit on a statement's parameters.
+        if len(folded_questions) <= _PAGE:
+            query = query.where(asked.in_(folded_questions))
+        return {row[0]: row[1] for row in self._database.rows(query)}
+
+    def stats(self, wanted: TurnFilter) -> Stats:
+        where = self._where(wanted)
+        kind = (turns.c.status, turns.c.agent, turns.c.fault, turns.c.feedback)
+        usage = [
+            func.sum(turns.c[name]).label(name) for name in ("model_calls", "input_tokens", "output_tokens")
+        ]
+        groups = self._database.rows(
+            select(*kind, func.count().label("turns"), *usage).where(*where).group_by(*kind)
+        )
+        completed = [group for group in groups if group.fault != CANCELLED]
+        statuses = dict.fromkeys(STATUSES, 0) | _tally(completed, "status")
+        total = sum(statuses.values())
+        sessions = select(func.count(distinct(turns.c.session))).where(*where, _COMPLETED)
+        return Stats(
+            turns=total,
+            conversations=self._database.values(sessions)[0],
+            statuses=statuses,
+            answer_rate=statuses["answered"] / total if total else None,
+            agents=_tally(completed, "agent"),
+            faults=_tally(groups, "fault"),
+            feedback={"up": 0, "down": 0} | _tally(completed, "feedback"),
+            model_calls=sum(int(group.model_calls) for group in groups),
+            input_tokens=sum(int(group.input_tokens) for group in groups),
+            output_tokens=sum(int(group.output_tokens) for group in groups),
+            seconds=_percentiles(self._database.values(select(turns.c.seconds).where(*where, _COMPLETED))),
+        )
+
+    def _where(self, wanted: TurnFilter) -> list[ColumnElement[bool]]:
+        conditions = [self._in_folder]
+        if wanted.search:
+            text = storable(wanted.search)
+            in_question = turns.c.folded_question.contains(fold(text) or text, autoescape=True)
+            conditions.append(or_(in_question, turns.c.answer.icontains(text, autoescape=True)))
+        if wanted.status:
+            conditions.append(turns.c.status == wanted.status)
+        if wanted.feedback:
+            conditions.append(turns.c.feedback == wanted.feedback)
+        if wanted.session is not None:
+            conditions.append(turns.c.session == key(wanted.session))
+        if wanted.since is not None:
+            conditions.append(turns.c.created >= wanted.since)
+        if wanted.faulty:
+            conditions.append(turns.c.fault != "")
+        return conditions
+
+
+def _tally(groups: Sequence[Row[Any]], column: str) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for group in groups:
+        if value := getattr(group, column):
+            counts[value] += group.turns
+    return dict(counts.most_common())
+
+
+def _percentiles(values: Sequence[float]) -> dict[str, float]:
+    ordered = sorted(values)
+    shares = {"median": 0.5, "p95": 0.95, "max": 1.0} if ordered else {}
+    return {name: ordered[math.ceil(share * len(ordered)) - 1] for name, share in shares.items()}

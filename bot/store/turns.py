@@ -1,0 +1,155 @@
+"""Saving turns, and reading back what a conversation needs."""
+
+import time
+import uuid
+from dataclasses import replace
+from typing import Any, Self
+
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, select
+from sqlalchemy.exc import IntegrityError
+
+from bot.conversation import REMEMBERED_EXCHANGES, Conversation, Exchange
+from bot.events import Reply
+from bot.store.codec import decode, encode
+from bot.store.database import Database
+from bot.store.records import Feedback
+from bot.store.reports import Reports
+from bot.store.schema import conversations, key, starts_with, storable, traces, turns
+from bot.text.normalise import fold
+
+# Deleting in short transactions lets a running server write in between.
+_DELETE_BATCH = 500
+
+
+class TurnStore:
+    """One folder's part of the log. Thread-safe; every method may raise StoreError."""
+
+    def __init__(self, database: Database, folder_key: str) -> None:
+        self._database = database
+        self._folder = key(folder_key)
+        self._in_folder = turns.c.folder == self._folder
+        self.reports = Reports(database, self._folder)
+        # Built once: building a statement costs more than running it.
+        self._insert_turn, self._insert_trace = turns.insert(), traces.insert()
+        self._exchanges = self._newest_remembered(traces.c.exchange).limit(REMEMBERED_EXCHANGES)
+        self._registered = select(conversations.c.created).where(
+            conversations.c.session == bindparam("session"), conversations.c.folder == self._folder
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def save(self, reply: Reply, exchange: Exchange | None) -> None:
+        """On return the turn outlives this process. With no exchange it is logged but not remembered."""
+        if not (reply.id and reply.created):
+            reply = replace(reply, id=reply.id or uuid.uuid4().hex, created=reply.created or time.time())
+        summary = self._summary(reply)
+        trace = {"reply": encode(reply), "exchange": encode(exchange) if exchange else None}
+
+        def insert(connection: Connection) -> None:
+            try:
+                inserted: Any = connection.execute(self._insert_turn, summary).inserted_primary_key
+            except IntegrityError:
+                # A second attempt, after the first one committed but lost its connection.
+                connection.rollback()
+                return
+            connection.execute(self._insert_trace, {"turn": inserted[0], **trace})
+
+        self._database.write(insert)
+
+    def conversation(self, session: str) -> Conversation:
+        stored = self._database.values(self._exchanges, session=key(session))
+        exchanges = (decode(Exchange, text) for text in reversed(stored))
+        return Conversation(tuple(filter(None, exchanges)))
+
+    def replies(self, session: str, limit: int = 100) -> list[Reply]:
+        """The last turns of a conversation, oldest first, without the cancelled ones."""
+        query = self._newest_remembered(traces.c.reply).limit(limit)
+        stored = self._database.values(query, session=key(session))
+        return list(filter(None, (decode(Reply, text) for text in reversed(stored))))
+
+    def latest_session(self, prefix: str) -> str | None:
+        """The conversation last spoken in, among those whose ids start with `prefix`."""
+        query = select(turns.c.session).where(self._in_folder, starts_with(turns.c.session, prefix))
+        return next(iter(self._database.values(query.order_by(turns.c.number.desc()).limit(1))), None)
+
+    def register(self, session: str) -> None:
+        """Record that a server issued this id, so that every replica accepts it."""
+        row = {"session": key(session), "folder": self._folder, "created": time.time()}
+
+        def insert(connection: Connection) -> None:
+            try:
+                connection.execute(conversations.insert(), row)
+            except IntegrityError:
+                connection.rollback()
+
+        self._database.write(insert)
+
+    def exists(self, session: str) -> bool:
+        """Whether the id was registered, and not deleted since. Turns alone do not make it so."""
+        return bool(self._database.values(self._registered, session=key(session)))
+
+    def set_feedback(self, session: str, turn_id: str, feedback: Feedback | None) -> bool:
+        """None takes it back. False if that conversation has no such turn."""
+        turn = (self._in_folder, turns.c.session == key(session), turns.c.id == key(turn_id))
+        update = turns.update().where(*turn).values(feedback=feedback)
+        return self._database.change(update) > 0
+
+    def feedback(self, session: str) -> dict[str, Feedback]:
+        """The feedback given in a conversation, by turn id."""
+        rated = (self._in_folder, turns.c.session == key(session), turns.c.feedback.is_not(None))
+        rows = self._database.rows(select(turns.c.id, turns.c.feedback).where(*rated))
+        return {row.id: row.feedback for row in rows}
+
+    def delete_session(self, session: str) -> int:
+        """Delete a conversation for good. Returns the number of its turns."""
+        return self._delete(turns.c.session == key(session), conversations.c.session == key(session))
+
+    def delete_before(self, moment: float) -> int:
+        """Delete older turns for good, and older conversations that have none left."""
+        has_turns = exists().where(self._in_folder, turns.c.session == conversations.c.session)
+        return self._delete(turns.c.created < moment, (conversations.c.created < moment) & ~has_turns)
+
+    def _delete(self, which_turns: ColumnElement[bool], which_conversations: ColumnElement[bool]) -> int:
+        batch = select(turns.c.number).where(self._in_folder, which_turns).limit(_DELETE_BATCH)
+        deleted = 0
+        while count := self._database.change(turns.delete().where(turns.c.number.in_(batch))):
+            deleted += count
+        in_folder = conversations.c.folder == self._folder
+        self._database.change(conversations.delete().where(in_folder, which_conversations))
+        # Even if nothing was deleted, so that repeating the command finishes an interrupted one.
+        self._database.erase_deleted()
+        return deleted
+
+    def _newest_remembered(self, column: ColumnElement[str]) -> Select[str]:
+        return (
+            select(column)
+            .join_from(turns, traces)
+            .where(turns.c.session == bindparam("session"), self._in_folder, traces.c.exchange.is_not(None))
+            .order_by(turns.c.number.desc())
+        )
+
+    def _summary(self, reply: Reply) -> dict[str, object]:
+        question = storable(reply.question)
+        return {
+            "id": key(reply.id),
+            "folder": self._folder,
+            "session": None if reply.session is None else key(reply.session),
+            "created": reply.created,
+            "status": reply.status,
+            "agent": reply.agent,
+            "fault": reply.fault.kind if reply.fault else "",
+            "model_calls": reply.usage.model_calls,
+            "input_tokens": reply.usage.input_tokens,
+            "output_tokens": reply.usage.output_tokens,
+            "seconds": reply.seconds,
+            "question": question,
+            "folded_question": fold(question),
+            "answer": storable(reply.answer),
+        }
