@@ -1,0 +1,77 @@
+"""Putting the cases' questions to a bot, and judging its replies."""
+
+import asyncio
+import uuid
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from bot import background
+from bot.errors import BotError
+from bot.events import Reply
+from bot.regression.cases import Case, Turn
+from bot.regression.results import CaseResult, Run, TurnResult
+from bot.regression.tapes import RunId, current_run
+
+if TYPE_CHECKING:
+    from bot.api import Bot
+
+# A server that hangs would otherwise cost every remaining case its whole time limit.
+_OUTAGES_BEFORE_GIVING_UP = 5
+
+
+class Runner:
+    def __init__(self, bot: "Bot", *, repeat: int = 1, jobs: int = 1) -> None:
+        self._bot = bot
+        self._repeat = repeat
+        self._places = asyncio.Semaphore(jobs)
+        self._outages = 0
+
+    def run(self, cases: Sequence[Case], finished: Callable[[CaseResult], None]) -> tuple[CaseResult, ...]:
+        """Results in the cases' order. `finished` hears of each as it ends, on another thread."""
+
+        async def run_all() -> tuple[CaseResult, ...]:
+            return tuple(await asyncio.gather(*(self._run_case(case, finished) for case in cases)))
+
+        return background.run(run_all())
+
+    async def _run_case(self, case: Case, finished: Callable[[CaseResult], None]) -> CaseResult:
+        runs = await asyncio.gather(*(self._converse(case, number) for number in range(self._repeat)))
+        result = CaseResult(case, tuple(runs))
+        finished(result)
+        return result
+
+    async def _converse(self, case: Case, number: int) -> Run:
+        current_run.set(RunId(case.name, number))
+        session = f"eval-{uuid.uuid4().hex}"
+        results = []
+        async with self._places:
+            for turn in case.turns:
+                results.append(await self._ask(turn, session))
+                if results[-1].error:
+                    break
+        return Run(tuple(results))
+
+    async def _ask(self, turn: Turn, session: str) -> TurnResult:
+        if self._outages >= _OUTAGES_BEFORE_GIVING_UP:
+            message = f"not run: the model was unreachable {_OUTAGES_BEFORE_GIVING_UP} times in a row."
+            return TurnResult(turn, None, error=message)
+        try:
+            reply = await self._bot.aask(turn.question, session=session)
+        except BotError as error:
+            return TurnResult(turn, None, error=str(error))
+        if reply.fault and reply.fault.unreachable and reply.fault.kind != "replay_miss":
+            self._outages += 1
+        elif reply.usage.model_calls:
+            self._outages = 0
+        return judge(turn, reply)
+
+
+def judge(turn: Turn, reply: Reply) -> TurnResult:
+    fault = reply.fault
+    if fault and (fault.unreachable or fault.kind in ("internal", "cancelled")):
+        return TurnResult(turn, reply, error=f"{fault.kind}: {fault.message}")
+    failures = [failure for check in turn.checks for failure in check.failures(reply)]
+    if fault:
+        # However good the answer, it is not this agent's.
+        failures.insert(0, f"fallback: the offline agent answered instead ({fault.kind}: {fault.message})")
+    return TurnResult(turn, reply, tuple(failures))

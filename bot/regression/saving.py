@@ -1,0 +1,143 @@
+"""Turning a conversation into a case: the chat's /save."""
+
+import textwrap
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from bot.events import Reply
+from bot.regression.cases import free_name
+from bot.regression.checks import Check
+from bot.regression.files import RegressionError, read_text, write_whole
+from bot.regression.loading import TABLE_SUFFIXES, load_cases
+from bot.regression.matching import clauses, has_text
+from bot.regression.yaml_cases import documents, parse_yaml
+from bot.text.figures import find_figures
+from bot.text.normalise import has_han, one_line, squash
+
+_ENCODINGS = ("utf-8", "gb18030", "big5", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+_SHORTEST_PHRASE = 2
+_SHORTEST_LATIN_PHRASE = 4
+
+
+def save_case(replies: Sequence[Reply], path: Path, name: str | None = None) -> str:
+    """Append a case that these replies pass, and return its name. The file's own bytes stay as they are."""
+    if not replies:
+        raise RegressionError("There is nothing to save yet. Ask a question first.")
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        raise RegressionError(f"{path} cannot hold a conversation. Save it to a .yaml file.")
+    taken = {case.name for case in load_cases(path)} if path.exists() else set()
+    name = one_line(name or "") or free_name([reply.question for reply in replies], taken)
+    if name in taken:
+        raise RegressionError(f'{path} already has a case named "{name}". Choose another name.')
+    turns = [{"question": reply.question, **_checks(reply)} for reply in replies]
+    _append(path, {"name": name, **turns[0]} if len(turns) == 1 else {"name": name, "turns": turns})
+    return name
+
+
+def _checks(reply: Reply) -> dict[str, Any]:
+    wanted = {"status": [reply.status], "contains": list(reply.candidates)}
+    if reply.status == "answered" and reply.sources:
+        wanted |= _facts(reply)
+        wanted["cites"] = [source.file for source in reply.sources if source.kind != "outside"]
+    checks = {}
+    for key, values in wanted.items():
+        held = [
+            value for value in dict.fromkeys(values) if value and not Check(key, (value,)).failures(reply)
+        ]
+        if held:
+            checks[key] = held[0] if len(held) == 1 else held
+    return checks
+
+
+def _facts(reply: Reply) -> dict[str, list[str]]:
+    """What the answer took from the folder, without the wording around it."""
+    figures = [figure.text for figure in find_figures(reply.answer)]
+    products = [source for source in reply.sources if source.kind == "product"]
+    texts = [source.title for source in products]
+    texts += [value for source in products for _, value in source.fields if not find_figures(value)]
+    quoted = _quoted_clauses(reply) if reply.agent == "offline" else []
+    if not quoted and all(has_text(reply.question, figure) for figure in figures):
+        texts += _shared_phrases(reply)
+    return {"figures": figures, "contains": texts, "says": quoted}
+
+
+def _quoted_clauses(reply: Reply) -> list[str]:
+    documents = [source.text for source in reply.sources if source.kind != "product"]
+    return [
+        clause
+        for clause in clauses(reply.answer)
+        if squash(clause) and not find_figures(clause) and any(has_text(text, clause) for text in documents)
+    ]
+
+
+def _shared_phrases(reply: Reply) -> list[str]:
+    """A model rewords its sources: keep the longest phrase of each clause that it left as it was."""
+    evidence = "\n".join(source.text for source in reply.sources)
+    phrases = [_longest_shared(clause, evidence) for clause in clauses(reply.answer)]
+    return [
+        phrase
+        for phrase in phrases
+        if len(squash(phrase)) >= (_SHORTEST_PHRASE if has_han(phrase) else _SHORTEST_LATIN_PHRASE)
+        and not has_text(reply.question, phrase)
+    ]
+
+
+def _longest_shared(clause: str, evidence: str) -> str:
+    if has_han(clause):
+        match = SequenceMatcher(None, clause, evidence, autojunk=False).find_longest_match()
+        return clause[match.a : match.a + match.size].strip()
+    words, evidence_words = clause.split(), " ".join(clauses(evidence)).split()
+    match = SequenceMatcher(None, words, evidence_words, autojunk=False).find_longest_match()
+    return " ".join(words[match.a : match.a + match.size])
+
+
+def _append(path: Path, case: dict[str, Any]) -> None:
+    old_bytes, old_text = (path.read_bytes(), read_text(path)) if path.exists() else (b"", "")
+    addition = _separator(old_text) + textwrap.indent(_as_yaml(case), _indent(old_text))
+    try:
+        parse_yaml(old_text + addition, path)
+    except RegressionError as error:
+        raise RegressionError(
+            f"Cannot add to {path}. Write its cases as a plain list of `- …` lines."
+        ) from error
+    encoding = _encoding(old_bytes, old_text, path)
+    if "\r\n".encode(encoding) in old_bytes:
+        addition = addition.replace("\n", "\r\n")
+    try:
+        write_whole(path, old_bytes + addition.encode(encoding))
+    except UnicodeEncodeError as error:
+        raise RegressionError(
+            f"{path} is in {encoding}, which cannot hold this case. Save it as UTF-8."
+        ) from error
+
+
+class _IndentedDumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+
+def _as_yaml(case: dict[str, Any]) -> str:
+    return yaml.dump([case], Dumper=_IndentedDumper, allow_unicode=True, sort_keys=False, width=10_000)
+
+
+def _separator(text: str) -> str:
+    if not text or text.endswith("\n\n"):
+        return ""
+    return "\n" if text.endswith("\n") else "\n\n"
+
+
+def _indent(text: str) -> str:
+    lists = documents(text)
+    return " " * lists[-1].start_mark.column if lists else ""
+
+
+def _encoding(content: bytes, text: str, path: Path) -> str:
+    """The encoding in which `content` was read as `text`."""
+    for encoding in _ENCODINGS:
+        if content.decode(encoding, "replace").removeprefix("\ufeff").split() == text.split():
+            return encoding
+    raise RegressionError(f"Cannot add to {path} in its present encoding. Save it as UTF-8.")

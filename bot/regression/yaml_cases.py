@@ -1,0 +1,170 @@
+"""Cases from YAML.
+
+The file is read as nodes, never as values. Nodes know their lines and their duplicate keys, and keep
+`23.10`, `16:00`, `no` and `0123` as the text that was typed.
+"""
+
+import difflib
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import yaml
+from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from bot.regression.cases import Case, Turn
+from bot.regression.checks import KEYS, Check, make_check
+from bot.regression.files import error_at
+from bot.text.normalise import one_line
+
+_TURN_KEYS = ("question", *KEYS)
+_CASE_KEYS = ("name", "turns", *_TURN_KEYS)
+# Words for a key that are too unlike it for difflib.
+_USUAL_WORDS = {
+    "question": ("q", "ask", "input", "user", "问题"),
+    "contains": ("answer", "expect", "expected", "includes", "期望", "答案"),
+    "cites": ("source", "sources", "file"),
+    "name": ("id", "title", "名称"),
+}
+_TYPING_SLIPS = (
+    (re.compile(r"^ *\t|[:-]\t"), "Use spaces, not tabs."),
+    (
+        re.compile("^[ -]*[\u3000\xa0]|^[ -]*\\w+:[\u3000\xa0]"),
+        "Use ordinary spaces, not wide or no-break ones.",
+    ),
+    (re.compile(r"^[ -]*[a-z_]+："), "Write `: ` after a key, not a full-width colon."),
+    (re.compile(r"^[ -]*[a-z_]+:[^\s/]"), "Put a space after the key's colon."),
+    (re.compile(r"^ *-[a-z_]+:"), "Put a space after the dash."),
+)
+_SHAPE = "Start each case with `- question: …` or `- name: …`."
+
+_Fields = dict[str, tuple[Node, Node]]
+
+
+class _Mistake(Exception):
+    def __init__(self, node: Node, message: str) -> None:
+        super().__init__(message)
+        self.line = _line(node)
+
+
+def parse_yaml(text: str, path: Path) -> list[Case]:
+    try:
+        return [_case(node) for document in documents(text) for node in _items(document)]
+    except _Mistake as mistake:
+        message = _slip(text, [mistake.line]) or str(mistake)
+        raise error_at(path, mistake.line, message) from None
+    except yaml.MarkedYAMLError as error:
+        lines = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
+        # An unclosed quote or bracket is noticed far below the line that opened it.
+        is_unclosed = any(word in (error.context or "") for word in ("quoted", "flow", "simple key"))
+        line = lines[-1] if is_unclosed else lines[0]
+        remedy = (
+            _slip(text, [line, line - 1]) or "Check the indentation; put 'quotes' round text with : [ { or *."
+        )
+        raise error_at(path, line, f"invalid YAML ({error.problem}). {remedy}") from error
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise error_at(
+            path, line, f"there is a control character (U+{error.character:04X}). Delete it."
+        ) from error
+    except RecursionError as error:
+        raise error_at(path, 1, f"the brackets nest too deeply. {_SHAPE}") from error
+
+
+def documents(text: str) -> list[Node]:
+    return [node for node in yaml.compose_all(text, yaml.BaseLoader) if node.value != ""]
+
+
+def _slip(text: str, line_numbers: list[int]) -> str | None:
+    lines = text.split("\n")
+    suspects = [lines[number - 1] for number in line_numbers if 0 < number <= len(lines)]
+    return next((remedy for line in suspects for slip, remedy in _TYPING_SLIPS if slip.search(line)), None)
+
+
+def _items(document: Node) -> list[Node]:
+    if not isinstance(document, SequenceNode):
+        raise _Mistake(document, f"the file must be a list of cases. {_SHAPE}")
+    return list(document.value)
+
+
+def _case(node: Node) -> Case:
+    fields = _fields(node, _CASE_KEYS)
+    name = one_line(_text(fields.pop("name")[1], "name")) if "name" in fields else ""
+    turns = _turns(fields) if "turns" in fields else (_turn(node, fields),)
+    if not any(turn.checks for turn in turns):
+        raise _Mistake(node, "this case checks nothing. Add a check, such as `contains:` or `status:`.")
+    return Case(name, turns, _line(node))
+
+
+def _turns(fields: _Fields) -> tuple[Turn, ...]:
+    key, turns = fields.pop("turns")
+    for name, (stray, _) in fields.items():
+        raise _Mistake(stray, f"`{name}` stands beside `turns`. Indent it under the turn that it belongs to.")
+    if not isinstance(turns, SequenceNode) or not turns.value:
+        raise _Mistake(key, "`turns` must be a list. Start each turn with `- question: …`.")
+    return tuple(_turn(node, _fields(node, _TURN_KEYS)) for node in turns.value)
+
+
+def _turn(node: Node, fields: _Fields) -> Turn:
+    question = _text(fields.pop("question")[1], "question") if "question" in fields else ""
+    if not question:
+        raise _Mistake(node, "there is no question here. Add `question: …`.")
+    return Turn(question, tuple(_check(name, *nodes) for name, nodes in fields.items()), _line(node))
+
+
+def _check(name: str, key: Node, value: Node) -> Check:
+    if isinstance(value, SequenceNode):
+        values = [_text(item, name) for item in value.value]
+        _refuse_unclear_commas(value)
+    else:
+        values = [_text(value, name)]
+    try:
+        return make_check(name, values)
+    except ValueError as error:
+        raise _Mistake(key, str(error)) from error
+
+
+def _refuse_unclear_commas(node: SequenceNode) -> None:
+    """Between brackets `1,000` is two values, and `a，b` is one. Either can make a check pass by mistake."""
+    unquoted = [item for item in node.value if not item.style] if node.flow_style else []
+    for first, second in pairwise(unquoted):
+        joined = f"{first.value},{second.value}"
+        touching = second.start_mark.index - first.end_mark.index == 1
+        if touching and first.value[-1:].isdigit() and re.match(r"\d{3}(?!\d)", second.value):
+            raise _Mistake(first, f"is {joined} one value or two? Quote it, or put a space after the comma.")
+    for item in unquoted:
+        if "，" in item.value:
+            raise _Mistake(item, f"is {item.value} one value or several? Quote it, or separate with `, `.")
+
+
+def _fields(node: Node, allowed: Sequence[str]) -> _Fields:
+    if not isinstance(node, MappingNode):
+        raise _Mistake(node, "expected `question: …` and its checks here.")
+    fields: _Fields = {}
+    for key, value in node.value:
+        name = _text(key, "a key")
+        if name not in allowed:
+            raise _Mistake(key, f"unknown key `{name}`. {_suggestion(name, allowed)}")
+        if name in fields:
+            remedy = "Start a new case or turn with `- `" if name not in KEYS else "Give one list: [a, b]"
+            raise _Mistake(key, f"`{name}` is already on line {_line(fields[name][0])}. {remedy}.")
+        fields[name] = (key, value)
+    return fields
+
+
+def _suggestion(name: str, allowed: Sequence[str]) -> str:
+    meant = [key for key in allowed if name.lower() in _USUAL_WORDS.get(key, ())]
+    nearest = meant or difflib.get_close_matches(name.lower(), allowed, n=1)
+    return f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from: {', '.join(allowed)}."
+
+
+def _text(node: Node, name: str) -> str:
+    # A tag is how YAML reads text that starts with `!`.
+    if not isinstance(node, ScalarNode) or node.tag.startswith("!"):
+        raise _Mistake(node, f"`{name}` must be text. Put 'quotes' round text with : [ {{ or ! in it.")
+    return str(node.value).strip()
+
+
+def _line(node: Node) -> int:
+    return int(node.start_mark.line) + 1
