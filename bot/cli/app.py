@@ -7,6 +7,9 @@ import typer
 COMMANDS = [
     "chat",
     "ask",
+    "eval",
+    "trace",
+    "logs",
 ]
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.events import STATUSES, Reply
+from bot.events import STATUSES, Reply, Status
 from bot.regression import matching
 from bot.text.figures import find_figures
-from bot.text.normalise import fold, one_line
+from bot.text.normalise import fold, one_line, squash
 
 NEGATION = "not_"
 
@@ -40,12 +40,16 @@ def make_check(key: str, values: list[str]) -> Check:
     return Check(key, tuple(values))
 
 
+def status_named(text: str) -> Status | None:
+    return next((status for status in STATUSES if squash(status) == squash(text)), None)
+
+
 def _any_text(value: str) -> None:
     """Nothing to validate."""
 
 
 def _validate_status(value: str) -> None:
-    if value.lower() not in STATUSES:
+    if not status_named(value):
         raise ValueError(f'"{value}" is not a status. Choose from: {", ".join(STATUSES)}.')
 
 
@@ -54,6 +58,11 @@ def _validate_regex(value: str) -> None:
         re.compile(value)
     except (re.error, OverflowError) as error:
         raise ValueError(f'"{value}" is not a regular expression: {error}.') from error
+
+
+def _validate_clause(value: str) -> None:
+    if not matching.clauses(value):
+        raise ValueError(f'"{value}" is only punctuation. Write the words that the answer must say.')
 
 
 def _validate_figure(value: str) -> None:
@@ -102,7 +111,7 @@ class _Kind:
 
 _KINDS = {
     "status": _Kind(
-        lambda reply, value: reply.status == value.lower(),
+        lambda reply, value: reply.status == status_named(value),
         absent='expected {}, got "{actual}"',
         present="got {}",
         actual=lambda reply: reply.status,
@@ -119,6 +128,7 @@ _KINDS = {
         lambda reply, value: matching.has_clause(reply.answer, value),
         absent="the answer does not say {}",
         present="the answer says {}",
+        validate=_validate_clause,
     ),
     "regex": _Kind(
         lambda reply, value: re.search(value, reply.answer) is not None,
@@ -146,14 +156,14 @@ _KINDS = {
     ),
     "max_model_calls": _Kind(
         lambda reply, value: reply.usage.model_calls <= int(value),
-        absent="the limit is {}, and the turn made {actual}",
+        absent="the turn made {actual}",
         present="",
         actual=lambda reply: reply.usage.model_calls,
         validate=_validate_count,
     ),
     "min_model_calls": _Kind(
         lambda reply, value: reply.usage.model_calls >= int(value),
-        absent="the least is {}, and the turn made {actual}",
+        absent="the turn made only {actual}",
         present="",
         actual=lambda reply: reply.usage.model_calls,
         validate=_validate_count,

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.events import STATUSES
 from bot.regression.cases import Case, Turn
-from bot.regression.checks import Check, make_check
+from bot.regression.checks import Check, make_check, status_named
 from bot.regression.files import error_at
-from bot.text.normalise import squash
+from bot.text.normalise import printable, squash
 
 _QUESTION_HEADERS = ("question", "问题")
 _EXPECTED_HEADERS = ("expected", "期望")
@@ -38,7 +37,7 @@ def parse_csv(text: str, path: Path) -> list[Case]:
     _mention_unread_columns(header, path)
     cases = []
     for line, cells in _rows("\n".join(lines[header.line :]), header, path):
-        if any(cells) and cells != header.names:
+        if any(cells) and cells[: len(header.names)] != header.names:
             try:
                 cases.append(Case("", (_turn(cells, header, line),), line))
             except ValueError as error:
@@ -50,7 +49,9 @@ def _find_header(lines: list[str], path: Path) -> _Header:
     """It may stand below a title, and it shows which delimiter the file uses."""
     for number, line in enumerate(lines, 1):
         for delimiter in _DELIMITERS:
-            names = [name.strip().strip('"').strip() for name in line.split(delimiter)]
+            names = [
+                name.strip().strip('"').strip() for name in line.rstrip(f"{delimiter} ").split(delimiter)
+            ]
             questions = [index for index, name in enumerate(names) if squash(name) in _QUESTION_HEADERS]
             expected = [index for index, name in enumerate(names) if squash(name) in _EXPECTED_HEADERS]
             if len(questions) == len(expected) == 1:
@@ -69,11 +70,13 @@ def _mention_unread_columns(header: _Header, path: Path) -> None:
 
 
 def _rows(body: str, header: _Header, path: Path) -> Iterator[tuple[int, list[str]]]:
+    # Strict, or an unclosed quote would swallow the rows below it. A space after a closing one is harmless.
+    body = re.sub(f'" +(?=[{header.delimiter}\n]|$)', '"', body)
     reader = csv.reader(io.StringIO(body), delimiter=header.delimiter, skipinitialspace=True, strict=True)
     line = header.line + 1
     try:
         for cells in reader:
-            yield line, [cell.strip() for cell in cells]
+            yield line, [printable(cell).strip() for cell in cells]
             line = header.line + reader.line_num + 1
     except csv.Error as error:
         raise error_at(
@@ -98,5 +101,5 @@ def _turn(cells: list[str], header: _Header, line: int) -> Turn:
 
 def _check(part: str) -> Check:
     choices = [choice.strip() for choice in _ONE_OF.split(part) if choice.strip()]
-    is_status = all(choice.lower() in STATUSES for choice in choices)
+    is_status = all(map(status_named, choices))
     return make_check("status" if is_status else "expected", choices)

@@ -1,5 +1,6 @@
 """Finding and opening a case file."""
 
+import re
 from pathlib import Path
 
 from bot.regression.cases import Case, with_unique_names
@@ -9,6 +10,7 @@ from bot.regression.yaml_cases import parse_yaml
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".et")
+_FENCE = re.compile(r"^```[a-z]* *$", re.MULTILINE)
 _DEFAULT_NAMES = ("questions.yaml", "questions.yml", "questions.csv")
 
 
@@ -26,4 +28,9 @@ def load_cases(path: Path) -> list[Case]:
     if suffix in _WORKBOOK_SUFFIXES:
         raise RegressionError(f"{path} is a workbook. Save the sheet as CSV, and give that file.")
     parse = parse_csv if suffix in TABLE_SUFFIXES else parse_yaml
-    return with_unique_names(parse(read_text(path), path), path)
+    return with_unique_names(parse(case_text(path), path), path)
+
+
+def case_text(path: Path) -> str:
+    """Without the Markdown fence that comes along when cases are pasted from a chat or a web page."""
+    return _FENCE.sub("", read_text(path))

@@ -54,6 +54,7 @@ def _pattern(text: str) -> str:
     if amount := _AMOUNT.fullmatch(text):
         # In 7-8小时 the unit belongs to both ends.
         pattern = re.escape(amount[1]) + _REST_OF_RANGE + re.escape(amount[2])
+    pattern = pattern.replace(re.escape(" "), " ?")
     if re.match(r"\d", text):
         pattern = _NO_NUMBER_BEFORE + pattern
     if re.match("[a-z]", text):

@@ -15,16 +15,12 @@ from bot.regression.tapes import RunId, current_run
 if TYPE_CHECKING:
     from bot.api import Bot
 
-# A server that hangs would otherwise cost every remaining case its whole time limit.
-_OUTAGES_BEFORE_GIVING_UP = 5
-
 
 class Runner:
     def __init__(self, bot: "Bot", *, repeat: int = 1, jobs: int = 1) -> None:
         self._bot = bot
         self._repeat = repeat
         self._places = asyncio.Semaphore(jobs)
-        self._outages = 0
 
     def run(self, cases: Sequence[Case], finished: Callable[[CaseResult], None]) -> tuple[CaseResult, ...]:
         """Results in the cases' order. `finished` hears of each as it ends, on another thread."""
@@ -46,32 +42,28 @@ class Runner:
         results = []
         async with self._places:
             for turn in case.turns:
-                results.append(await self._ask(turn, session))
+                results.append(await self._ask(case, turn, session))
                 if results[-1].error:
                     break
         return Run(tuple(results))
 
-    async def _ask(self, turn: Turn, session: str) -> TurnResult:
-        if self._outages >= _OUTAGES_BEFORE_GIVING_UP:
-            message = f"not run: the model was unreachable {_OUTAGES_BEFORE_GIVING_UP} times in a row."
-            return TurnResult(turn, None, error=message)
+    async def _ask(self, case: Case, turn: Turn, session: str) -> TurnResult:
         try:
             reply = await self._bot.aask(turn.question, session=session)
         except BotError as error:
             return TurnResult(turn, None, error=str(error))
-        if reply.fault and reply.fault.unreachable and reply.fault.kind != "replay_miss":
-            self._outages += 1
-        elif reply.usage.model_calls:
-            self._outages = 0
-        return judge(turn, reply)
+        return _judge(case, turn, reply)
 
 
-def judge(turn: Turn, reply: Reply) -> TurnResult:
+def _judge(case: Case, turn: Turn, reply: Reply) -> TurnResult:
     fault = reply.fault
+    if fault and fault.kind == "replay_miss":
+        remedy = f'To record the case "{case.name}" again, run with --record in place of --replay.'
+        return TurnResult(turn, reply, error=f"{fault.kind}: {fault.message} {remedy}")
     if fault and (fault.unreachable or fault.kind in ("internal", "cancelled")):
         return TurnResult(turn, reply, error=f"{fault.kind}: {fault.message}")
     failures = [failure for check in turn.checks for failure in check.failures(reply)]
     if fault:
         # However good the answer, it is not this agent's.
-        failures.insert(0, f"fallback: the offline agent answered instead ({fault.kind}: {fault.message})")
+        failures.insert(0, f"fallback: the offline agent answered instead ({fault.kind}). {fault.message}")
     return TurnResult(turn, reply, tuple(failures))

@@ -12,7 +12,7 @@ from bot.events import Reply
 from bot.regression.cases import free_name
 from bot.regression.checks import Check
 from bot.regression.files import RegressionError, read_text, write_whole
-from bot.regression.loading import TABLE_SUFFIXES, load_cases
+from bot.regression.loading import TABLE_SUFFIXES, case_text, load_cases
 from bot.regression.matching import clauses, has_text
 from bot.regression.yaml_cases import documents, parse_yaml
 from bot.text.figures import find_figures
@@ -96,7 +96,7 @@ def _longest_shared(clause: str, evidence: str) -> str:
 
 
 def _append(path: Path, case: dict[str, Any]) -> None:
-    old_bytes, old_text = (path.read_bytes(), read_text(path)) if path.exists() else (b"", "")
+    old_bytes, old_text = (path.read_bytes(), case_text(path)) if path.exists() else (b"", "")
     addition = _separator(old_text) + textwrap.indent(_as_yaml(case), _indent(old_text))
     try:
         parse_yaml(old_text + addition, path)
@@ -104,7 +104,7 @@ def _append(path: Path, case: dict[str, Any]) -> None:
         raise RegressionError(
             f"Cannot add to {path}. Write its cases as a plain list of `- …` lines."
         ) from error
-    encoding = _encoding(old_bytes, old_text, path)
+    encoding = _encoding(old_bytes, path) if old_bytes else "utf-8"
     if "\r\n".encode(encoding) in old_bytes:
         addition = addition.replace("\n", "\r\n")
     try:
@@ -135,8 +135,9 @@ def _indent(text: str) -> str:
     return " " * lists[-1].start_mark.column if lists else ""
 
 
-def _encoding(content: bytes, text: str, path: Path) -> str:
-    """The encoding in which `content` was read as `text`."""
+def _encoding(content: bytes, path: Path) -> str:
+    """The one in which the file is read."""
+    text = read_text(path)
     for encoding in _ENCODINGS:
         if content.decode(encoding, "replace").removeprefix("\ufeff").split() == text.split():
             return encoding

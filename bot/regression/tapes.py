@@ -9,14 +9,13 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from pathlib import Path
 
 from bot.models.tape import Completion, ReplayMiss
-from bot.regression.recording import Call, Entry, Recording
+from bot.regression.recording import Call, Entry
 from bot.regression.results import CaseResult
 from bot.text.normalise import shorten
 
-_EXCERPT_LENGTH = 80
+_EXCERPT_LENGTH = 70
 _EXCERPT_LEAD = 20
 
 
@@ -33,13 +32,12 @@ current_run: ContextVar[RunId] = ContextVar("current_run")
 class Recorder:
     replaying = False
 
-    def __init__(self, agent: str, model: str, redact: Callable[[str], str]) -> None:
-        self._agent = agent
+    def __init__(self, model: str, redact: Callable[[str], str]) -> None:
         self._model = model
         self._redact = redact
         self._calls: defaultdict[RunId, list[Call]] = defaultdict(list)
-        self.entries: Recording = {}
-        """The cases that are finished."""
+        self.entries: dict[str, Entry] = {}
+        """The finished cases, by name."""
 
     def play(self, prompt: str) -> Completion:
         raise ReplayMiss("A recorder does not replay.")
@@ -56,18 +54,16 @@ class Recorder:
         if result.outcome != "error":
             name = result.case.name
             runs = tuple(tuple(self._calls[RunId(name, number)]) for number in range(len(result.runs)))
-            self.entries[self._agent, name] = Entry(self._model, runs)
+            self.entries[name] = Entry(self._model, runs)
 
 
 class Player:
     replaying = True
 
-    def __init__(self, agent: str, recording: Recording, path: Path, redact: Callable[[str], str]) -> None:
-        self._entries = {case: entry for (owner, case), entry in recording.items() if owner == agent}
-        self._path = path
+    def __init__(self, entries: dict[str, Entry], redact: Callable[[str], str]) -> None:
+        self._entries = entries
         self._redact = redact
         self._unplayed: dict[RunId, list[Call]] = {}
-        self._agent = agent
 
     def play(self, prompt: str) -> Completion:
         run, prompt = current_run.get(), self._redact(prompt)
@@ -76,10 +72,7 @@ class Player:
             if call.prompt == prompt:
                 unplayed.remove(call)
                 return call.completion
-        raise ReplayMiss(
-            f'{self._path} has no reply for the case "{run.case}": {self._cause(run, prompt)}. '
-            f"Record it again: run the same command with --record in place of --replay."
-        )
+        raise ReplayMiss(self._cause(run, prompt))
 
     def record(self, prompt: str, completion: Completion) -> None:
         """A replay changes nothing."""
@@ -90,9 +83,9 @@ class Player:
 
     def _cause(self, run: RunId, prompt: str) -> str:
         if run.case not in self._entries:
-            return f"it was not recorded with the {self._agent} agent"
+            return "the case was not recorded with this agent"
         if not self._unplayed[run]:
-            return "it makes more model calls than were recorded"
+            return "the case makes more model calls than were recorded"
         return f"the prompt has changed {_first_difference(self._unplayed[run][0].prompt, prompt)}"
 
 

@@ -15,7 +15,7 @@ from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from bot.regression.cases import Case, Turn
 from bot.regression.checks import KEYS, Check, make_check
-from bot.regression.files import error_at
+from bot.regression.files import RegressionError, error_at
 from bot.text.normalise import one_line
 
 _TURN_KEYS = ("question", *KEYS)
@@ -34,7 +34,7 @@ _TYPING_SLIPS = (
         "Use ordinary spaces, not wide or no-break ones.",
     ),
     (re.compile(r"^[ -]*[a-z_]+："), "Write `: ` after a key, not a full-width colon."),
-    (re.compile(r"^[ -]*[a-z_]+:[^\s/]"), "Put a space after the key's colon."),
+    (re.compile(r"^[ -]*[a-z_]+:(?!\s|//|$)"), "Put a space after the key's colon."),
     (re.compile(r"^ *-[a-z_]+:"), "Put a space after the dash."),
 )
 _SHAPE = "Start each case with `- question: …` or `- name: …`."
@@ -52,17 +52,11 @@ def parse_yaml(text: str, path: Path) -> list[Case]:
     try:
         return [_case(node) for document in documents(text) for node in _items(document)]
     except _Mistake as mistake:
-        message = _slip(text, [mistake.line]) or str(mistake)
-        raise error_at(path, mistake.line, message) from None
+        raise _slip(text, path, [mistake.line]) or error_at(path, mistake.line, str(mistake)) from None
     except yaml.MarkedYAMLError as error:
-        lines = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
-        # An unclosed quote or bracket is noticed far below the line that opened it.
-        is_unclosed = any(word in (error.context or "") for word in ("quoted", "flow", "simple key"))
-        line = lines[-1] if is_unclosed else lines[0]
-        remedy = (
-            _slip(text, [line, line - 1]) or "Check the indentation; put 'quotes' round text with : [ { or *."
-        )
-        raise error_at(path, line, f"invalid YAML ({error.problem}). {remedy}") from error
+        line = _line_at_fault(error)
+        message = f"invalid YAML ({error.problem}). Check the indentation; quote text with : [ {{ or * in it."
+        raise _slip(text, path, [line, line - 1]) or error_at(path, line, message) from error
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise error_at(
@@ -76,10 +70,21 @@ def documents(text: str) -> list[Node]:
     return [node for node in yaml.compose_all(text, yaml.BaseLoader) if node.value != ""]
 
 
-def _slip(text: str, line_numbers: list[int]) -> str | None:
-    lines = text.split("\n")
-    suspects = [lines[number - 1] for number in line_numbers if 0 < number <= len(lines)]
-    return next((remedy for line in suspects for slip, remedy in _TYPING_SLIPS if slip.search(line)), None)
+def _line_at_fault(error: yaml.MarkedYAMLError) -> int:
+    # An unclosed quote or bracket is noticed far below the line that opened it.
+    is_unclosed = any(word in (error.context or "") for word in ("quoted", "flow", "simple key"))
+    mark = error.context_mark if is_unclosed else error.problem_mark
+    return mark.line + 1 if mark else 1
+
+
+def _slip(text: str, path: Path, suspects: list[int]) -> RegressionError | None:
+    """A slip of the keyboard on one of these lines explains an error better than the parser can."""
+    lines = dict(enumerate(text.split("\n"), 1))
+    for number in suspects:
+        for slip, remedy in _TYPING_SLIPS:
+            if slip.search(lines.get(number, "")):
+                return error_at(path, number, f"invalid YAML. {remedy}")
+    return None
 
 
 def _items(document: Node) -> list[Node]:

@@ -1,0 +1,64 @@
+"""Runs `bot eval` behind a progress bar, and sends its results where the options ask."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from rich.progress import MofNCompleteColumn, Progress
+
+from bot.cli import terminal
+from bot.cli.eval_view import print_comparison, print_results
+from bot.regression.baseline import compare, read_baseline
+from bot.regression.cases import Case
+from bot.regression.evaluation import Evaluation, Options
+from bot.regression.files import check_writable, write_whole
+from bot.regression.junit import junit_xml
+from bot.regression.report import report
+from bot.regression.results import AgentResult, CaseResult
+
+
+@dataclass(frozen=True)
+class Outputs:
+    junit: Path | None
+    baseline: Path | None
+    as_json: bool
+    verbosity: int
+
+
+def run_cases(path: Path, cases: Sequence[Case], options: Options, outputs: Outputs) -> list[AgentResult]:
+    # The report gives each fallback with its case.
+    logging.getLogger("bot.models.health").setLevel(logging.ERROR)
+    if outputs.junit:
+        check_writable(outputs.junit)
+    with terminal.index_progress() as indexing:
+        evaluation = Evaluation(path, cases, options, indexing)
+    with closing(evaluation):
+        baseline = read_baseline(outputs.baseline, evaluation.agents) if outputs.baseline else {}
+        with _progress(len(cases) * len(evaluation.agents)) as finished:
+            results = evaluation.run(finished)
+    if outputs.junit:
+        write_whole(outputs.junit, junit_xml(path, results))
+    comparisons = compare(results, baseline)
+    if outputs.as_json:
+        changes = {"baseline": [asdict(comparison) for comparison in comparisons]} if baseline else {}
+        terminal.print_json(report(path, results) | changes)
+    # Beside JSON, the text is for whoever reads the CI log.
+    console = terminal.console(stderr=outputs.as_json)
+    print_results(console, path, results, outputs.verbosity, replayed=options.replay is not None)
+    for comparison in comparisons:
+        print_comparison(console, comparison)
+    return results
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[CaseResult], None]]:
+    if not terminal.is_styled(sys.stderr):
+        yield lambda result: None
+        return
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=terminal.console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Running cases", total=total)
+        yield lambda result: bar.advance(task)
