@@ -2,13 +2,19 @@
 
 from bot.settings import Settings
 from bot.store.database import Database
+from bot.store.grouping import QuestionGroup, unanswered_groups
+from bot.store.handoffs import Handoff, recent_handoffs
 from bot.store.postgres import PostgresDatabase
 from bot.store.records import Feedback, Stats, TurnFilter, TurnSummary
+from bot.store.reports import Reports
 from bot.store.sqlite import SqliteDatabase, log_path
 from bot.store.turns import TurnStore
 
 __all__ = [
     "Feedback",
+    "Handoff",
+    "QuestionGroup",
+    "Reports",
     "Stats",
     "TurnFilter",
     "TurnStore",
@@ -16,6 +22,8 @@ __all__ = [
     "log_path",
     "open_existing_store",
     "open_store",
+    "recent_handoffs",
+    "unanswered_groups",
 ]
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from bot.conversation import Exchange
 from bot.events import Reply
@@ -37,7 +37,7 @@ def encode(record: Reply | Exchange) -> str:
 def decode(kind: type[Record], text: str) -> Record | None:
     """None if the text is not a stored record at all."""
     try:
-        record: Record = _reader(kind)(json.loads(text))
+        record: Record = _reader(cast(Any, kind))(json.loads(text))
     except (TypeError, ValueError):
         return None
     return record

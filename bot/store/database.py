@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine, Executable, Row
@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from bot.errors import StoreError
 
 T = TypeVar("T")
+AnyRow = Row[*tuple[Any, ...]]
 Work = Callable[[Connection], T]
 
 
@@ -35,16 +36,15 @@ class Database(ABC):
     def explain(self, error: BaseException) -> str:
         """The cause of a failure and its remedy."""
 
-    def rows(self, query: Executable) -> Sequence[Row[Any]]:
-        return self._run("read", lambda connection: connection.execute(query).all(), self.engine.connect)
+    def rows(self, query: Executable, **parameters: object) -> Sequence[AnyRow]:
+        def read(connection: Connection) -> Sequence[AnyRow]:
+            return connection.execute(query, parameters).all()
 
-    def values(self, query: Executable, **parameters: object) -> Sequence[Any]:
+        return self._run("read", read)
+
+    def values(self, query: Executable, **parameters: object) -> list[Any]:
         """The first column of each row."""
-
-        def read(connection: Connection) -> Sequence[Any]:
-            return connection.scalars(query, parameters).all()
-
-        return self._run("read", read, self.engine.connect)
+        return [row[0] for row in self.rows(query, **parameters)]
 
     def change(self, statement: Executable) -> int:
         """Run an update or a deletion, and count the rows that it changed."""
@@ -52,7 +52,13 @@ class Database(ABC):
 
     def write(self, work: Work[T]) -> T:
         """Run `work` as one transaction. It must be safe to repeat."""
-        return self._run("write to", work, self.engine.begin)
+
+        def commit(connection: Connection) -> T:
+            result = work(connection)
+            connection.commit()
+            return result
+
+        return self._run("write to", commit)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -69,14 +75,14 @@ class Database(ABC):
     def failure(self, action: str, explanation: str) -> StoreError:
         return StoreError(f"Cannot {action} the conversation log {self.name}: {explanation}")
 
-    def _run(self, action: str, work: Work[T], begin: Callable[[], AbstractContextManager[Connection]]) -> T:
+    def _run(self, action: str, work: Work[T]) -> T:
         with self.reporting(action):
             try:
-                with begin() as connection:
+                with self.engine.connect() as connection:
                     return work(connection)
             except DBAPIError as error:
                 if not error.connection_invalidated:
                     raise
             # The server was restarted. Trying again costs less than a ping before every use.
-            with begin() as connection:
+            with self.engine.connect() as connection:
                 return work(connection)

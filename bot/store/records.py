@@ -1,10 +1,10 @@
 """What is asked of the log, and what it answers. Times are Unix time."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.events import Status
+from bot.events import STATUSES, Status
 
 Feedback = Literal["up", "down"]
 CANCELLED = "cancelled"
@@ -56,15 +56,15 @@ class AskedQuestion:
 class Stats:
     """Cancelled turns count among the faults and in the use of the model, and nowhere else."""
 
-    turns: int
-    conversations: int
-    statuses: Mapping[str, int]
-    answer_rate: float | None
-    agents: Mapping[str, int]
-    faults: Mapping[str, int]
-    feedback: Mapping[str, int]
-    model_calls: int
-    input_tokens: int
-    output_tokens: int
-    seconds: Mapping[str, float]
+    turns: int = 0
+    conversations: int = 0
+    statuses: Mapping[str, int] = field(default_factory=lambda: dict.fromkeys(STATUSES, 0))
+    answer_rate: float | None = None
+    agents: Mapping[str, int] = field(default_factory=dict)
+    faults: Mapping[str, int] = field(default_factory=dict)
+    feedback: Mapping[str, int] = field(default_factory=lambda: {"up": 0, "down": 0})
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: Mapping[str, float] = field(default_factory=dict)
     """The `median`, `p95` and `max` of the time that a turn took."""

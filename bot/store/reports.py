@@ -4,14 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields, replace
-from typing import Any
 
-from sqlalchemy import ColumnElement, Row, distinct, func, or_, select
+from sqlalchemy import ColumnElement, bindparam, distinct, func, or_, select
 
 from bot.errors import StoreError
-from bot.events import STATUSES, Reply
+from bot.events import Reply
 from bot.store.codec import decode
-from bot.store.database import Database
+from bot.store.database import AnyRow, Database
 from bot.store.records import CANCELLED, AskedQuestion, Stats, TurnFilter, TurnSummary
 from bot.store.schema import key, starts_with, storable, traces, turns
 from bot.text.normalise import fold
@@ -25,6 +24,8 @@ class Reports:
     def __init__(self, database: Database, folder: str) -> None:
         self._database = database
         self._in_folder = turns.c.folder == folder
+        in_session = turns.c.session == bindparam("session")
+        self._conversation = select(*_SUMMARY).where(self._in_folder, in_session).order_by(turns.c.number)
 
     def find(self, id_prefix: str | None = None) -> Reply | None:
         """The turn whose id starts so, or else the last one saved."""
@@ -64,15 +65,14 @@ class Reports:
         query = select(func.count()).where(*self._where(wanted), turns.c.created < before)
         return int(self._database.values(query)[0])
 
-    def leading_to(self, turn: TurnSummary, limit: int) -> list[TurnSummary]:
-        """The turns of the same conversation before this one, oldest first."""
-        if turn.session is None:
-            return []
-        this = turns.alias()
-        number = select(this.c.number).where(this.c.id == turn.id).scalar_subquery()
-        earlier = (*self._where(TurnFilter(session=turn.session)), turns.c.number < number, _COMPLETED)
-        query = select(*_SUMMARY).where(*earlier).order_by(turns.c.number.desc()).limit(limit)
-        return [TurnSummary(*row) for row in reversed(self._database.rows(query))]
+    def conversation(self, session: str) -> list[TurnSummary]:
+        """Oldest first."""
+        return [TurnSummary(*row) for row in self._database.rows(self._conversation, session=key(session))]
+
+    def other_folders(self) -> list[str]:
+        """The keys of the other folders that have turns in this database."""
+        query = select(turns.c.folder).distinct().where(~self._in_folder).order_by(turns.c.folder)
+        return self._database.values(query)
 
     def unanswered(self, wanted: TurnFilter) -> list[AskedQuestion]:
         query = (
@@ -104,7 +104,7 @@ class Reports:
             select(*kind, func.count().label("turns"), *usage).where(*where).group_by(*kind)
         )
         completed = [group for group in groups if group.fault != CANCELLED]
-        statuses = dict.fromkeys(STATUSES, 0) | _tally(completed, "status")
+        statuses = {**Stats().statuses, **_tally(completed, "status")}
         total = sum(statuses.values())
         sessions = select(func.count(distinct(turns.c.session))).where(*where, _COMPLETED)
         return Stats(
@@ -114,7 +114,7 @@ class Reports:
             answer_rate=statuses["answered"] / total if total else None,
             agents=_tally(completed, "agent"),
             faults=_tally(groups, "fault"),
-            feedback={"up": 0, "down": 0} | _tally(completed, "feedback"),
+            feedback={**Stats().feedback, **_tally(completed, "feedback")},
             model_calls=sum(int(group.model_calls) for group in groups),
             input_tokens=sum(int(group.input_tokens) for group in groups),
             output_tokens=sum(int(group.output_tokens) for group in groups),
@@ -140,7 +140,7 @@ class Reports:
         return conditions
 
 
-def _tally(groups: Sequence[Row[Any]], column: str) -> dict[str, int]:
+def _tally(groups: Sequence[AnyRow], column: str) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for group in groups:
         if value := getattr(group, column):

@@ -93,4 +93,5 @@ def key(name: str) -> str:
 
 def starts_with(column: ColumnElement[str], prefix: str) -> ColumnElement[bool]:
     """Unlike LIKE, this minds case and uses the index in both databases."""
-    return column.between(storable(prefix), storable(prefix) + chr(sys.maxunicode))
+    first = storable(prefix)
+    return (column >= first) & (column < first + chr(sys.maxunicode))

@@ -56,9 +56,11 @@ class TurnStore:
             try:
                 inserted: Any = connection.execute(self._insert_turn, summary).inserted_primary_key
             except IntegrityError:
-                # A second attempt, after the first one committed but lost its connection.
                 connection.rollback()
-                return
+                # An earlier attempt may have committed just before it lost its connection.
+                if connection.scalar(select(exists().where(turns.c.id == summary["id"]))):
+                    return
+                raise
             connection.execute(self._insert_trace, {"turn": inserted[0], **trace})
 
         self._database.write(insert)

@@ -17,6 +17,7 @@ HEAD = REVISIONS[-1]
 # Not Alembic's usual name, which another application in the same database may use.
 VERSION_TABLE = "bot_schema_version"
 
+_SCRIPTS = Path(__file__).parent
 _version = Table(VERSION_TABLE, MetaData(), Column("version_num", String(32), primary_key=True))
 
 
@@ -44,10 +45,10 @@ def bring_up_to_date(connection: Connection, name: str) -> None:
         upgrade(connection)
 
 
-def upgrade(connection: Connection, scripts: Path = Path(__file__).parent) -> None:
+def upgrade(connection: Connection) -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
     command.upgrade(config, "head")

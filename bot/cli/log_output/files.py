@@ -1,0 +1,35 @@
+"""Files that hold customers' words."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from bot.errors import SettingsError
+from bot.settings import Settings
+from bot.store import log_path
+
+
+@contextmanager
+def private_file(path: Path, settings: Settings, *, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Open `path` for writing. A new file is readable by the user alone."""
+    path = path.expanduser()
+    if path.resolve().is_relative_to(settings.data):
+        raise SettingsError(
+            f"{path} is in the company's folder, where the bot could quote it to other customers. "
+            "Choose a place outside that folder."
+        )
+    if path.resolve().is_relative_to(log_path(settings).parent):
+        raise SettingsError(f"{path} is in the log's own folder. Choose another place.")
+    try:
+        with open(path, "w", encoding=encoding, newline="", opener=_open_privately) as file:
+            yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SettingsError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def _open_privately(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)

@@ -1,0 +1,94 @@
+"""The reports of `bot logs`, each of which can go to the terminal, to JSON or to CSV."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, fields
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from bot import store
+from bot.cli import terminal
+from bot.cli.log_output import listing, spreadsheet
+from bot.cli.log_output.empty import nothing_found
+from bot.cli.log_output.files import private_file
+from bot.cli.log_output.times import local_time
+from bot.settings import Settings
+from bot.store import Reports, TurnFilter
+
+_USUAL_LIMIT = 20
+_TIMES = ("created", "last_asked")
+
+
+@dataclass(frozen=True)
+class Request:
+    settings: Settings
+    wanted: TurnFilter
+    limit: int | None
+    as_json: bool
+    csv: Path | None
+
+
+@dataclass(frozen=True)
+class _View:
+    record: type
+    plural: str
+    fetch: Callable[[Reports, TurnFilter, int | None], Iterable[Any]]
+    show: Callable[[Console, Sequence[Any]], None]
+
+
+_VIEWS = {
+    "turns": _View(store.TurnSummary, "turns", Reports.turns, listing.print_turns),
+    "unanswered": _View(
+        store.QuestionGroup, "unanswered questions", store.unanswered_groups, listing.print_groups
+    ),
+    "handoffs": _View(store.Handoff, "handoffs", store.recent_handoffs, listing.print_handoffs),
+}
+
+
+def show_list(name: str, request: Request) -> None:
+    view = _VIEWS[name]
+    default = None if request.csv else _USUAL_LIMIT
+    limit = default if request.limit is None else request.limit or None
+    with store.open_existing_store(request.settings) or nullcontext() as log:
+        reports = log.reports if log else None
+        # One more than is shown tells whether there are more.
+        found = iter(view.fetch(reports, request.wanted, limit and limit + 1) if reports else ())
+        if not _deliver(view, islice(found, limit), request):
+            terminal.print_notice(nothing_found(view.plural, reports, request.settings))
+        elif request.limit is None and next(found, None):
+            terminal.print_notice(f"These are {limit} of the {view.plural}. Add -n 0 for all of them.")
+
+
+def show_stats(request: Request) -> None:
+    with store.open_existing_store(request.settings) or nullcontext() as log:
+        reports = log.reports if log else None
+        stats = reports.stats(request.wanted) if reports else store.Stats()
+        if request.as_json:
+            terminal.print_json(asdict(stats))
+        elif stats.turns or stats.faults:
+            listing.print_stats(terminal.console(), stats)
+        else:
+            terminal.print_notice(nothing_found("turns", reports, request.settings))
+
+
+def _deliver(view: _View, records: Iterable[Any], request: Request) -> int:
+    if request.csv:
+        columns = [field.name for field in fields(view.record)]
+        with private_file(request.csv, request.settings, encoding=spreadsheet.ENCODING) as file:
+            count = spreadsheet.write_csv(file, columns, map(_with_local_times, records))
+        terminal.print_notice(f"Wrote {listing.counted(count, 'row')} to {request.csv}.")
+        return count
+    listed = list(records)
+    if request.as_json:
+        terminal.print_json([vars(record) for record in listed])
+    else:
+        view.show(terminal.console(), listed)
+    return len(listed)
+
+
+def _with_local_times(record: object) -> dict[str, object]:
+    row = vars(record)
+    return row | {name: local_time(row[name]) for name in _TIMES if name in row}

@@ -1,0 +1,112 @@
+"""Groups like questions, so that the commonest gaps in the folder come first.
+
+A question's subject is the set of its Chinese characters and other words, less the filler. Two are
+alike if one subject is the other plus at most a short word. Swapping a word never is: "a store in
+Beijing" and "a store in Shanghai" need different answers.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations
+
+from bot.store.records import AskedQuestion, TurnFilter
+from bot.store.reports import Reports
+from bot.text.normalise import HAN, LANGUAGES, has_han
+from bot.wording import word_lists
+
+_MOST_EXTRA_UNITS = 2
+_UNIT = re.compile(f"[{HAN}]|[^\\W_{HAN}]+")
+_PLURAL_ENDING = re.compile(r"(?<=[a-z]{2}[a-rt-z])s\b")
+# 包不包邮 asks the same as 包邮.
+_YES_OR_NO = re.compile(f"([{HAN}]{{1,2}})[不没](?=\\1)")
+
+_Subject = frozenset[str]
+
+
+@dataclass(frozen=True)
+class QuestionGroup:
+    count: int
+    question: str
+    """The commonest wording."""
+    other_wordings: tuple[str, ...]
+    last_asked: float
+    answered_since: bool
+    """One of the wordings has been answered since the last of them went unanswered."""
+
+
+def unanswered_groups(reports: Reports, wanted: TurnFilter, limit: int | None = None) -> list[QuestionGroup]:
+    """Most asked first."""
+    groups = sorted(_group(reports.unanswered(wanted)), key=_rank, reverse=True)[:limit]
+    answered = reports.last_answered([asked.folded for group in groups for asked in group])
+    return [_describe(group, answered) for group in groups]
+
+
+def _rank(group: Sequence[AskedQuestion]) -> tuple[int, float]:
+    return sum(asked.count for asked in group), max(asked.last_asked for asked in group)
+
+
+def _describe(group: Sequence[AskedQuestion], answered: dict[str, float]) -> QuestionGroup:
+    count, last_asked = _rank(group)
+    commonest, *others = sorted(group, key=lambda asked: (-asked.count, -asked.last_asked))
+    return QuestionGroup(
+        count=count,
+        question=commonest.question,
+        other_wordings=tuple(asked.question for asked in others),
+        last_asked=last_asked,
+        answered_since=any(answered.get(asked.folded, 0) > last_asked for asked in group),
+    )
+
+
+def _group(questions: Iterable[AskedQuestion]) -> list[list[AskedQuestion]]:
+    reader = _SubjectReader()
+    by_subject: dict[_Subject, list[AskedQuestion]] = defaultdict(list)
+    for asked in questions:
+        by_subject[reader.subject(asked.folded)].append(asked)
+    frequency = Counter(chain.from_iterable(by_subject))
+    groups: dict[_Subject, list[AskedQuestion]] = {}
+    leaders: dict[tuple[str, str], list[_Subject]] = defaultdict(list)
+    # Each subject is compared with the groups' most asked subjects only, so likeness cannot chain.
+    for subject in sorted(by_subject, key=lambda subject: _rank(by_subject[subject]), reverse=True):
+        pairs = _rare_pairs(subject, frequency)
+        candidates = (leader for pair in pairs for leader in leaders[pair])
+        if leader := next((leader for leader in candidates if _alike(subject, leader)), None):
+            groups[leader] += by_subject[subject]
+            continue
+        groups[subject] = by_subject[subject]
+        for pair in pairs:
+            leaders[pair].append(subject)
+    return list(groups.values())
+
+
+def _rare_pairs(subject: _Subject, frequency: Counter[str]) -> list[tuple[str, str]]:
+    """Like subjects always share one of these: the two rarest units of the shorter."""
+    rarest = sorted(sorted(subject), key=frequency.__getitem__)[: 2 + _MOST_EXTRA_UNITS]
+    return list(combinations(rarest, 2))
+
+
+def _alike(one: _Subject, other: _Subject) -> bool:
+    return (one < other or other < one) and abs(len(one) - len(other)) <= _MOST_EXTRA_UNITS
+
+
+class _SubjectReader:
+    def __init__(self) -> None:
+        self._replacements: dict[str, str] = {}
+        for language in LANGUAGES:
+            lists = word_lists("logs", language)
+            self._replacements |= dict.fromkeys(lists["filler"], "")
+            self._replacements |= {word: words[0] for words in lists["same"] for word in words}
+        longest_first = sorted(self._replacements, key=len, reverse=True)
+        chinese = "|".join(re.escape(word) for word in longest_first if has_han(word))
+        english = "|".join(re.escape(word) for word in longest_first if not has_han(word))
+        self._chinese_words = re.compile(chinese)
+        self._english_words = re.compile(rf"\b(?:{english})\b")
+
+    def subject(self, folded: str) -> _Subject:
+        # In a Chinese question, a lone "a" or "i" is part of a name.
+        words = self._chinese_words if has_han(folded) else self._english_words
+        text = words.sub(lambda match: f" {self._replacements[match.group()]} ", _YES_OR_NO.sub("", folded))
+        units = _UNIT.findall(_PLURAL_ENDING.sub("", text))
+        # A question of nothing but filler is like itself alone.
+        return frozenset(units or ["".join(_UNIT.findall(folded)) or folded])
