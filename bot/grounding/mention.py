@@ -1,0 +1,105 @@
+"""A figure in its setting: whose it is, what it measures, and how it is hedged."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal
+
+from bot.evidence import Source
+from bot.grounding.names import Subjects
+from bot.grounding.vocabulary import attribute_dimension, attributes_in, cue, terms
+from bot.text.figures import Figure, canonical_unit, dimension
+
+End = Literal["start", "top", ""]
+Hedge = Literal["about", "over", "under", "within", ""]
+_HEDGES: tuple[Hedge, ...] = ("within", "under", "over", "about")
+_PER_AFTER = re.compile(r" ?(?:/|每|per |an? |each )(?:个|一)?(?P<unit>[a-z]+|小时|.)")
+_PER_BEFORE = re.compile(r"(?:每个?|(?<![第这那])一个?)(?P<unit>小时|[天日周月年])\D{0,4}$")
+_FILLER = re.compile(r"(?:[ :为是在有要需达到了]|\bis\b|\bof\b|\bjust\b)+$")
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    """All text here is lower case, with names and figures blanked."""
+
+    figure: Figure
+    lead: str = ""
+    """From the previous figure, or the start of the clause."""
+    trail: str = ""
+    """Up to the next figure, or the end of the clause."""
+    near: str = ""
+    """The words that label this figure and no other of its kind."""
+    wide: str = ""
+    """Other words that bear on it: the rest of its sentence, and its headings."""
+    clause: str = ""
+    sentence: str = ""
+    quote: str = ""
+    """The clause as written."""
+    subjects: tuple[Subjects, ...] = ()
+    """The figure holds for each of these. Empty if it is about no product."""
+    named: bool = False
+    """Whether the clause itself names the subject, rather than carrying it over."""
+    source: Source | None = None
+
+    @property
+    def value(self) -> Decimal:
+        return self.figure.value or Decimal(0)
+
+    @cached_property
+    def products(self) -> Subjects:
+        return frozenset().union(*self.subjects)
+
+    @cached_property
+    def dimension(self) -> str:
+        """By its unit, or else by its label. Empty if nothing tells."""
+        figure = self.figure
+        if figure.kind != "quantity":
+            return figure.kind
+        if figure.unit:
+            return dimension(figure.unit)
+        labels = attributes_in(self.lead[-12:] if self.lead.strip() else self.near, vague=True)
+        if labels and not (
+            figure.text[-1] == "万" and attribute_dimension(labels[-1]) not in ("money", "length")
+        ):
+            return attribute_dimension(labels[-1])
+        return "money" if figure.text[-1] in "万亿wW" and not self.trail.startswith(("用户", "会员")) else ""
+
+    @cached_property
+    def attributes(self) -> frozenset[str]:
+        """Those named beside it that it could be a measure of."""
+        return frozenset(it for it in attributes_in(self.near) if attribute_dimension(it) == self.dimension)
+
+    @cached_property
+    def near_terms(self) -> frozenset[str]:
+        return terms(self.near)
+
+    @cached_property
+    def all_terms(self) -> frozenset[str]:
+        return self.near_terms | terms(self.wide)
+
+    @cached_property
+    def hedge(self) -> Hedge:
+        lead = self.lead[-24:]
+        for hedge in _HEDGES:
+            before = cue(hedge).ends(lead) or cue(hedge).ends(_FILLER.sub("", lead))
+            if before or cue(f"{hedge}_after").starts(self.trail):
+                return hedge
+        # In "大概需要" and "大约续航", the mark stands a word away.
+        return "about" if not lead.isascii() and cue("about").ends(lead, slack=4) else ""
+
+    @cached_property
+    def end(self) -> End:
+        """The end of a range that it is given as."""
+        if cue("start_after").starts(self.trail):
+            return "start"
+        label = self.lead if self.lead.strip() else self.near
+        start, top = cue("start").last_end(label), cue("top").last_end(label)
+        return "" if start == top else "start" if start > top else "top"
+
+    @cached_property
+    def period(self) -> str:
+        """The `month` of 99元/月."""
+        match = _PER_AFTER.match(self.trail) or _PER_BEFORE.search(self.lead)
+        unit = canonical_unit(match["unit"]) if match else None
+        return unit if unit and dimension(unit) == "duration" and self.dimension == "money" else ""

@@ -1,0 +1,18 @@
+"""What the check concludes about one figure."""
+
+from dataclasses import dataclass
+
+from bot.evidence import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    supported: bool
+    why: str
+    """A phrase of `check.toml`, under `passed` or `failed`."""
+    fact: str = ""
+    """The phrase's placeholder."""
+    sources: tuple[Source, ...] = ()
+
+
+ABSENT = Outcome(False, "absent")

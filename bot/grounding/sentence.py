@@ -1,0 +1,177 @@
+"""One sentence: its names, its figures, and the words that go with each figure."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from bot.grounding.names import Names, Naming
+from bot.grounding.vocabulary import cue, listed
+from bot.text.figures import Figure, dimension, find_figures
+
+NAME, FIGURE = "\x01", "\x02"
+_CLAUSE_END = re.compile(r"[，；;。！？,{}]|\b(?:while|whereas|but)\b")
+_WORD_BEFORE = re.compile(r"(?<![A-Za-z])[a-z]?[A-Z][A-Za-z-]+ $")
+_RATE_FOLLOWS = re.compile(r"[ 只仅大约才就是需要的费用收租金]*$")
+_REACH = 120
+"""Characters either side that can bear on a figure, which keeps an endless sentence linear."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Where a figure stands. `Mention` explains the fields."""
+
+    lead: str
+    trail: str
+    near: str
+    wide: str
+    clause: str
+    quote: str
+    clause_start: int
+    clause_end: int
+    part: tuple[int, int] | None = None
+    """In "A and B are x and y respectively", the span of A for x."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    words: str
+    """Lower case, with names and figures blanked in place."""
+    namings: tuple[Naming, ...]
+    figures: tuple[Figure, ...]
+    settings: tuple[Setting, ...] = ()
+
+
+@lru_cache(maxsize=4096)
+def parse_sentence(text: str, names: Names) -> Sentence:
+    """Cached, because a streamed answer is checked again with each new sentence."""
+    namings = names.find(text)
+    unnamed = _blank(text, [(it.start, it.end) for it in namings], NAME)
+    figures = _claims(unnamed, find_figures(unnamed))
+    words = _blank(unnamed, [(it.start, it.end) for it in figures], FIGURE).lower()
+    sentence = Sentence(text, words, tuple(namings), tuple(figures))
+    if not figures:
+        return sentence
+    breaks = [0, *(match.end() for match in _CLAUSE_END.finditer(words)), len(words) + 1]
+    settings = [_setting(sentence, index, breaks) for index in range(len(figures))]
+    if cue("respectively").within(words):
+        settings = _pair_up(sentence, settings)
+    return replace(sentence, settings=tuple(settings))
+
+
+def kind_of(figure: Figure) -> str:
+    if figure.kind != "quantity":
+        return figure.kind
+    return dimension(figure.unit) or ("money" if figure.text[-1] == "万" else "")
+
+
+def _blank(text: str, spans: list[tuple[int, int]], filler: str) -> str:
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [text[position:start], filler * (end - start)]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _claims(text: str, figures: list[Figure]) -> list[Figure]:
+    """Leave out the numbers that state nothing."""
+    kept = []
+    for figure, following in zip(figures, [*figures[1:], None], strict=False):
+        if figure.kind == "ordinal":
+            if dimension(figure.unit) == "duration" and figure.text[1].isdigit():
+                kept.append(replace(figure, kind="quantity"))
+        elif not _ends_a_name(text, figure) and not _is_article(text, figure, following):
+            kept.append(figure)
+    return kept
+
+
+def _ends_a_name(text: str, figure: Figure) -> bool:
+    """The 6 of Wi-Fi 6."""
+    if len(figure.text) > 2 or not figure.text.isdigit() or re.match(" [a-z]+s\\b", text[figure.end :]):
+        return False
+    word = _WORD_BEFORE.search(text[max(0, figure.start - 20) : figure.start])
+    return word is not None and word.group().strip().lower() not in listed("stop_words")
+
+
+def _is_article(text: str, figure: Figure, following: Figure | None) -> bool:
+    """一款 is "a", and the 一个月 of 一个月99元 is "per month"."""
+    if figure.value != 1 or figure.high or not figure.text.lower().startswith(("一", "one")):
+        return False
+    if dimension(figure.unit) in ("count", "label", "points") or text.endswith("的一天", 0, figure.end):
+        return True
+    is_rate = following is not None and kind_of(following) in ("money", "count", "")
+    return is_rate and following is not None and bool(_RATE_FOLLOWS.match(text[figure.end : following.start]))
+
+
+def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Setting:
+    words, figure = sentence.words, sentence.figures[index]
+    clause = bisect_right(breaks, figure.start) - 1
+    start, end = max(breaks[clause], figure.start - _REACH), min(breaks[clause + 1], figure.end + _REACH)
+    earlier = [it for it in sentence.figures[max(0, index - 8) : index] if it.start >= start]
+    later = [it for it in sentence.figures[index + 1 : index + 9] if it.end <= end]
+    lead = words[earlier[-1].end if earlier else start : figure.start]
+    trail = words[figure.end : later[0].start if later else end]
+    near = _near(words, figure, earlier, later, start, end)
+    wide = _wide(sentence, index, start, end)
+    return Setting(lead, trail, near, wide, words[start:end], sentence.text[start:end].strip(), start, end)
+
+
+def _near(
+    words: str, figure: Figure, earlier: list[Figure], later: list[Figure], start: int, end: int
+) -> str:
+    """The clause, cut where another figure of the same kind takes over."""
+    kind = kind_of(figure)
+    previous = [it for it in earlier if kind_of(it) == kind]
+    following = next((it for it in later if kind_of(it) == kind), None)
+    before, after = words[start : figure.start], words[figure.end : end]
+    if previous:
+        before = cue("joiner").split(words[previous[-1].end : figure.start])[-1]
+        if not re.search(r"\w\w", before):  # the two ends of "9:00 to 18:00" share a label
+            before = words[start : previous[0].start]
+    if following:
+        pieces = cue("joiner").split(words[figure.end : following.start])
+        after = pieces[0] if len(pieces) > 1 else ""
+    return f"{before} {after}"
+
+
+def _wide(sentence: Sentence, index: int, start: int, end: int) -> str:
+    """The sentence's other clauses, but for those that label another figure of the same kind."""
+    words, kind = sentence.words, kind_of(sentence.figures[index])
+    others = [it.start for it in sentence.figures[max(0, index - 20) : index + 20] if kind_of(it) == kind]
+    kept, position = [words[start:end]], max(0, start - _REACH)
+    for clause in re.split(r"(?<=[，；;,])", words[position : end + _REACH]):
+        if not any(position <= other < position + len(clause) for other in others):
+            kept.append(clause)
+        elif position == 0 and ":" in clause:
+            kept.append(clause.partition(":")[0])
+        position += len(clause)
+    same_clause = sum(start <= other < end for other in others)
+    return " ".join(kept[1:] if same_clause > 1 else kept)
+
+
+def _pair_up(sentence: Sentence, settings: list[Setting]) -> list[Setting]:
+    """Give each figure of a "respectively" list its own part of the list that leads it."""
+    words = sentence.words
+    mark = next(cue("respectively").matches(words))
+    is_chinese = not mark.group().isascii()
+    listed_figures = [n for n, it in enumerate(sentence.figures) if (it.start > mark.start()) == is_chinese]
+    if not listed_figures:
+        return settings
+    first = sentence.figures[listed_figures[0]]
+    indexes = [n for n in listed_figures if kind_of(sentence.figures[n]) == kind_of(first)]
+    stop = min(mark.start(), first.start)
+    joints = [match.span() for match in re.finditer(r",(?! ?and )", words[:stop])]
+    joints = sorted([*joints, *(match.span() for match in cue("joiner").matches(words[:stop]))])
+    indexes = indexes[: len(joints) + 1]
+    if len(indexes) < 2:
+        return settings
+    joints = joints[1 - len(indexes) :]
+    opening = max(words.rfind(mark, 0, joints[0][0]) for mark in "，；;,") + 1
+    parts = zip([opening, *(end for _, end in joints)], [*(start for start, _ in joints), stop], strict=True)
+    for index, (start, end) in zip(indexes, parts, strict=True):
+        near = words[start:end]
+        settings[index] = replace(
+            settings[index], near=near, wide=words[joints[-1][1] : first.start], part=(start, end)
+        )
+    return settings

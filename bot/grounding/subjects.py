@@ -1,0 +1,124 @@
+"""Which product each figure in a sentence is about."""
+
+import re
+from dataclasses import dataclass
+
+from bot.grounding.names import Subjects
+from bot.grounding.sentence import FIGURE, Sentence, kind_of
+from bot.grounding.vocabulary import cue
+
+Topic = tuple[Subjects, ...]
+"""The products being spoken of: one entry for each name in "A, B and C"."""
+
+_ARTICLE = re.compile(r"\b(?:the|an?) ?$")
+_POSSESSIVE = re.compile(r"(?:'s| |的|[(（])[^，,;；]{0,8}")
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    """Names listed together."""
+
+    start: int
+    end: int
+    topic: Topic
+    compared: bool
+    """After "than", a name is not what the sentence is about."""
+
+
+def follow(sentence: Sentence, topic: Topic, named: list[Subjects]) -> tuple[list[tuple[Topic, bool]], Topic]:
+    """For each figure its subjects, and whether its clause names them; then the topic that carries on.
+
+    `named` holds every name so far, and gains this sentence's.
+    """
+    named += [naming.subjects for naming in sentence.namings]
+    groups = sorted([*_groups(sentence), *_pronouns(sentence, named)], key=lambda group: group.start)
+    if not groups and topic and cue("whole_range").within(sentence.words):
+        topic = ()
+    owners = [_owner(sentence, index, groups, topic) for index in range(len(sentence.figures))]
+    return owners, next((group.topic for group in reversed(groups) if not group.compared), topic)
+
+
+def _groups(sentence: Sentence) -> list[_Group]:
+    groups: list[_Group] = []
+    words = sentence.words
+    for naming in sentence.namings:
+        gap = words[groups[-1].end : naming.start] if groups else ""
+        compared_after = cue("compared_after").starts(words[naming.end : naming.end + 8])
+        if groups and not compared_after and len(gap) < 12 and _joins(gap):
+            last = groups.pop()
+            groups.append(_Group(last.start, naming.end, (*last.topic, naming.subjects), last.compared))
+            continue
+        before = _ARTICLE.sub("", words[max(0, naming.start - 20) : naming.start])
+        compared = compared_after or cue("compared").ends(before)
+        groups.append(_Group(naming.start, naming.end, (naming.subjects,), compared))
+    return groups
+
+
+def _joins(gap: str) -> bool:
+    word = _ARTICLE.sub("", gap).strip(" ,")
+    return word in cue("joiner").all or (not word and "," in gap)
+
+
+def _pronouns(sentence: Sentence, named: list[Subjects]) -> list[_Group]:
+    pair = list(dict.fromkeys(named[-4:]))[-2:]
+    return [
+        _Group(match.start(), match.end(), (subjects,), compared=False)
+        for name, subjects in zip(("former", "latter"), pair if len(pair) == 2 else (), strict=False)
+        for match in cue(name).matches(sentence.words)
+    ]
+
+
+def _owner(sentence: Sentence, index: int, groups: list[_Group], topic: Topic) -> tuple[Topic, bool]:
+    figure, setting, words = sentence.figures[index], sentence.settings[index], sentence.words
+    if setting.part:
+        start, end = setting.part
+        if inside := tuple(it.subjects for it in sentence.namings if start <= it.start < end):
+            return inside[-1:], True
+    before = [group for group in groups if group.end <= figure.start]
+    after = next((group for group in groups if group.start >= figure.end and not group.compared), None)
+    if after and _belongs_to_next(words[figure.end : after.start], words[after.end : after.end + 1]):
+        return after.topic, True
+    if before and before[-1].compared and _is_possessive(words[before[-1].end : figure.start]):
+        return before[-1].topic, True
+    main = next((group for group in reversed(before) if not group.compared), None)
+    in_clause = main is not None and main.end > setting.clause_start
+    if after and main is None:
+        if after.start < setting.clause_end:
+            return after.topic, True
+        return (_any_of((*topic, *after.topic)) if topic else ()), False
+    return _shared_out(sentence, index, main.topic if main else topic, in_clause), in_clause
+
+
+def _belongs_to_next(gap: str, following: str) -> bool:
+    """ "899元的 K1", "$50 for the K1" and "899元（K1）"."""
+    return gap.strip() in cue("owned_by").all or (gap.strip() in ("(", "（") and following in (")", "）"))
+
+
+def _is_possessive(gap: str) -> bool:
+    """ "than the K1's 5 kg" gives the K1's figure, and "比 K1 多5千克" does not."""
+    gap = gap.strip()
+    return (
+        gap.startswith(("的", "'s", "(", "（", "at"))
+        and bool(_POSSESSIVE.fullmatch(f" {gap}"))
+        and FIGURE not in gap
+    )
+
+
+def _shared_out(sentence: Sentence, index: int, topic: Topic, in_clause: bool) -> Topic:
+    """Several products: the figure is of them all, or of one in turn, or of any."""
+    if len(topic) < 2:
+        return topic
+    figure, setting = sentence.figures[index], sentence.settings[index]
+    alike = [n for n, other in enumerate(sentence.figures[:50]) if kind_of(other) == kind_of(figure)]
+    if len(alike) == len(topic) and index in alike and cue("respectively").within(sentence.words):
+        return (topic[alike.index(index)],)
+    if figure.high is None and not setting.lead.rstrip().endswith(
+        ("从", "from", "between", "到", "至", "to")
+    ):
+        if cue("every").within(setting.clause) or (in_clause and len(alike) == 1):
+            return topic
+    return _any_of(topic)
+
+
+def _any_of(topic: Topic) -> Topic:
+    return (frozenset().union(*topic),)

@@ -1,0 +1,137 @@
+"""Finding the evidence for one figure: by value, unit, product and attribute."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bot.grounding.facts import Facts
+from bot.grounding.labels import is_mislabelled
+from bot.grounding.mention import End, Mention
+from bot.grounding.names import Subjects
+from bot.grounding.outcome import ABSENT, Outcome
+from bot.grounding.values import Match, compare, in_units_of, same_moment_or_contact
+from bot.grounding.vocabulary import cue, readable, terms
+from bot.text.normalise import shorten
+
+_QUOTE_LENGTH = 60
+# The nearest miss makes the most useful reason.
+_MISSES = ("absent", "unit", "outside", "product", "attribute", "range_end")
+
+
+@dataclass(frozen=True, slots=True)
+class _Point:
+    """One value that a claim states, for one product."""
+
+    claim: Mention
+    value: Decimal
+    end: End
+    subjects: Subjects
+
+
+def find_support(claim: Mention, facts: Facts, question: str) -> Outcome:
+    """Both ends of a range must hold, and for every product that it is given for."""
+    outcomes = [_support(point, facts, question) for point in _points(claim, question)]
+    if failure := next((outcome for outcome in outcomes if not outcome.supported), None):
+        return failure
+    sources = tuple(dict.fromkeys(source for outcome in outcomes for source in outcome.sources))
+    return Outcome(True, outcomes[0].why, outcomes[0].fact, sources)
+
+
+def _points(claim: Mention, question: str) -> Iterator[_Point]:
+    figure = claim.figure
+    for subjects in claim.subjects or (frozenset(),):
+        if figure.kind == "quantity" and figure.high is not None and not figure.loose:
+            yield _Point(claim, claim.value, "start", subjects)
+            yield _Point(claim, figure.high, "top", subjects)
+        else:
+            yield _Point(claim, claim.value, claim.end or _end_asked(claim, question), subjects)
+
+
+def _end_asked(claim: Mention, question: str) -> End:
+    """A lone figure in reply to "what does it start at?" is given as the start."""
+    if claim.sentence.count("\x02") > len(claim.figure.text) or len(claim.near_terms) > 3:
+        return ""
+    start, top = cue("start").within(question), cue("top").within(question)
+    return "" if start == top else "start" if start else "top"
+
+
+def _support(point: _Point, facts: Facts, question: str) -> Outcome:
+    miss, rounded = ABSENT, None
+    for fact in facts.mentions:
+        outcome = _judge(point, fact, facts, question)
+        if outcome is None:
+            continue
+        if outcome.why == "stated":
+            return outcome
+        if outcome.supported:
+            rounded = rounded or outcome
+        elif _MISSES.index(outcome.why) > _MISSES.index(miss.why):
+            miss = outcome
+    return rounded or miss
+
+
+def _judge(point: _Point, fact: Mention, facts: Facts, question: str) -> Outcome | None:
+    """None if the fact has nothing to do with the claim."""
+    claim = point.claim
+    found = _same_value(point, fact)
+    if found is None:
+        same_digits = claim.figure.kind == "quantity" and point.value in (fact.figure.value, fact.figure.high)
+        return Outcome(False, "unit", _quote(fact)) if same_digits and claim.figure.unit else None
+    match, end = found
+    assert fact.source is not None
+    if fact.source.kind == "outside" and _is_about_the_sheet(point, fact, facts):
+        return Outcome(False, "outside")
+    if _is_another_products(point, fact):
+        return Outcome(False, "product", ", ".join(sorted(fact.products)))
+    if point.end and end and point.end != end:
+        return Outcome(False, "range_end", _quote(fact))
+    if is_mislabelled(claim, fact, facts, question):
+        return Outcome(False, "attribute", _quote(fact))
+    return Outcome(True, match, fact.figure.text, (fact.source,))
+
+
+def _same_value(point: _Point, fact: Mention) -> tuple[Match, End] | None:
+    """How the values agree, and which end of the fact's range that is."""
+    claim, figure = point.claim, fact.figure
+    if claim.figure.kind != "quantity" or figure.kind != "quantity":
+        return ("stated", "") if same_moment_or_contact(claim.figure, figure) else None
+    ends: list[tuple[Decimal, End]] = [(fact.value, "")]
+    if figure.high is not None and not figure.loose:
+        ends = [(fact.value, "start"), (figure.high, "top")][:: -1 if point.end == "top" else 1]  # type: ignore[assignment]
+    for value, end in ends:
+        true = in_units_of(claim, fact, value)
+        if true is None:
+            return None
+        if match := compare(
+            claim, point.value, true, converted=true != value and claim.dimension != "duration"
+        ):
+            # A bound on a lone figure says nothing of the range that the answer builds from several.
+            return match, end or (fact.end if claim.figure.high is None else "")
+    return None
+
+
+def _is_another_products(point: _Point, fact: Mention) -> bool:
+    if not point.subjects or not fact.products or not point.subjects.isdisjoint(fact.products):
+        return False
+    if point.claim.named:
+        return True
+    # The subject was only carried over, and the clause may call the other product by a short name.
+    theirs, ours = (terms(readable(" ".join(sorted(it))).lower()) for it in (fact.products, point.subjects))
+    return not any(len(term) > 1 for term in point.claim.all_terms & (theirs - ours))
+
+
+def _is_about_the_sheet(point: _Point, fact: Mention, facts: Facts) -> bool:
+    if point.subjects.isdisjoint(facts.names.in_sheet):
+        return not point.subjects and not fact.products.isdisjoint(facts.names.in_sheet)
+    if point.claim.named or not point.subjects.isdisjoint(fact.products):
+        return True
+    own_words = terms(point.claim.lead) & fact.all_terms
+    return not any(not term.startswith("#") and not any(map(_is_key, terms(term))) for term in own_words)
+
+
+def _is_key(term: str) -> bool:
+    return term.startswith("#")
+
+
+def _quote(fact: Mention) -> str:
+    return shorten(fact.quote.strip(" :，；;。,."), _QUOTE_LENGTH)
