@@ -1,0 +1,38 @@
+"""What every file format is reduced to, before anything is understood."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells as they were typed, blank rows included. A merged cell is repeated over all that it covers."""
+
+    rows: list[list[str]]
+    sheet: str = ""
+    """Its name, in a file that can hold several."""
+    has_header: bool = False
+    """The format itself says that the first row is the header."""
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that the format's reader left out or doubts."""
+
+    message: str
+    warning: bool = False
+
+
+Block: TypeAlias = Heading | Paragraph | Grid | Remark

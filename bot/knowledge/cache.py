@@ -1,0 +1,184 @@
+"""Keeping a folder's index up to date under BOT_HOME.
+
+The passages and the manifest of files live in one tantivy index and change in one commit, so a process
+killed at any point leaves the last complete state. A lock lets one process update it at a time.
+"""
+
+import logging
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import tantivy
+from filelock import FileLock, Timeout
+
+from bot.evidence import Source
+from bot.knowledge.contents import Contents
+from bot.knowledge.folder import Listing
+from bot.knowledge.formats.limits import check_size
+from bot.knowledge.index import PassageIndex, file_key, passage_document, schema
+from bot.knowledge.manifest import FileRecord, Manifest
+from bot.knowledge.problems import Problem, Unreadable
+from bot.knowledge.profile import Profile
+from bot.knowledge.reading import read_file
+from bot.resources import PROMPTS
+from bot.text.normalise import one_line, shorten
+
+FORMAT_VERSION = 1
+Progress = Callable[[int, int], None]
+
+_MANIFEST_KEY = "manifest"
+_WRITER_BYTES = 48_000_000
+# Up to this many passages, every update leaves the scores of a fresh build.
+_ALWAYS_COMPACTED = 2_000
+_SECONDS_BEFORE_NOTICE = 2
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class IndexJob:
+    folder: Path
+    profile: Profile
+    listing: Listing
+    progress: Progress | None
+
+    def run(self, home: Path) -> tuple[PassageIndex, Manifest]:
+        name = sha256(bytes(self.folder)).hexdigest()[:16]
+        directory = home / "index" / f"{name}-v{FORMAT_VERSION}"
+        try:
+            directory.parent.mkdir(parents=True, exist_ok=True)
+            with _locked(directory.with_suffix(".lock")):
+                return self._on_disk(directory)
+        except (OSError, ValueError) as error:  # tantivy reports a full disk as a ValueError.
+            cause = getattr(error, "strerror", None) or shorten(one_line(str(error)), 100)
+            remedy = "Set BOT_HOME to a writable folder with free space."
+            logger.warning(
+                "Cannot keep the index in %s (%s), so it is built in memory. %s", home, cause, remedy
+            )
+        return self._update(_unwatched(tantivy.Index(schema())))
+
+    def _on_disk(self, directory: Path) -> tuple[PassageIndex, Manifest]:
+        if (directory / "meta.json").exists():
+            try:
+                return self._update(_unwatched(tantivy.Index(schema(), str(directory))))
+            except (KeyboardInterrupt, SystemExit, PermissionError):
+                raise
+            except BaseException as error:  # Damaged files can make tantivy panic.
+                logger.info("Rebuilding the index in %s: %s", directory, error)
+        shutil.rmtree(directory, ignore_errors=True)
+        directory.mkdir(mode=0o700, exist_ok=True)
+        return self._update(_unwatched(tantivy.Index(schema(), str(directory))))
+
+    def _update(self, index: tantivy.Index) -> tuple[PassageIndex, Manifest]:
+        recipe = _recipe(self.profile)
+        manifest = _stored_manifest(index, recipe)
+        stamps = {file: record.stamp for file, record in manifest.files.items()}
+        if manifest.recipe != recipe or stamps != self.listing.files:
+            writer = index.writer(_WRITER_BYTES, num_threads=1)
+            try:
+                manifest = self._write(writer, PassageIndex(index, manifest.passages), manifest, recipe)
+                writer.commit()
+            finally:
+                writer.wait_merging_threads()
+            index.reload()
+        return PassageIndex(index, manifest.passages), manifest
+
+    def _write(
+        self, writer: tantivy.IndexWriter, stored: PassageIndex, old: Manifest, recipe: str
+    ) -> Manifest:
+        stamps = self.listing.files
+        kept = {file: record for file, record in old.files.items() if record.stamp == stamps.get(file)}
+        changed = [file for file in stamps if file not in kept]
+        replaced = old.replaced + old.passages - sum(record.passages for record in kept.values()) + 1
+        if old.passages <= _ALWAYS_COMPACTED or replaced > old.passages // 5:
+            writer.delete_all_documents()
+            replaced = 0
+            for file in kept:
+                _add(writer, stored.passages_of(file))
+        else:
+            for key in [_MANIFEST_KEY, *(file_key(file) for file in old.files if file not in kept)]:
+                writer.delete_documents_by_term("key", key)
+        for done, file in enumerate(changed):
+            self._report(done, len(changed))
+            contents, digest = self._read(file)
+            _add(writer, contents.passages)
+            # A file that could not be opened gets no stamp, and so is tried again.
+            kept[file] = FileRecord.of(contents, stamps[file] if digest else "", digest)
+        self._report(len(changed), len(changed))
+        manifest = Manifest(recipe, {file: kept[file] for file in stamps}, replaced)
+        document = tantivy.Document(key=_MANIFEST_KEY)
+        document.add_bytes("content", manifest.encode())
+        writer.add_document(document)
+        return manifest
+
+    def _read(self, file: str) -> tuple[Contents, str]:
+        path = self.folder / file
+        # A name in a legacy encoding reaches Python with lone surrogates, which cannot be shown or stored.
+        shown = file.encode(errors="replace").decode()
+        try:
+            check_size(path.stat().st_size)
+            data = path.read_bytes()
+        except Unreadable as error:
+            return Contents(problems=[Problem(shown, str(error), "error")]), "unread"
+        except OSError as error:
+            message = f"it cannot be opened: {error.strerror}. Check its permissions, and close it elsewhere."
+            return Contents(problems=[Problem(shown, message, "error")]), ""
+        return read_file(shown, data, self.profile), sha256(data).hexdigest()[:16]
+
+    def _report(self, done: int, total: int) -> None:
+        if self.progress and total:
+            self.progress(done, total)
+
+
+def _add(writer: tantivy.IndexWriter, passages: list[Source]) -> None:
+    for position, passage in enumerate(passages):
+        writer.add_document(passage_document(passage, position))
+
+
+def _unwatched(index: tantivy.Index) -> tantivy.Index:
+    index.config_reader(reload_policy="manual")
+    return index
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=_SECONDS_BEFORE_NOTICE)
+    except Timeout:
+        logger.warning("Waiting for another process that is indexing this folder.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _stored_manifest(index: tantivy.Index, recipe: str) -> Manifest:
+    searcher = index.searcher()
+    query = tantivy.Query.term_query(index.schema, "key", _MANIFEST_KEY, index_option="basic")
+    for _, address in searcher.search(query, 1, count=False).hits:
+        return Manifest.decode(searcher.doc(address)["content"][0], recipe)
+    return Manifest()
+
+
+def _recipe(profile: Profile) -> str:
+    settings = (profile.hide_columns, profile.show_columns, profile.files)
+    return sha256(f"{_reader_version()} {settings!r}".encode()).hexdigest()[:16]
+
+
+@cache
+def _reader_version() -> str:
+    """A digest of the code and words that read files, so that no upgrade can leave an old reading behind."""
+    package = Path(__file__).parent
+    paths = [
+        *package.rglob("*.py"),
+        *package.with_name("text").glob("*.py"),
+        *PROMPTS.glob("*/words/sheets.toml"),
+    ]
+    return sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()

@@ -1,0 +1,69 @@
+"""The products of a folder, as one table."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from bot.evidence import Source
+from bot.text.normalise import has_han
+
+Role = Literal["price", "category", "code", ""]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    """The header, without its unit."""
+    unit: str = ""
+    """Canonical; the commonest in the column."""
+    numeric: bool = False
+    role: Role = ""
+    """A `code` is a SKU or a model number. Several columns may be prices."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`low` and `high` are the ends of a range, equal for one number, and None for text."""
+
+    column: str
+    text: str
+    """As shown, with its unit attached."""
+    low: Decimal | None = None
+    high: Decimal | None = None
+    unit: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Product:
+    """A row of the catalog. Its name is unique there; an alias may be shared by its variants."""
+
+    name: str
+    aliases: tuple[str, ...]
+    cells: Mapping[str, Cell]
+    """The filled cells, by column name."""
+    file: str
+    location: str
+
+    @property
+    def source(self) -> Source:
+        fields = tuple((cell.column, cell.text) for cell in self.cells.values())
+        colon, semicolon = punctuation(self.cells or [self.name])
+        facts = semicolon.join(f"{column} {text}" for column, text in fields)
+        text = f"{self.name}{colon}{facts}" if facts else self.name
+        return Source(self.file, self.location, text, "product", 0.0, self.name, fields, self.aliases)
+
+
+@dataclass(frozen=True)
+class Catalog:
+    products: tuple[Product, ...] = ()
+    columns: tuple[Column, ...] = ()
+    """Every column but the name, in the order of the sheets."""
+    price_column: Column | None = None
+    """The price that a customer means by "the price"."""
+    category_column: Column | None = None
+
+
+def punctuation(texts: Iterable[str]) -> tuple[str, str]:
+    """The colon and the semicolon that suit these texts."""
+    return ("：", "；") if any(map(has_han, texts)) else (": ", "; ")

@@ -1,0 +1,125 @@
+"""Listing a company's folder: which files to read, and why the others are left."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.errors import DataError
+from bot.knowledge.formats import ADVICE, SUFFIXES
+from bot.knowledge.problems import Problem, Severity
+from bot.knowledge.profile import PROFILE_FILE, Profile, matches
+
+MAX_FILES = 200_000
+
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules")
+_UNFINISHED = ("~", ".tmp", ".swp", ".bak", ".crdownload", ".part")
+_OWN_FILE = re.compile(r"\.ya?ml$|\.recording\.|^(?:questions|bot)\.(?:report|baseline|results?)\.")
+
+
+@dataclass
+class Listing:
+    """A stamp changes whenever its file is written."""
+
+    files: dict[str, str] = field(default_factory=dict)
+    """The stamps of the files to read, by relative path."""
+    own_files: dict[str, str] = field(default_factory=dict)
+    """The stamps of bot.toml and the files under prompts/."""
+    skipped: list[Problem] = field(default_factory=list)
+
+
+def list_folder(folder: Path, profile: Profile, home: Path) -> Listing:
+    listing = Listing()
+    try:
+        for file, entry in _Walk(folder, profile, home, listing).files(str(folder), ""):
+            _sort_file(file, entry, listing)
+            if len(listing.files) + len(listing.skipped) > MAX_FILES:
+                raise DataError(f"{folder} holds over {MAX_FILES:,} files. Point --data at a smaller folder.")
+    except OSError as error:
+        raise DataError(
+            f"Cannot read the folder {folder}: {error.strerror}. Check its permissions."
+        ) from error
+    return listing
+
+
+@dataclass(frozen=True)
+class _Walk:
+    folder: Path
+    profile: Profile
+    home: Path
+    listing: Listing
+
+    def files(self, directory: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        with os.scandir(directory) as scan:
+            entries = sorted(scan, key=lambda entry: entry.name)
+        for entry in entries:
+            file = prefix + entry.name
+            if _is_hidden(entry.name):
+                continue
+            if reason := self._reason_to_skip(file, entry):
+                self.listing.skipped.append(Problem(file, *reason))
+            elif not entry.is_dir():
+                yield file, entry
+            elif Path(entry.path) not in (self.home, self.home / "index"):
+                yield from self._subfolder(entry, file)
+
+    def _subfolder(self, entry: os.DirEntry[str], file: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        try:
+            yield from self.files(entry.path, f"{file}/")
+        except OSError as error:
+            message = f"cannot be listed: {error.strerror}. Check its permissions."
+            self.listing.skipped.append(Problem(f"{file}/", message, "error"))
+
+    def _reason_to_skip(self, file: str, entry: os.DirEntry[str]) -> tuple[str, Severity] | None:
+        if file == PROFILE_FILE:
+            return None
+        if any(matches(file, pattern) for pattern in self.profile.ignore):
+            return "skipped: bot.toml ignores it.", "note"
+        if entry.is_symlink():
+            target = Path(os.path.realpath(entry.path))
+            if not target.is_relative_to(self.folder):
+                return "skipped: it links to a place outside the folder. Copy the file in.", "warning"
+            if not target.exists():
+                return "skipped: it links to nothing. Mend or remove the link.", "warning"
+            # A mounted volume keeps its files in a hidden folder, and shows them through links.
+            if not any(map(_is_hidden, target.parent.relative_to(self.folder).parts)):
+                return "skipped: it is a link to another place in the folder.", "note"
+            if self.folder.joinpath(file).parent.resolve().is_relative_to(target):
+                return "skipped: it links to a folder above itself.", "note"
+        if not entry.is_dir() and not entry.is_file():
+            return "skipped: it is not an ordinary file.", "note"
+        return None
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.endswith(_UNFINISHED) or name.lower() in _SYSTEM_FILES
+
+
+def _sort_file(file: str, entry: os.DirEntry[str], listing: Listing) -> None:
+    name = entry.name.lower()
+    suffix = name[name.rfind(".") :]
+    if file == PROFILE_FILE or file.startswith("prompts/"):
+        listing.own_files[file] = _stamp(entry)
+    elif file.lower() in (PROFILE_FILE, f"{PROFILE_FILE}.txt"):
+        if not Path(entry.path).with_name(PROFILE_FILE).exists():
+            listing.skipped.append(Problem(file, f"is not used. Rename it to {PROFILE_FILE}."))
+        elif suffix == ".toml":
+            listing.own_files[file] = _stamp(entry)
+    elif _OWN_FILE.search(name):
+        listing.skipped.append(Problem(file, "skipped: regression files are never evidence.", "note"))
+    elif suffix in SUFFIXES:
+        listing.files[file] = _stamp(entry)
+    elif suffix in ADVICE:
+        listing.skipped.append(Problem(file, f"{suffix} files cannot be read. {ADVICE[suffix]}", "error"))
+    else:
+        listing.skipped.append(Problem(file, "skipped: not a sheet or a document.", "note"))
+
+
+def _stamp(entry: os.DirEntry[str]) -> str:
+    try:
+        status = entry.stat()
+    except OSError:
+        return ""  # It has just gone; reading it will say so.
+    # A copy may keep the modification time, but not the change time.
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

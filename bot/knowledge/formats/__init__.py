@@ -1,0 +1,69 @@
+"""One reader for each file format. Each turns bytes into blocks, and loads its library when first used."""
+
+from importlib import import_module
+
+from bot.knowledge.blocks import Block
+from bot.knowledge.problems import Unreadable
+from bot.text.decoding import decode
+
+SHEET_SUFFIXES = {
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".xlsx": "workbook",
+    ".xlsm": "workbook",
+    ".xls": "workbook",
+    ".ods": "workbook",
+    ".et": "workbook",
+    ".json": "records",
+    ".jsonl": "records",
+    ".ndjson": "records",
+}
+SUFFIXES = SHEET_SUFFIXES | {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".txt": "plain",
+    ".docx": "word",
+    ".pdf": "pdf",
+    ".html": "page",
+    ".htm": "page",
+}
+ADVICE = {
+    **dict.fromkeys((".doc", ".wps", ".rtf", ".odt", ".pages"), "Save it as .docx."),
+    **dict.fromkeys((".ppt", ".pptx"), "Export it as PDF."),
+    **dict.fromkeys((".numbers", ".xlsb"), "Save it as .xlsx."),
+    **dict.fromkeys((".mht", ".mhtml"), "Save it as .html."),
+    **dict.fromkeys((".zip", ".rar", ".7z"), "Unpack it."),
+}
+ZIP_MARK = b"PK\x03\x04"
+OLE_MARK = b"\xd0\xcf\x11\xe0"
+
+_BINARY_READERS = ("workbook", "word", "pdf")
+
+
+def read_blocks(data: bytes, suffix: str, encoding: str = "") -> tuple[list[Block], bool]:
+    """The file's blocks, and whether it is a sheet rather than a document."""
+    reader = SUFFIXES[suffix]
+    if reader in ("delimited", "workbook"):
+        # Exports often wear the wrong suffix: a workbook called .csv, or HTML or text called .xls.
+        reader = "workbook" if data.startswith((ZIP_MARK, OLE_MARK)) else "delimited"
+    if reader in _BINARY_READERS:
+        return _read(reader, data), reader == "workbook"
+    try:
+        text = decode(data, encoding)
+    except ValueError as error:
+        raise Unreadable(f"{error}.") from error
+    if reader == "delimited" and text.lstrip().startswith("<") and "<table" in text.lower():
+        reader = "page"
+    elif reader == "plain" and _is_tab_separated(text):
+        reader = "delimited"
+    return _read(reader, text), suffix in SHEET_SUFFIXES or reader == "delimited"
+
+
+def _read(reader: str, content: bytes | str) -> list[Block]:
+    return list(import_module(f"{__name__}.{reader}").read(content))
+
+
+def _is_tab_separated(text: str) -> bool:
+    """Excel's "Unicode text" is a sheet with the suffix .txt."""
+    lines = [line for line in text.split("\n", 200)[:200] if line.strip()]
+    return len(lines) > 1 and sum("\t" in line.strip() for line in lines) >= 0.8 * len(lines)

@@ -1,0 +1,74 @@
+"""CSV and TSV, with whichever separator the file uses."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from bot.knowledge.blocks import Block, Grid, Remark
+from bot.knowledge.formats.limits import MAX_FILE_BYTES, check_cells
+
+_SEPARATORS = ("\t", ";", ",", "|", "，", "；")
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_AS_TEXT = re.compile(r'="([^"]*)"')
+_DECIMAL_COMMA = re.compile(r"(\D{0,4})(\d{1,3}(?:[. \u00a0\u202f]\d{3})+|\d+),(\d+)(\D{0,8})")
+_SAMPLE_ROWS = 200
+
+
+def read(text: str) -> Iterator[Block]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    text = text.rstrip("\x1a")
+    if declared := _DECLARED.match(text):
+        separator, text = declared.group(1), "\n" + text[declared.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _regularity(text, candidate))
+    try:
+        rows = list(_parse(text, separator, strict=True))
+    except csv.Error as error:
+        rows = list(_parse(text, separator))
+        if "end of data" in str(error) or _swallows_rows(rows, separator):
+            rows = [next(_parse(line, separator), []) for line in text.split("\n")]
+            yield Remark('a quote (") is never closed, so each line was read alone. Close it.', warning=True)
+    check_cells(len(rows) * max(map(len, rows), default=0))
+    rows = [[_unguarded(cell) for cell in row] for row in rows]
+    yield Grid(_with_decimal_points(rows) if separator != "," else rows)
+
+
+def _parse(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _regularity(text: str, separator: str) -> tuple[int, int]:
+    """How many rows agree on a width, and that width. `csv.Sniffer` gives up on titles and notes."""
+    widths = Counter(len(row) for row in islice(_parse(text, separator), _SAMPLE_ROWS) if len(row) > 1)
+    width, rows = max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
+    # Full-width marks are ordinary punctuation too, so they need a clear lead.
+    return (rows if separator.isascii() else rows // 2, width if separator.isascii() else 0)
+
+
+def _swallows_rows(rows: list[list[str]], separator: str) -> bool:
+    return any("\n" in cell and cell.count(separator) >= len(rows[0]) for row in rows for cell in row)
+
+
+def _unguarded(cell: str) -> str:
+    """Exports write ="007" or '007 to stop a spreadsheet from reading a number."""
+    if guarded := _AS_TEXT.fullmatch(cell):
+        return guarded.group(1)
+    return cell[1:] if cell.startswith("'") and cell[1:].isdecimal() else cell
+
+
+def _with_decimal_points(rows: list[list[str]]) -> list[list[str]]:
+    """Rewrite 1.299,50 as 1299.50, if some number in the file can only have a decimal comma."""
+    numbers = (_DECIMAL_COMMA.fullmatch(cell.strip()) for row in rows for cell in row if "," in cell)
+    if not any(number and len(number.group(3)) < 3 for number in numbers):
+        return rows
+    return [[_decimal_point(cell.strip()) for cell in row] for row in rows]
+
+
+def _decimal_point(cell: str) -> str:
+    if number := _DECIMAL_COMMA.fullmatch(cell):
+        before, whole, fraction, after = number.groups()
+        return f"{before}{''.join(filter(str.isdigit, whole))}.{fraction}{after}"
+    return cell.replace(".", "") if re.fullmatch(r"\D{0,4}[1-9]\d{0,2}(?:\.\d{3})+\D{0,8}", cell) else cell

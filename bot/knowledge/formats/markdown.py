@@ -1,0 +1,98 @@
+"""Markdown, with its markup removed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from bot.knowledge.blocks import Block, Grid, Heading, Paragraph
+from bot.knowledge.formats import plain
+
+_FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)(.{0,5000}?)\n---\n", re.DOTALL)
+_TITLE = re.compile(r"^title: *[\"']?(.+?)[\"']?$", re.MULTILINE)
+_TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\x00-\x7f])", re.MULTILINE)
+_TIMES_SIGN = re.compile(r"(?<=[^\s*\\])\*(?=\d)")
+_BOLD_LINE = re.compile(r"\*\*([^*]+)\*\*[:：]?")
+_BOLD_LEVEL = 7
+
+
+def read(text: str) -> Iterator[Block]:
+    if front := _FRONT_MATTER.match(text):
+        text = text[front.end() :]
+        if (title := _TITLE.search(front.group(1))) and not text.lstrip().startswith("# "):
+            yield Heading(0, title.group(1))
+    # Markdown would read 30*40*50 as emphasis, and leave the number 304050.
+    text = _TIMES_SIGN.sub(_escape_times_sign, _TIGHT_HEADING.sub(r"\1 ", text))
+    yield from _blocks(_parser().parse(text))
+
+
+def _escape_times_sign(star: re.Match[str]) -> str:
+    before = star.string[max(0, star.start() - 4) : star.start()]
+    return r"\*" if any(map(str.isdigit, before)) else "*"
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def _blocks(tokens: list[Token]) -> Iterator[Block]:
+    rows: list[list[str]] = []
+    bullet = ""
+    for token, following in zip(tokens, [*tokens[1:], Token("end", "", 0)], strict=False):
+        match token.type:
+            case "heading_open":
+                yield Heading(int(token.tag[1]), _text(following.children or []))
+            case "list_item_open":
+                bullet = f"{token.info}. " if token.info else ""
+            case "paragraph_open":
+                yield from _paragraph(following, bullet)
+                bullet = ""
+            case "tr_open":
+                rows.append([])
+            case "th_open" | "td_open":
+                rows[-1].append(_text(following.children or []))
+            case "table_close":
+                yield Grid(rows, has_header=any(rows[0]))
+                rows = []
+            case _:
+                yield from _embedded(token)
+
+
+def _embedded(token: Token) -> Iterator[Block]:
+    if token.type in ("fence", "code_block"):
+        yield Paragraph(token.content)
+    elif token.type == "html_block":
+        from bot.knowledge.formats import page
+
+        yield from page.read(token.content)
+
+
+def _paragraph(inline: Token, bullet: str) -> Iterator[Block]:
+    lines = (bullet + _text(inline.children or [])).split("\n")
+    if _BOLD_LINE.fullmatch(inline.content.split("\n")[0].strip()) and plain.could_be_heading(lines[0]):
+        yield Heading(_BOLD_LEVEL, lines.pop(0).rstrip(":："))
+    paragraphs = [Paragraph(line) for line in lines]
+    for line in plain.unwrap(paragraphs, plain.wrap_margin(lines)) if len(lines) > 1 else paragraphs:
+        marked = plain.marked_heading(line.text)
+        # What only looks like a heading ranks below every real one.
+        yield Heading(marked.level + _BOLD_LEVEL, marked.text) if marked else line
+
+
+def _text(children: Sequence[Token]) -> str:
+    pieces, link, struck = [], "", False
+    for child in children:
+        if child.type in ("s_open", "s_close"):
+            struck = child.type == "s_open"  # A crossed-out price is no longer true.
+        elif child.type in ("text", "code_inline") and not struck:
+            pieces.append(child.content)
+        elif child.type in ("softbreak", "hardbreak") or child.content.lower().startswith("<br"):
+            pieces.append("\n")
+        elif child.type == "link_open":
+            link = str(child.attrs["href"])
+        elif child.type == "link_close" and link.startswith("http") and link not in pieces[-1:]:
+            pieces.append(f" ( {link} )")
+    # Bold that touches Chinese punctuation is not bold to CommonMark, and leaves its stars behind.
+    return "".join(pieces).replace("**", "")

@@ -1,0 +1,175 @@
+"""Plain text, whose headings, tables and paragraphs show only in how it is laid out."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from bot.knowledge.blocks import Block, Grid, Heading, Paragraph
+from bot.text.normalise import has_han
+
+QUESTION_LEVEL = 9
+
+_NUMERAL = "[一二三四五六七八九十百零〇]+"
+_MARKED_HEADINGS = (
+    (2, re.compile(rf"第(?:{_NUMERAL}|\d+)(?:章|部分|篇).*|(?:Chapter|Part|Section) \w{{1,4}}\b.*")),
+    (3, re.compile(rf"{_NUMERAL}[、.．].+|第(?:{_NUMERAL}|\d+)[节節].*")),
+    (4, re.compile(r"[【\[〖](?P<text>[^】\]〗]+)[】\]〗][:：]?|[=*—-]{2,} *(?P<ruled>\w.*?) *[=*—-]{2,}")),
+    (5, re.compile(rf"[（(]{_NUMERAL}[）)].+|第(?:{_NUMERAL}|\d+)[条條].*")),
+)
+_HASH_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_RULE = re.compile(r"[-=_*~—─━═+|: ]{3,}")
+_ITEM = re.compile(
+    rf"[-*•·●▪■◆※①-⑳【]|\d{{1,2}}[.、)）](?!\d)|[（(]\w{{1,2}}[）)]|{_NUMERAL}、|第{_NUMERAL}[条章]"
+)
+_LABELLED = re.compile(r"[^\s，,。:：]{1,8}(?:：|: )")
+_SENTENCE_MARK = re.compile(r"[。！!；;，]|[.,]$|[:：]\s*\S")
+_LINE_ENDS = tuple("。！？!?：:；.")
+_HEADING_WIDTH = 60
+_NARROWEST_WRAP = 36
+
+
+def read(text: str) -> Iterator[Block]:
+    return lay_out([Paragraph(line) for line in text.split("\n")])
+
+
+def lay_out(lines: Sequence[Paragraph]) -> Iterator[Block]:
+    """Blocks from lines, blank ones included."""
+    margin = wrap_margin([line.text for line in lines])
+    start = at = 0
+    while at < len(lines):
+        rows = _table_at(lines, at)
+        if rows:
+            yield from _prose(unwrap(lines[start:at], margin), opens_file=start == 0)
+            yield Grid([row for row in rows if not _RULE.fullmatch(" ".join(row))])
+            start = at + len(rows)
+        at += len(rows) or 1
+    yield from _prose(unwrap(lines[start:], margin), opens_file=start == 0)
+
+
+def marked_heading(line: str) -> Heading | None:
+    """A short line that its numbering or brackets mark as a heading, or a question standing alone."""
+    if "\n" in line or _width(line) > 2 * _HEADING_WIDTH:
+        return None
+    if line.endswith(("?", "？")) and "。" not in line and ". " not in line[4:]:
+        return Heading(QUESTION_LEVEL, line)
+    if could_be_heading(line):
+        for level, pattern in _MARKED_HEADINGS:
+            if match := pattern.fullmatch(line):
+                return Heading(level, match.group(match.lastgroup or 0))
+    return None
+
+
+def could_be_heading(line: str) -> bool:
+    return 0 < _width(line) <= _HEADING_WIDTH and not _SENTENCE_MARK.search(line)
+
+
+def wrap_margin(lines: Sequence[str]) -> float:
+    """The width from which a line may have been broken only because it was full."""
+    widths = sorted(_width(line.rstrip()) for line in lines if line.strip())
+    longest = widths[int(len(widths) * 0.9)] if widths else 0
+    return max(_NARROWEST_WRAP, 0.8 * longest)
+
+
+def unwrap(lines: Sequence[Paragraph], margin: float) -> list[Paragraph]:
+    """Join lines that were broken in mid-sentence."""
+    groups: list[list[Paragraph]] = []
+    for line in lines:
+        if groups and _runs_on(groups[-1][-1].text, line.text.strip(), margin):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return [Paragraph(_join([line.text.strip() for line in group]), group[0].page) for group in groups]
+
+
+def _runs_on(before: str, after: str, margin: float) -> bool:
+    before = before.rstrip()
+    if not before or not after or before.endswith(_LINE_ENDS) or _RULE.fullmatch(before):
+        return False
+    if _ITEM.match(after) or _LABELLED.match(after) or _RULE.fullmatch(after):
+        return False
+    return _width(before) >= margin or (before[-1].isascii() and " " in before and after[0].islower())
+
+
+def _join(lines: list[str]) -> str:
+    pieces = [lines[0]]
+    for line in lines[1:]:
+        last = pieces[-1]
+        if last.endswith("-") and last[-2:-1].isalpha() and line[0].islower():
+            pieces[-1] = last[:-1]
+        elif not _is_wide(last[-1]) and not _is_wide(line[0]):
+            # Chinese text wraps anywhere, even inside a number.
+            inside_number = last[-1].isdigit() and line[0].isdigit() and has_han(last)
+            pieces.append("" if inside_number else " ")
+        pieces.append(line)
+    return "".join(pieces)
+
+
+def _prose(lines: list[Paragraph], opens_file: bool) -> Iterator[Block]:
+    stanzas = [list(group) for filled, group in groupby(lines, lambda line: bool(line.text)) if filled]
+    for number, stanza in enumerate(stanzas):
+        for at, line in enumerate(stanza):
+            if _RULE.fullmatch(line.text):
+                continue
+            below = stanza[at + 1 : at + 2] or [first[0] for first in stanzas[number + 1 : number + 2]]
+            heading = _heading(line.text, below[0].text if below else "", opens_stanza=at == 0)
+            if opens_file and number == at == 0 and not marked_heading(line.text) and _is_bare(line.text):
+                heading = Heading(1, line.text.lstrip("# "))
+            yield heading or line
+
+
+def _heading(line: str, below: str, opens_stanza: bool) -> Heading | None:
+    if hashed := _HASH_HEADING.fullmatch(line):
+        return Heading(len(hashed.group(1)), hashed.group(2))
+    if marked := marked_heading(line):
+        return marked
+    if not could_be_heading(line):
+        return None
+    if _RULE.fullmatch(below) and opens_stanza:
+        return Heading(2, line)
+    heads_text = bool(below) and not could_be_heading(below)
+    if heads_text and re.match(r"\d{1,2}(?:\.\d{1,2})*[.、 ]\D", line) and not below[0].isdigit():
+        return Heading(6, line)
+    if opens_stanza and _is_bare(line) and (heads_text or line.isupper() or _ITEM.match(below)):
+        return Heading(6, line.rstrip(":："))
+    return None
+
+
+def _is_bare(line: str) -> bool:
+    """Short, unnumbered and unpunctuated, as a title is."""
+    return could_be_heading(line) and not _ITEM.match(line) and not re.search(r"\d\s*\S?$", line)
+
+
+def _table_at(lines: Sequence[Paragraph], start: int) -> list[list[str]]:
+    """The lines from `start` that split into the same number of cells, under a header without digits."""
+    first = lines[start].text.strip()
+    if re.search(r"[。，]|\d{2}|[:：]\s*\S", first):
+        return []
+    for split, fewest_rows in _SPLITTERS:
+        rows = [split(first)]
+        while len(rows[0]) > 1 and start + len(rows) < len(lines):
+            row = split(lines[start + len(rows)].text.strip())
+            if len(row) != len(rows[0]):
+                break
+            rows.append(row)
+        has_figures = any(re.search(r"\d", cell) for row in rows[1:] for cell in row[1:])
+        if len(rows) >= fewest_rows and (has_figures or fewest_rows == 2):
+            return rows
+    return []
+
+
+_SPLITTERS: tuple[tuple[Callable[[str], list[str]], int], ...] = (
+    (lambda line: [] if _ITEM.match(line) else line.split("\t"), 2),
+    (lambda line: [cell.strip() for cell in line.strip("|").split("|")], 2),
+    (lambda line: re.split(r"\s{2,}|\u3000", line), 3),
+    (lambda line: line.split() if has_han(line) else [], 3),
+)
+
+
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+def _width(text: str) -> int:
+    """Columns on a screen, near enough: Chinese characters take two, and three bytes."""
+    return (len(text) + len(text.encode(errors="replace"))) // 2

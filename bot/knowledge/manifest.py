@@ -1,0 +1,127 @@
+"""What the index remembers about each file, so that an unchanged one is not read again."""
+
+import json
+import re
+from dataclasses import astuple, dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from bot.knowledge.catalog import Cell, Column, Product
+from bot.knowledge.contents import Contents
+from bot.knowledge.problems import Problem
+from bot.knowledge.sheets.products import ProductTable
+from bot.text.normalise import HAN
+
+_HAN_CHARACTER = re.compile(f"[{HAN}]")
+_LATIN_WORD = re.compile("[A-Za-z]{2,}")
+
+
+@dataclass(slots=True)
+class FileRecord:
+    stamp: str
+    digest: str
+    passages: int = 0
+    """FAQ entries included."""
+    han_lead: int = 0
+    """Chinese characters less English words: the folder's language is the sign of the sum."""
+    questions: tuple[str, ...] = ()
+    tables: tuple[ProductTable, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    headers: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, contents: Contents, stamp: str, digest: str) -> "FileRecord":
+        products = [product.source for table in contents.tables for product in table.products[:200]]
+        sample = " ".join(source.text[:300] for source in [*contents.passages[:200], *products])
+        return cls(
+            stamp,
+            digest,
+            len(contents.passages),
+            len(_HAN_CHARACTER.findall(sample)) - len(_LATIN_WORD.findall(sample)),
+            tuple(source.title for source in contents.passages if source.kind == "faq"),
+            tuple(contents.tables),
+            tuple(contents.problems),
+            tuple(sorted(contents.headers)),
+            tuple(contents.sheets),
+        )
+
+
+@dataclass
+class Manifest:
+    recipe: str = ""
+    """Changes with the reader and its settings; records made by another recipe are void."""
+    files: dict[str, FileRecord] = field(default_factory=dict)
+    replaced: int = 0
+    """Entries that were deleted but still take part in the index's statistics."""
+
+    @property
+    def passages(self) -> int:
+        return sum(record.passages for record in self.files.values())
+
+    def encode(self) -> bytes:
+        files = {file: _encode_record(record) for file, record in self.files.items()}
+        return json.dumps([self.recipe, self.replaced, files], separators=(",", ":")).encode()
+
+    @classmethod
+    def decode(cls, data: bytes, recipe: str) -> "Manifest":
+        stored_recipe, replaced, files = json.loads(data)
+        if stored_recipe != recipe:
+            return cls()
+        return cls(recipe, {file: _decode_record(file, record) for file, record in files.items()}, replaced)
+
+
+def _encode_record(record: FileRecord) -> list[Any]:
+    counts = [record.stamp, record.digest, record.passages, record.han_lead]
+    tables = [_encode_table(table) for table in record.tables]
+    details = [record.questions, tables, list(map(astuple, record.problems)), record.headers, record.sheets]
+    return counts + details if any(details) else counts
+
+
+def _decode_record(file: str, stored: list[Any]) -> FileRecord:
+    record = FileRecord(*stored[:4])
+    if details := stored[4:]:
+        questions, tables, problems, headers, sheets = details
+        record.questions, record.headers, record.sheets = tuple(questions), tuple(headers), tuple(sheets)
+        record.tables = tuple(_decode_table(file, table) for table in tables)
+        record.problems = tuple(Problem(*problem) for problem in problems)
+    return record
+
+
+def _encode_table(table: ProductTable) -> list[Any]:
+    # Most cells repeat down a column. Each is stored, and later built, once.
+    numbers: dict[Cell, int] = {}
+    products = [
+        [
+            one.name,
+            one.aliases,
+            one.location,
+            [numbers.setdefault(cell, len(numbers)) for cell in one.cells.values()],
+        ]
+        for one in table.products
+    ]
+    cells = [[cell.column, cell.text, _text(cell.low), _text(cell.high), cell.unit] for cell in numbers]
+    columns = list(map(astuple, table.columns))
+    return [table.title, columns, cells, products, table.name_columns, table.price_column, table.is_certain]
+
+
+def _decode_table(file: str, stored: list[Any]) -> ProductTable:
+    title, stored_columns, stored_cells, rows, name_columns, price_column, is_certain = stored
+    cells = [
+        Cell(column, text, _number(low), _number(high), unit)
+        for column, text, low, high, unit in stored_cells
+    ]
+    products = tuple(
+        Product(name, tuple(aliases), {cells[at].column: cells[at] for at in numbers}, file, location)
+        for name, aliases, location, numbers in rows
+    )
+    columns = tuple(Column(*column) for column in stored_columns)
+    return ProductTable(title, columns, products, tuple(name_columns), price_column, is_certain)
+
+
+def _text(number: Decimal | None) -> str | None:
+    return None if number is None else str(number)
+
+
+def _number(text: str | None) -> Decimal | None:
+    return None if text is None else Decimal(text)

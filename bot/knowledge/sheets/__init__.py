@@ -1,0 +1,1 @@
+"""Understanding a grid of cells: where its tables are, what they hold, and the products in them."""

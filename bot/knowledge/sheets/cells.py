@@ -1,0 +1,105 @@
+"""A cell's text and number, given the unit of its column."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from bot.knowledge.catalog import Cell
+from bot.knowledge.sheets.headers import with_unit
+from bot.knowledge.vocabulary import means
+from bot.text.figures import Figure, dimension, find_figures, format_number, plain
+from bot.text.normalise import printable
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_NOTHING = re.compile(r"[-—–－/／\\_]+|#[A-Z/0]+[!?]?")
+_NUMBER = re.compile(r"[A-Z]{0,2}[$¥€£]? ?[-+]?\d[\d,. ]*(?:[-~]\d[\d,.]*)?(?:[万%元]|万元)?")
+_SCIENTIFIC = re.compile(r"\d(?:\.\d+)?[eE][+-]\d{1,2}|\d\.\d+[eE]\d{1,2}")
+_SPACED_THOUSANDS = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:\.\d+)?")
+_ZERO_FRACTION = re.compile(r"(?<=\d)\.0+$")
+_ONLY_NUMBERS = re.compile(r"[约約≤≥<>±~+-]?\d(?:[\d,. ~/*×xX至到-]*\d)?")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_MULTIPLES = ("万", "萬", "千", "亿", "億")
+_LONGEST_FIGURE_CELL = 60
+_MOST_WORDS_BESIDE_A_FIGURE = 12
+
+
+def tidy(text: str) -> str:
+    """Without stray spaces and control characters. A dash or a formula's error is an empty cell."""
+    if not text.isprintable():
+        lines = _INVISIBLE.sub("", printable(text)).split("\n")
+        text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+    text = text.strip()
+    return "" if _NOTHING.fullmatch(text) else text
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(plain(text)) is not None
+
+
+def is_placeholder(text: str) -> bool:
+    return len(text) < 5 and not text.isdigit() and means(text, "cells.empty")
+
+
+def is_on_request(text: str) -> bool:
+    return means(text, "cells.on_request")
+
+
+@lru_cache(maxsize=20_000)
+def read_cell(column: str, text: str, unit: str, is_price: bool = False) -> Cell:
+    """`unit` is the header's, as written. A unit in the cell wins over it."""
+    text = _attach(_plain_number(" ".join(text.split())), unit, is_price)
+    if len(text) > _LONGEST_FIGURE_CELL:
+        return Cell(column, text)
+    if is_price and means(text, "cells.free"):
+        return Cell(column, text, Decimal(0), Decimal(0), read_cell(column, "0", unit).unit)
+    figures = _prices(text) if is_price else _lone_quantity(text)
+    ends = [end for figure in figures for end in (figure.value, figure.high) if end is not None]
+    return Cell(column, text, min(ends), max(ends), figures[0].unit) if ends else Cell(column, text)
+
+
+def _plain_number(text: str) -> str:
+    readable = plain(text)
+    if _SCIENTIFIC.fullmatch(readable):
+        return format_number(Decimal(readable))
+    if _SPACED_THOUSANDS.fullmatch(readable):
+        readable = re.sub("[ '’]", "", readable)
+    return _ZERO_FRACTION.sub("", readable) if is_number(readable) else text
+
+
+def _attach(text: str, unit: str, is_price: bool) -> str:
+    if not unit or len(text) > _LONGEST_FIGURE_CELL:
+        return text
+    if _ONLY_NUMBERS.fullmatch(plain(text)) and not (is_price and "/" in text):
+        return with_unit(text, unit)
+    figures = _quantities(text)
+    if any(figure.unit for figure in figures) and (not is_price or any(map(_is_money, figures))):
+        return text
+    if len(figures) > 1 and not is_price:
+        return text
+    for figure in reversed([figure for figure in figures if not figure.unit and figure.text[0].isdigit()]):
+        # 2.5万 has its own multiple, whatever the header's.
+        own_unit = unit.lstrip("".join(_MULTIPLES)) if figure.text.endswith(_MULTIPLES) else unit
+        text = text[: figure.start] + with_unit(figure.text, own_unit) + text[figure.end :]
+    return text
+
+
+def _prices(text: str) -> list[Figure]:
+    """One price, or those of several sizes; not the old price in brackets, nor the 2 of 99元/2小时."""
+    figures = _quantities(_ASIDE.sub("", text)) or _quantities(text)
+    prices = list(filter(_is_money, figures)) or [figure for figure in figures if not figure.unit]
+    return [price for price in prices if price.unit == prices[0].unit]
+
+
+def _lone_quantity(text: str) -> list[Figure]:
+    text = _ASIDE.sub("", text)
+    figures = _quantities(text)
+    alone = len(figures) == 1 and len(text) - len(figures[0].text) <= _MOST_WORDS_BESIDE_A_FIGURE
+    return figures if alone else []
+
+
+def _quantities(text: str) -> list[Figure]:
+    return [figure for figure in find_figures(text) if figure.kind == "quantity"]
+
+
+def _is_money(figure: Figure) -> bool:
+    return dimension(figure.unit) == "money"

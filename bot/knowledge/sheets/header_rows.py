@@ -1,0 +1,117 @@
+"""Telling a header row from a title, a note or a row of data."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from bot.knowledge.sheets.cells import is_number, is_on_request
+from bot.knowledge.sheets.headers import Header, is_price, is_unit, parse_header
+from bot.knowledge.sheets.table import Row
+from bot.knowledge.vocabulary import is_header_word, means
+from bot.text.normalise import has_han
+
+_LABELLED_VALUE = re.compile(r"[^(（]{1,12}(?:：|: )\S.*")
+_ROWS_SEARCHED = 30
+_LONGEST_HEADER = 40
+
+
+def distinct(row: Row) -> list[str]:
+    """The row's filled cells; a merged one counts once."""
+    return list(dict.fromkeys(filter(None, row.cells)))
+
+
+def find_header(rows: Sequence[Row], start: int) -> tuple[int, bool]:
+    """Where the table after `start` begins, and whether that row is a header or already data."""
+    wide = list(islice((at for at in range(start, len(rows)) if len(distinct(rows[at])) > 1), _ROWS_SEARCHED))
+    if not wide:
+        return len(rows), False
+    widths = sorted(sum(map(bool, rows[at].cells)) for at in wide)
+    usual = widths[len(widths) // 2]
+    full = [at for at in wide if _is_full(rows, at, usual)] or wide
+    for at in wide:
+        if _known_words(rows[at]) >= 2 and _could_be_header(rows[at]) and (at in full or at + 1 not in full):
+            return (at - 1 if at - 1 in wide and has_subheader(rows[at - 1], rows[at]) else at), True
+        if at in full[1:] and any(map(is_number, rows[at].cells)):
+            break
+    first = rows[full[0]]
+    return full[0], _could_be_header(first) or (_known_words(first) > 0 and not _asks(first))
+
+
+def starts_table(row: Row, header: Row | None, after_gap: bool, above: Row) -> bool:
+    """Whether a row in the middle of a table is the header of another."""
+    if not _could_be_header(row):
+        return False
+    if header and len(distinct(row)) > 2 and row.cells[1:] == header.cells[1:]:
+        return True
+    pairs = zip(row.cells, above.cells, strict=True)
+    replaces_numbers = any(cell and is_number(old) and not is_on_request(cell) for cell, old in pairs)
+    if not after_gap and not replaces_numbers:
+        return False
+    known = _known_words(row)
+    return (known >= 2 and 2 * known > len(distinct(row))) or (known >= 1 and after_gap and replaces_numbers)
+
+
+def has_subheader(top: Row, below: Row) -> bool:
+    """Whether `below` divides some of `top`'s columns, or gives their units."""
+    if not any(below.cells) or not _could_be_header(below) or not _could_be_header(top):
+        return False
+    pairs = list(zip(top.cells, below.cells, strict=True))
+    lower = [sub for upper, sub in pairs if sub and sub != upper]
+    first_upper, first_sub = next(pair for pair in pairs if any(pair))
+    if first_upper and first_sub not in ("", first_upper) and top.cells.count(first_upper) == 1:
+        return False
+    spans = any(
+        left and left_sub and sub and sub != left_sub and upper in ("", left)
+        for (left, left_sub), (upper, sub) in zip(pairs, pairs[1:], strict=False)
+    )
+    return spans or (bool(lower) and all(is_unit(sub.strip("()（）")) for sub in lower))
+
+
+def joined_headers(top: Row, below: Row) -> list[Header]:
+    headers, upper = [], ""
+    for cell, sub in zip(top.cells, below.cells, strict=True):
+        upper = cell or (upper if sub else "")
+        headers.append(_joined(parse_header(upper), parse_header(sub), below.cells.count(sub) == 1))
+    return headers
+
+
+def _joined(upper: Header, sub: Header, is_unique: bool) -> Header:
+    if not sub.text or sub.text == upper.text:
+        return upper
+    if is_unit(unit := sub.text.strip("()（）")):
+        return Header(f"{upper.text} {sub.text}", upper.name, unit)
+    gap = "" if has_han(upper.name + sub.name) else " "
+    stands_alone = means(upper.name, "headers.group", "headers.product") or is_price(sub.name)
+    if not upper.name or (is_unique and stands_alone):
+        name = sub.name
+    elif is_price(upper.name):
+        name = f"{sub.name}{gap}{upper.name}"
+    else:
+        name = f"{upper.name}{gap}{sub.name}"
+    return Header(name, name, sub.unit or upper.unit)
+
+
+def _is_full(rows: Sequence[Row], at: int, usual: int) -> bool:
+    cells = distinct(rows[at])
+    if 2 * sum(bool(_LABELLED_VALUE.fullmatch(cell)) for cell in cells) > len(cells):
+        return False
+    if at + 1 < len(rows) and has_subheader(rows[at], rows[at + 1]):
+        return True
+    return 3 * len(cells) >= 2 * usual
+
+
+def _could_be_header(row: Row) -> bool:
+    cells = distinct(row)
+    if any(is_number(cell) or len(cell) > _LONGEST_HEADER or "。" in cell for cell in cells):
+        return False
+    return not _asks(row) and not any(re.fullmatch(r"\d{4}[-/.]\d\d?[-/.]\d\d?.*", cell) for cell in cells)
+
+
+def _asks(row: Row) -> bool:
+    return any(row.cells) and distinct(row)[0].endswith(("?", "？"))
+
+
+def _known_words(row: Row) -> int:
+    cells = [cell for cell in distinct(row) if len(cell) <= _LONGEST_HEADER]
+    plain_cells = [cell for cell in cells if not _LABELLED_VALUE.fullmatch(cell)]
+    return sum(is_header_word(parse_header(cell).name) for cell in plain_cells)

@@ -1,0 +1,103 @@
+"""A header's name and its unit: 售价（万元）, Weight [kg], price_usd."""
+
+import re
+from dataclasses import dataclass
+
+from bot.knowledge.vocabulary import means
+from bot.text.figures import dimension, find_figures, plain
+from bot.text.normalise import HAN, has_han, one_line
+
+CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$¥€£]")
+
+_BRACKETS = re.compile(r"[(（\[【]([^()（）\[\]【】]+)[)）\]】]")
+_UNIT_LEAD = re.compile(r"^(?:[单單]位\s*[:：]?|in |units?:)\s*", re.IGNORECASE)
+_AFTER_MARK = re.compile(r"(.+?)\s*[/:：,，]\s*(\S+)")
+_AFTER_SPACE = re.compile(r"(.+?)(?:[ _]in)?[ _]([^\s_]+)")
+_AFTER_HAN = re.compile(rf"(.*[{HAN}])([A-Za-z%㎡℃¥$/]+)|(.*?[价價费費额額格金])([万萬]?元.*)")
+# "Max guests" and "Model year" end in a unit, but are names as they stand.
+_PART_OF_A_NAME = re.compile(r"[A-Z]|year|month|week|day|hour|second|min|foot|feet|ton|bar", re.ASCII)
+_NOTED_UNIT = re.compile(
+    r"[单單]位\s*[:：为為是]?\s*(?:人民[币幣])?([^\s,，;；。)）]+)|[(（]([^()（）]+)[)）]|(?i:\bin|currency:) (\S+?)[.,)]?(?:\s|$)"
+)
+_LONGEST_UNIT = 20
+
+
+@dataclass(frozen=True)
+class Header:
+    text: str
+    name: str
+    unit: str = ""
+    """As written, with any multiple or period: `万元`, `$/month`."""
+
+
+def parse_header(text: str) -> Header:
+    text = one_line(text)
+    # Headers are often spaced out or broken over lines: 价　格.
+    tidy = re.sub(f"(?<=[{HAN}]) (?=[{HAN}(（])", "", text).strip("*：: ")
+    name, unit = _bracketed_unit(tidy) or _trailing_unit(tidy) or (tidy, "")
+    if unit and not is_money(unit) and is_price(name):
+        return Header(text, tidy)  # In "Price/month", the month is not the unit.
+    return Header(text, name.replace("_", " "), unit)
+
+
+def is_price(name: str) -> bool:
+    return means(name, "headers.plain_price", "headers.price") and not means(name, "headers.not_price")
+
+
+def is_unit(text: str) -> bool:
+    return _measured(text) is not None
+
+
+def is_money(unit: str) -> bool:
+    """A currency, or a bare multiple such as 万."""
+    measured = _measured(unit)
+    return measured is not None and dimension(measured) in ("money", "")
+
+
+def noted_currency(note: str) -> str:
+    """The unit in a note such as 单位：万元 or "All prices in USD"."""
+    units = ("".join(groups) for groups in _NOTED_UNIT.findall(note))
+    return next((unit for unit in units if is_money(unit)), "")
+
+
+def with_unit(number: str, unit: str) -> str:
+    amount, slash, period = unit.partition("/")
+    if CURRENCY_SIGN.fullmatch(plain(amount)):
+        return f"{amount}{number}{slash}{period}"
+    is_word = unit.isascii() and len(amount) > 2 and amount.isalpha()
+    return f"{number} {unit}" if is_word and not has_han(number) else number + unit
+
+
+def _measured(unit: str) -> str | None:
+    """The canonical unit; empty for a bare multiple, and None for what is no unit."""
+    if not unit or len(unit) > _LONGEST_UNIT or unit[0].isdigit():
+        return None
+    for written in (unit, re.split("/| per ", unit)[0]):
+        sample = with_unit("7", written.strip())
+        for figure in find_figures(sample):
+            if figure.kind == "quantity" and figure.text == sample and (figure.unit or figure.value != 7):
+                return figure.unit
+    return None
+
+
+def _bracketed_unit(text: str) -> tuple[str, str] | None:
+    for brackets in reversed(list(_BRACKETS.finditer(text))):
+        parts = [_UNIT_LEAD.sub("", part.strip()) for part in re.split("[,，;；、]", brackets.group(1))]
+        if unit := next(filter(is_unit, parts), ""):
+            others = ",".join(part for part in parts if part != unit)
+            kept = brackets.group().replace(brackets.group(1), others) if others else ""
+            name = one_line(text[: brackets.start()] + kept + text[brackets.end() :])
+            return (name, unit) if name else None
+    return None
+
+
+def _trailing_unit(text: str) -> tuple[str, str] | None:
+    if (match := _AFTER_HAN.fullmatch(text)) and is_unit(unit := match.group(2) or match.group(4)):
+        return match.group(1) or match.group(3), unit
+    if (match := _AFTER_MARK.fullmatch(text)) and is_unit(match.group(2)):
+        return match.group(1), match.group(2)
+    if (match := _AFTER_SPACE.fullmatch(text)) and (measured := _measured(unit := match.group(2))):
+        is_name = dimension(measured) in ("count", "points") or _PART_OF_A_NAME.fullmatch(unit.lower())
+        if not is_name and not (len(unit) == 1 and unit.isupper()):
+            return match.group(1), unit.upper() if len(unit) == 3 and is_money(unit) else unit
+    return None

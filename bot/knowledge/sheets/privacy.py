@@ -1,0 +1,38 @@
+"""Keeping a company's internal columns, and its records of people, away from customers."""
+
+from bot.knowledge.problems import Problem
+from bot.knowledge.profile import Profile
+from bot.knowledge.sheets.headers import is_price
+from bot.knowledge.sheets.table import Table
+
+
+def private_column(table: Table) -> str:
+    """The header that marks the table as orders, customers or staff; empty if there is none."""
+    return next((table.headers[at].name for at in table.columns_meaning("private")), "")
+
+
+def without_hidden_columns(table: Table, profile: Profile, file: str) -> tuple[Table, list[Problem]]:
+    hidden = {at for name in profile.hide_columns for at in table.columns_called(name)}
+    shown = {at for name in profile.show_columns for at in table.columns_called(name)}
+    internal = _internal_columns(table) - hidden - shown
+    doubtful = set(table.columns_meaning("doubtful")) - hidden - shown - internal
+    problems = []
+    for at, header in enumerate(table.headers):
+        column = f'column "{header.name}"'
+        if at in hidden:
+            problems.append(Problem(file, f"{column} is hidden by bot.toml.", "note", table.sheet))
+        elif at in internal:
+            remedy = "List it in bot.toml under hide_columns to confirm, or show_columns to show it."
+            problems.append(
+                Problem(file, f"{column} looks internal and is hidden. {remedy}", "warning", table.sheet)
+            )
+        elif at in doubtful:
+            remedy = "List it in bot.toml under hide_columns, or show_columns if that is meant."
+            problems.append(Problem(file, f"customers can see {column}. {remedy}", "warning", table.sheet))
+    return table.keeping([at for at in range(len(table.headers)) if at not in hidden | internal]), problems
+
+
+def _internal_columns(table: Table) -> set[int]:
+    internal, costs = set(table.columns_meaning("internal")), set(table.columns_meaning("cost"))
+    others = (header for at, header in enumerate(table.headers) if at not in internal | costs)
+    return internal | costs if any(is_price(header.name) for header in others) else internal

@@ -1,0 +1,157 @@
+"""The products of one table."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from statistics import median
+
+from bot.knowledge.catalog import Cell, Column, Product, Role
+from bot.knowledge.problems import Problem
+from bot.knowledge.sheets.cells import is_on_request, is_placeholder, read_cell
+from bot.knowledge.sheets.headers import is_money
+from bot.knowledge.sheets.naming import name_rows
+from bot.knowledge.sheets.roles import ProductColumns
+from bot.knowledge.sheets.table import Row, Table
+from bot.knowledge.vocabulary import label
+from bot.text.figures import dimension
+
+_FAR_FROM_USUAL = 2_000
+
+
+@dataclass(frozen=True)
+class ProductTable:
+    title: str
+    """The sheet's name, its title, or the file's name."""
+    columns: tuple[Column, ...]
+    products: tuple[Product, ...]
+    name_columns: tuple[str, ...]
+    price_column: str
+    is_certain: bool
+    """Otherwise its rows are passages too, and products only if nothing better lists them."""
+
+
+def read_products(table: Table, roles: ProductColumns, file: str) -> tuple[ProductTable, list[Row]]:
+    """The products, and the rows that have no name."""
+    names = _column_names(table, roles)
+    columns, cells = [], []
+    for at, name in names.items():
+        column, column_cells = _read_column(table, at, name, _role(at, roles))
+        columns.append(column)
+        cells.append(column_cells)
+    if any(row.section for row in table.rows):
+        column = _section_column(table, roles)
+        columns.insert(0, column)
+        cells.insert(0, [Cell(column.name, row.section) if row.section else None for row in table.rows])
+    products, unnamed = [], []
+    for row, (name, aliases), *row_cells in zip(table.rows, name_rows(table, roles), *cells, strict=True):
+        filled = {cell.column: cell for cell in row_cells if cell}
+        if name:
+            products.append(Product(name, aliases, filled, file, table.location(row)))
+        else:
+            unnamed.append(row)
+    name_columns = tuple(table.headers[at].name for at in roles.names)
+    price = names.get(roles.prices[0], "") if roles.prices else ""
+    title = table.title or table.sheet or file.rpartition("/")[2].rpartition(".")[0]
+    return ProductTable(
+        title, tuple(columns), tuple(products), name_columns, price, roles.is_certain
+    ), unnamed
+
+
+def price_problems(table: ProductTable) -> Iterator[Problem]:
+    if not table.price_column:
+        return
+    prices = [product.cells.get(table.price_column) for product in table.products]
+    amounts = [price.low for price in prices if price and price.low]
+    usual = median(amounts) if amounts else 0
+    for product, price in zip(table.products, prices, strict=True):
+        if price is None:
+            yield Problem(product.file, f'"{product.name}" has no price.', "note", product.location)
+        elif price.low is None and not is_on_request(price.text):
+            message = f'the price of "{product.name}", "{price.text}", is unreadable. Write it as a number.'
+            yield Problem(product.file, message, "warning", product.location)
+        elif price.low and not usual / _FAR_FROM_USUAL < price.low < usual * _FAR_FROM_USUAL:
+            message = f'the price of "{product.name}", {price.text}, is far from the others. Check its unit.'
+            yield Problem(product.file, message, "warning", product.location)
+
+
+def _column_names(table: Table, roles: ProductColumns) -> dict[int, str]:
+    names: dict[int, str] = {}
+    for at, header in enumerate(table.headers):
+        if at in roles.names or at in roles.aliases or not (table.values(at) or at in roles.prices):
+            continue
+        unnamed = label(table.language, "price" if at in roles.prices[:1] else "column", at + 1)
+        choices = (header.name or unnamed, header.text, f"{header.name} {at + 1}")
+        names[at] = next(name for name in choices if name and name not in names.values())
+    return names
+
+
+def _role(at: int, roles: ProductColumns) -> Role:
+    if at in roles.prices:
+        return "price"
+    if at in roles.codes:
+        return "code"
+    return "category" if at == roles.category else ""
+
+
+def _section_column(table: Table, roles: ProductColumns) -> Column:
+    name = label(table.language, "category")
+    if roles.category is None:
+        return Column(name, role="category")
+    return Column(f"{name} 2" if table.columns_called(name) else name)
+
+
+def _read_column(table: Table, at: int, name: str, role: Role) -> tuple[Column, list[Cell | None]]:
+    texts = ["" if is_placeholder(row.cells[at]) else row.cells[at] for row in table.rows]
+    if role in ("code", "category"):
+        return Column(name, role=role), [
+            Cell(name, " ".join(text.split())) if text else None for text in texts
+        ]
+    units = _price_units(table, at) if role == "price" else [table.headers[at].unit] * len(texts)
+    pairs = zip(texts, units, strict=True)
+    cells = [read_cell(name, text, unit, role == "price") if text else None for text, unit in pairs]
+    numbers = [cell for cell in cells if cell and cell.low is not None]
+    if role != "price" and not _is_numeric(numbers, cells):
+        as_text = [
+            Cell(name, cell.text if units[0] else " ".join(text.split())) if cell else None
+            for cell, text in zip(cells, texts, strict=True)
+        ]
+        return Column(name), as_text
+    usual = Counter(cell.unit for cell in numbers if cell.unit).most_common(1)
+    unit = usual[0][0] if usual else ""
+    if role == "price":
+        cells = [
+            replace(cell, unit=unit) if cell and cell.low is not None and not cell.unit else cell
+            for cell in cells
+        ]
+    return Column(name, unit, bool(numbers), role), cells
+
+
+def _is_numeric(numbers: list[Cell], cells: list[Cell | None]) -> bool:
+    """Descriptions mention figures too, but not in most rows."""
+    told = [cell for cell in cells if cell and (cell.low is not None or len(cell.text) > 4)]
+    filled = sum(cell is not None for cell in cells)
+    return len(numbers) >= 0.6 * len(told) and len(numbers) >= 0.3 * filled and bool(numbers)
+
+
+def _price_units(table: Table, at: int) -> list[str]:
+    """Each row's unit for a bare price, with what a column such as 单位 or Currency adds."""
+    unit = table.headers[at].unit or _usual_currency(table, at)
+    units = [unit] * len(table.rows)
+    for column in table.columns_meaning("sold_by"):
+        units = [_per(unit, row.cells[column]) for unit, row in zip(units, table.rows, strict=True)]
+    return units
+
+
+def _usual_currency(table: Table, at: int) -> str:
+    cells = (read_cell("", value, "", True) for value in table.values(at)[:200])
+    written = {cell.unit for cell in cells if dimension(cell.unit) == "money"}
+    if written - {"CNY"}:
+        return written.pop() if len(written) == 1 else ""
+    return label("zh" if written else table.language, "currency")
+
+
+def _per(unit: str, sold_by: str) -> str:
+    if is_money(sold_by):
+        return sold_by
+    is_measure = 0 < len(sold_by) <= 8 and sold_by.isalpha() and sold_by.lower() != "each"
+    return f"{unit}/{sold_by.lstrip('每')}" if unit and is_measure and "/" not in unit else unit

@@ -1,0 +1,61 @@
+"""A table once its header is known."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bot.knowledge.sheets.headers import Header
+from bot.knowledge.vocabulary import label, language_of, rank
+from bot.text.normalise import Language, squash
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: tuple[str, ...]
+    section: str = ""
+    """The heading row that it stands under."""
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: tuple[Header, ...]
+    rows: tuple[Row, ...]
+    title: str = ""
+    sheet: str = ""
+    counted_in: str = "row"
+    """What a row's number counts in the file: a `row`, a `column` or an `item`."""
+    place: str = ""
+    """The section that holds it, if it is in a document."""
+
+    @cached_property
+    def language(self) -> Language:
+        names = [header.name for header in self.headers if header.name]
+        return language_of(names or self.rows[0].cells)
+
+    def location(self, row: Row) -> str:
+        return self.place or f"{self.sheet} {label(self.language, self.counted_in, row.number)}".strip()
+
+    def values(self, column: int) -> list[str]:
+        """The column's filled cells."""
+        return [row.cells[column] for row in self.rows if row.cells[column]]
+
+    def columns_meaning(self, *lists: str) -> list[int]:
+        """The columns whose headers are in these word lists, best first."""
+        names = tuple(f"headers.{name}" for name in lists)
+        ranks = [(rank(header.name, *names), column) for column, header in enumerate(self.headers)]
+        return [column for _, column in sorted(pair for pair in ranks if pair[0] is not None)]
+
+    def columns_called(self, name: str) -> list[int]:
+        """The columns with this header, with or without its unit."""
+        key = squash(name)
+        return [
+            at for at, header in enumerate(self.headers) if key in (squash(header.name), squash(header.text))
+        ]
+
+    def keeping(self, columns: Collection[int]) -> "Table":
+        if len(columns) == len(self.headers):
+            return self
+        rows = [replace(row, cells=tuple(row.cells[at] for at in columns)) for row in self.rows]
+        headers = tuple(self.headers[at] for at in columns)
+        return replace(self, headers=headers, rows=tuple(row for row in rows if any(row.cells)))

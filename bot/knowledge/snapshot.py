@@ -1,0 +1,167 @@
+"""Everything known about a folder at one moment."""
+
+import logging
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+from itertools import islice
+from pathlib import Path
+
+from bot.errors import DataError
+from bot.evidence import Source
+from bot.knowledge.cache import IndexJob, Progress
+from bot.knowledge.catalog import Catalog
+from bot.knowledge.folder import Listing, list_folder
+from bot.knowledge.index import PassageIndex
+from bot.knowledge.manifest import FileRecord
+from bot.knowledge.merging import build_catalog
+from bot.knowledge.problems import Problem
+from bot.knowledge.profile import PROFILE_FILE, Profile, load_profile, matches
+from bot.text.normalise import Language, squash
+from bot.text.tokens import tokens
+
+_MOST_NOTICES = 5
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """Never changes, and is safe to share between threads. To see edits, open the folder again."""
+
+    folder: Path
+    profile: Profile = field(repr=False)
+    catalog: Catalog = field(repr=False)
+    problems: tuple[Problem, ...] = field(repr=False)
+    language: Language
+    version: str
+    """Changes when any content does, and only then."""
+    files: Mapping[str, FileRecord] = field(repr=False)
+    _index: PassageIndex = field(repr=False)
+    _listing: Listing = field(repr=False)
+    _home: Path = field(repr=False)
+
+    @property
+    def passage_count(self) -> int:
+        return self._index.count
+
+    def search(self, query: str, k: int = 5) -> list[Source]:
+        """Passages and FAQ entries, best first, however weak the match."""
+        return self._index.search(dict.fromkeys(tokens(query), 1.0), k)
+
+    def search_terms(self, weights: Mapping[str, float], k: int = 5) -> list[Source]:
+        """As `search`, for terms from `tokens`, each with a factor for its score."""
+        return self._index.search(weights, k)
+
+    def document_frequency(self, token: str) -> int:
+        return self._index.document_frequency(token)
+
+    def idf(self, token: str) -> float:
+        """As BM25 weighs it: a token that no passage has weighs most."""
+        frequency = self.document_frequency(token)
+        return math.log(1 + (self.passage_count - frequency + 0.5) / (frequency + 0.5))
+
+    def faq_entry(self, question: str) -> Source | None:
+        """The entry with exactly this question, punctuation, case and script aside."""
+        return self._index.faq_entry(question) if squash(question) else None
+
+    def faq_questions(self, limit: int) -> list[str]:
+        return list(
+            islice((question for record in self.files.values() for question in record.questions), limit)
+        )
+
+    def is_stale(self) -> bool:
+        """Whether any file has been added, removed or written since. It opens none of them."""
+        try:
+            now = list_folder(self.folder, self.profile, self._home)
+        except DataError:
+            return True
+        return (now.files, now.own_files) != (self._listing.files, self._listing.own_files)
+
+
+def open_knowledge(
+    folder: Path | str, home: Path | str, progress: Progress | None = None, *, strict: bool = True
+) -> Knowledge:
+    """Read what has changed since the last time. `progress` gets the files read and the files to read.
+
+    With `strict`, unreadable files are logged, and a folder that gives nothing at all is a DataError.
+    """
+    profile = load_profile(folder)
+    folder, home = Path(folder).resolve(), Path(home).resolve()
+    listing = list_folder(folder, profile, home)
+    if not listing.files and (strict or not listing.skipped):
+        raise _nothing_to_read(folder, listing.skipped)
+    index, manifest = IndexJob(folder, profile, listing, progress).run(home)
+    files = manifest.files
+    catalog, conflicts = build_catalog(
+        [table for one in files.values() for table in one.tables], profile.aliases
+    )
+    problems = [problem for record in files.values() for problem in record.problems]
+    problems += [*conflicts, *_unused_settings(profile, files), *listing.skipped]
+    if strict and not index.count and not catalog.products:
+        raise _nothing_to_read(folder, problems)
+    if strict:
+        _log_errors(problems)
+    language = profile.language or ("zh" if sum(record.han_lead for record in files.values()) >= 0 else "en")
+    version = _version(folder, listing, files)
+    return Knowledge(
+        folder, profile, catalog, tuple(problems), language, version, files, index, listing, home
+    )
+
+
+def _nothing_to_read(folder: Path, problems: list[Problem]) -> DataError:
+    if serious := [problem for problem in problems if problem.severity != "note"]:
+        return DataError(f"Nothing in {folder} could be read. {serious[0]}")
+    remedy = "Add a product sheet (CSV, XLSX) or documents (Markdown, text, DOCX, PDF)."
+    return DataError(f"The data folder {folder} has nothing to answer from. {remedy}")
+
+
+def _log_errors(problems: list[Problem]) -> None:
+    errors = [problem for problem in problems if problem.severity == "error"]
+    for error in errors[:_MOST_NOTICES]:
+        logger.warning("Not read: %s", error)
+    if len(errors) > _MOST_NOTICES:
+        logger.warning("%d more files were not read. `bot check` lists them.", len(errors) - _MOST_NOTICES)
+
+
+def _unused_settings(profile: Profile, files: Mapping[str, FileRecord]) -> Iterator[Problem]:
+    """A misspelt name would otherwise do nothing, in silence."""
+    named = [(name, list(files.values())) for name in profile.hide_columns + profile.show_columns]
+    for pattern, rules in profile.files.items():
+        path, _, sheet = pattern.rpartition("#")
+        records = [
+            one
+            for file, one in files.items()
+            if matches(file, pattern) or (file == path and sheet in one.sheets)
+        ]
+        if not records:
+            yield Problem(PROFILE_FILE, f'[files."{pattern}"] matches no file or sheet. Check the spelling.')
+            continue
+        columns = [
+            *rules.name,
+            *rules.alias,
+            *rules.units,
+            rules.price,
+            rules.category,
+            rules.question,
+            rules.answer,
+        ]
+        named += [(name, records) for name in columns if name]
+    for name, records in named:
+        key = squash(name)
+        if not any(key in record.headers for record in records):
+            yield Problem(
+                PROFILE_FILE, f'no sheet has a column called "{name}". Spell it as its header does.'
+            )
+
+
+def _version(folder: Path, listing: Listing, files: Mapping[str, FileRecord]) -> str:
+    digests = [
+        f"{file} {record.digest}" for file, record in files.items() if record.passages or record.tables
+    ]
+    for file in listing.own_files:
+        with suppress(OSError):
+            digests.append(f"{file} {sha256((folder / file).read_bytes()).hexdigest()}")
+    return sha256("\n".join(digests).encode(errors="replace")).hexdigest()[:16]
