@@ -23,7 +23,7 @@ _NO_TOOL = re.compile(
     r"(?:none|null|n/a|no|not|respond|reply|无|暂无)\b|无需|不需|不用|不使用|没有|直接|回[答复]|\W*$", re.I
 )
 _FENCE = re.compile(r"^[ \t]*+```", re.M)
-_LEFTOVER_LINE = re.compile(r"[\s*#>-]*+|\s*+```\w*+\s*+")
+_LEFTOVER_LINE = re.compile(r"[\s*#>-]*+|\s*+```[a-z]*+\s*+")
 _RAW_JSON = re.compile(r"""\{\s*+(?:["']|$)""")
 
 

@@ -1,4 +1,4 @@
-"""Replies in the styles of Qwen, DeepSeek, GLM and Llama. Model-written and model-labelled, not recordings."""
+"""Replies in the styles of Qwen, DeepSeek, GLM and Llama: model-written and model-labelled, not recorded."""
 
 LOOKUP = ("product_lookup", "X1")
 ORDER = ("order_status", {"order_id": "A17", "phone": "0042"})

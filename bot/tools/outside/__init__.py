@@ -1,0 +1,55 @@
+"""Tools that read the web. Each is off until the operator names it."""
+
+import importlib.util
+from collections.abc import Callable
+
+from langchain_core.tools import BaseTool, StructuredTool, ToolException
+
+from bot.errors import SettingsError
+from bot.evidence import Evidence, Source
+from bot.settings import _url, read_environment
+from bot.text.normalise import Language, has_han, one_line, shorten
+from bot.tools.outside import search, weather
+from bot.wording import Wording
+
+Finder = Callable[[str, Language], list[Source]]
+
+# Each name, and the library from the `outside` extra that it needs.
+OUTSIDE_TOOLS = {"weather": None, "wikipedia": "mwclient", "web-search": "ddgs", "arxiv": "arxiv"}
+_MAX_QUERY = 200
+
+
+def outside_tool(name: str, wording: Wording, language: Language, seconds: float) -> BaseTool:
+    library = OUTSIDE_TOOLS[name]
+    if library and importlib.util.find_spec(library) is None:
+        raise SettingsError(
+            f"The tool {name} needs {library}. Install it with: pip install 'folder-support-bot[outside]'."
+        )
+    tool_id = name.replace("-", "_")
+    argument = "city" if name == "weather" else "query"
+    find = _finder(name, wording, seconds)
+
+    def run(**arguments: str) -> Evidence:
+        query = shorten(one_line(str(arguments[argument] or "")), _MAX_QUERY)
+        if not query:
+            raise ToolException(f"The argument {argument} is empty.")
+        sources = tuple(find(query, "zh" if has_han(query) else "en"))
+        return Evidence(sources, wording.say(language, "outside.caution" if sources else "outside.not_found"))
+
+    return StructuredTool(
+        name=tool_id,
+        description=wording.say(language, f"outside.{tool_id}.description"),
+        args_schema={"type": "object", "properties": {argument: {"type": "string"}}, "required": [argument]},
+        metadata={"label": wording.say("zh", f"outside.{tool_id}.label"), "outside": True},
+        func=run,
+    )
+
+
+def _finder(name: str, wording: Wording, seconds: float) -> Finder:
+    if name == "weather":
+        return weather.Weather(_url(read_environment(), "BOT_WEATHER_URL"), wording, seconds).find
+    if name == "wikipedia":
+        return search.Wikipedia(_url(read_environment(), "BOT_WIKIPEDIA_URL"), seconds).find
+    if name == "web-search":
+        return search.WebSearch(seconds).find
+    return search.Arxiv(seconds).find

@@ -1,0 +1,97 @@
+"""Wikipedia, web and arXiv searches, through the libraries of the `outside` extra."""
+
+import math
+import threading
+from functools import partial
+from urllib.parse import urlsplit
+
+from bot.evidence import Source
+from bot.text.normalise import Language, one_line, printable, shorten
+
+_RESULTS = 3
+_MAX_TITLE = 120
+_MAX_LINK = 500
+
+
+class Wikipedia:
+    def __init__(self, url: str | None, seconds: float) -> None:
+        self._seconds = seconds
+        self._url = url
+
+    def find(self, query: str, language: Language) -> list[Source]:
+        import mwclient
+
+        address = urlsplit(self._url or f"https://{language}.wikipedia.org")
+        site = mwclient.Site(
+            address.netloc,
+            path=f"{address.path}/w/",
+            scheme=address.scheme,
+            clients_useragent="folder-support-bot",
+            connection_options={"timeout": self._seconds},
+            max_retries=0,
+            do_init=False,
+        )
+        search = {"generator": "search", "gsrsearch": query, "gsrlimit": _RESULTS}
+        introductions = {"prop": "extracts|info", "exintro": 1, "explaintext": 1, "inprop": "url"}
+        script = {"variant": "zh-cn"} if language == "zh" else {}
+        with site.connection:
+            reply = site.get("query", **search, **introductions, **script)
+        pages = sorted(reply.get("query", {}).get("pages", {}).values(), key=lambda page: page["index"])
+        return _sources([(page["fullurl"], page["title"], page.get("extract", "")) for page in pages])
+
+
+class WebSearch:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def find(self, query: str, language: Language) -> list[Source]:
+        from ddgs import DDGS
+        from ddgs.exceptions import DDGSException
+
+        # The limit is for one engine, and the library tries several in turn.
+        engines = DDGS(timeout=math.ceil(self._seconds / 2))
+        try:
+            hits = engines.text(query, region="cn-zh" if language == "zh" else "us-en", max_results=_RESULTS)
+        except DDGSException as error:
+            if "no results" in str(error).lower():
+                return []
+            raise
+        return _sources([(hit["href"], hit["title"], hit["body"]) for hit in hits])
+
+
+class Arxiv:
+    """One client and one request at a time: arXiv asks for three seconds between requests."""
+
+    def __init__(self, seconds: float) -> None:
+        import arxiv
+
+        self._seconds = seconds
+        self._turn = threading.Lock()
+        self._client = arxiv.Client(page_size=_RESULTS, num_retries=0)
+        # The library has no timeout, and a stalled request would keep the turn for good.
+        self._client._session.get = partial(self._client._session.get, timeout=seconds)
+
+    def find(self, query: str, language: Language) -> list[Source]:
+        import arxiv
+
+        if not self._turn.acquire(timeout=self._seconds):
+            raise TimeoutError("too many searches are waiting")
+        try:
+            papers = list(self._client.results(arxiv.Search(query, max_results=_RESULTS)))
+        finally:
+            self._turn.release()
+        return _sources([(p.entry_id, f"{p.title} ({p.published:%Y-%m-%d})", p.summary) for p in papers])
+
+
+def _sources(hits: list[tuple[str, str, str]]) -> list[Source]:
+    """From (link, title, text). Each is one line, so that a page cannot pose as a step of the agent."""
+    sources = []
+    for link, title, text in hits[:_RESULTS]:
+        if text.strip() and _can_be_cited(link):
+            heading = shorten(one_line(printable(title)), _MAX_TITLE)
+            sources.append(Source(link, heading, one_line(text), "outside", title=heading))
+    return sources
+
+
+def _can_be_cited(link: str) -> bool:
+    return link.startswith(("http://", "https://")) and link.isprintable() and len(link) <= _MAX_LINK
