@@ -1,11 +1,12 @@
 """Runs async code for synchronous callers, so that a turn is written only once."""
 
 import asyncio
+import atexit
 import os
 import queue
 import threading
 from collections.abc import AsyncGenerator, Coroutine, Generator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -60,4 +61,11 @@ def _loop() -> asyncio.AbstractEventLoop:
         if process not in _loops:
             _loops[process] = asyncio.new_event_loop()
             threading.Thread(target=_loops[process].run_forever, name="bot-turns", daemon=True).start()
+            atexit.register(_close_connections)
         return _loops[process]
+
+
+def _close_connections() -> None:
+    if loop := _loops.get(os.getpid()):
+        with suppress(TimeoutError):
+            asyncio.run_coroutine_threadsafe(loop.shutdown_asyncgens(), loop).result(timeout=1)

@@ -4,7 +4,7 @@ import io
 import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -52,6 +52,21 @@ class Settings:
         """What keeps the conversations of different folders apart in one database."""
         return self.folder_id or str(self.data)
 
+    def choosing(self, data: str | os.PathLike[str] | None, agent: str | None) -> "Settings":
+        """These settings with another folder or agent, where one is given."""
+        return replace(self, data=_path(data or self.data), agent=_agent(agent) or self.agent)
+
+    def agent_to_run(self, *, model_supplied: bool = False) -> str:
+        has_model = self.has_model or model_supplied
+        if self.agent is None:
+            return "react" if has_model else "offline"
+        if self.agent != "offline" and not has_model:
+            raise SettingsError(
+                f"The {self.agent} agent needs a model. Set DASHSCOPE_API_KEY or BOT_BASE_URL, "
+                "or choose the offline agent."
+            )
+        return self.agent
+
     def redact(self, text: str) -> str:
         """Hide the keys: some servers quote them in their errors."""
         for secret in (self.dashscope_key, self.api_key, self.server_key):
@@ -67,7 +82,7 @@ def load_settings(data: str | os.PathLike[str] | None = None, agent: str | None 
     return Settings(
         data=_path(data or values.get("BOT_DATA") or SAMPLE_DATA),
         home=_path(values.get("BOT_HOME") or _default_home()),
-        agent=_choice("The agent (--agent, BOT_AGENT)", agent or values.get("BOT_AGENT"), AGENTS),
+        agent=_agent(agent or values.get("BOT_AGENT")),
         model=values.get("BOT_MODEL", DEFAULT_MODEL),
         critic_model=values.get("BOT_CRITIC_MODEL"),
         dashscope_key=_key(values, "DASHSCOPE_API_KEY"),
@@ -128,6 +143,10 @@ def _default_home() -> Path:
 
 def _path(value: str | os.PathLike[str]) -> Path:
     return Path(value).expanduser().resolve()
+
+
+def _agent(name: str | None) -> str | None:
+    return _choice("The agent (--agent, BOT_AGENT)", name, AGENTS)
 
 
 def _choice(name: str, value: str | None, choices: Sequence[str]) -> str | None:

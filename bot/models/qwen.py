@@ -1,0 +1,119 @@
+"""Qwen through `Tongyi` and the dashscope SDK, moving to compatible mode when it must."""
+
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any
+from urllib.parse import urljoin
+
+import aiohttp
+import dashscope
+from dashscope.api_entities.aio_session import get_ssl_context
+from langchain_community.llms.tongyi import Tongyi
+
+from bot.models.connections import PerLoop
+from bot.models.failures import ModelFailure, refusal
+from bot.models.provider import Delta, Provider, Request
+
+
+def _open_session() -> aiohttp.ClientSession:
+    # The SDK's own session stops at 100 connections, and complains at exit that it was left open.
+    connector = aiohttp.TCPConnector(limit=0, ssl=get_ssl_context())
+    return aiohttp.ClientSession(connector=connector, trust_env=True)
+
+
+_sessions = PerLoop(_open_session)
+
+
+class StreamingTongyi(Tongyi):
+    """`Tongyi` on the SDK's async client.
+
+    Its own streaming takes a thread for each call, cannot be cancelled, holds every chunk until the next
+    one arrives, and drops the error code.
+    """
+
+    async def deltas(self, request: Request) -> AsyncGenerator[Delta, None]:
+        parameters = self._invocation_params(stop=list(request.stop) or None, stream=True)
+        try:
+            responses = await dashscope.AioGeneration.call(
+                messages=request.wire_messages(), session=await _sessions.get(), **parameters
+            )
+            async with aclosing(responses):
+                async for response in responses:
+                    yield _delta(response)
+        except (aiohttp.ClientConnectionError, TimeoutError) as error:
+            raise ModelFailure("connection", str(error)) from error
+        except (aiohttp.ClientError, ValueError, LookupError, TypeError, AttributeError) as error:
+            raise ModelFailure("broken_reply", type(error).__name__) from error
+
+
+class QwenProvider:
+    def __init__(self, base_url: str | None, api_key: str, model: str, max_tokens: int) -> None:
+        # Otherwise the SDK prints a traceback for every failed request.
+        if not logging.getLogger("dashscope").handlers:
+            logging.getLogger("dashscope").addHandler(logging.NullHandler())
+        address = base_url or dashscope.base_http_api_url
+        self._compatible_arguments = (_compatible_url(address), api_key, model, max_tokens)
+        self._compatible: Provider | None = None
+        self._native_refused = False
+        # Tongyi silently ignores `model_name=`, `dashscope_api_key=` and anything outside `model_kwargs`.
+        self._tongyi = StreamingTongyi(
+            model=model,
+            api_key=api_key,
+            model_kwargs={
+                # The SDK reads the environment only once, on import.
+                "base_address": address,
+                "temperature": 0,
+                "max_tokens": max_tokens,
+                "result_format": "message",
+                "enable_thinking": False,
+            },
+        )
+
+    async def stream(self, request: Request) -> AsyncGenerator[Delta, None]:
+        if not self._native_refused:
+            try:
+                async with aclosing(self._tongyi.deltas(request)) as deltas:
+                    async for delta in deltas:
+                        yield delta
+                return
+            except ModelFailure as failure:
+                if not _needs_compatible_mode(failure):
+                    raise
+                self._native_refused = True
+        async with aclosing(self.compatible_mode().stream(request)) as deltas:
+            async for delta in deltas:
+                yield delta
+
+    def compatible_mode(self) -> Provider:
+        """The same host's OpenAI-compatible endpoint. It also serves tool calls, which Tongyi lacks."""
+        if self._compatible is None:
+            from bot.models.compatible import CompatibleProvider
+
+            self._compatible = CompatibleProvider(*self._compatible_arguments)
+        return self._compatible
+
+
+def _needs_compatible_mode(failure: ModelFailure) -> bool:
+    """Multimodal models, Qwen3.5 and later among them, answer "url error"; some others must think."""
+    detail = failure.detail.lower()
+    return failure.kind == "bad_request" and ("url error" in detail or "enable_thinking" in detail)
+
+
+def _compatible_url(native_url: str) -> str:
+    root = native_url.rstrip("/").removesuffix("/api/v1")
+    return f"{root}/compatible-mode/v1" if root != native_url else urljoin(root, "/compatible-mode/v1")
+
+
+def _delta(response: Any) -> Delta:
+    if response.status_code != 200:
+        raise refusal(int(response.status_code), response.code, response.message)
+    choices = response.output.get("choices")
+    choice = choices[0] if choices else response.output
+    finish_reason = choice.get("finish_reason")
+    usage = response.usage
+    return Delta(
+        text=(choice["message"].get("content") if choices else choice.get("text")) or "",
+        finish_reason=None if finish_reason == "null" else finish_reason,
+        tokens=(usage.get("input_tokens") or 0, usage.get("output_tokens") or 0) if usage else None,
+    )
