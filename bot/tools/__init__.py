@@ -1,0 +1,1 @@
+"""The tools that agents call, as LangChain tools that return evidence."""
