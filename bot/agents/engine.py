@@ -1,0 +1,63 @@
+"""Runs turns over one snapshot of the folder: an agent, under the supervisor, in the executor."""
+
+import logging
+from collections.abc import Sequence
+
+from bot.agents.drafts import apparent_status
+from bot.agents.executor import TurnExecutor
+from bot.agents.kit import Kit
+from bot.agents.lineup import Lineup
+from bot.agents.offline import OFFLINE, OfflineAgent
+from bot.agents.record import TurnRecord
+from bot.agents.shown import ShownText
+from bot.agents.supervisor import Supervisor
+from bot.agents.turn import MAX_MODEL_CALLS, Turn
+from bot.conversation import Conversation, Exchange
+from bot.events import Fault
+from bot.models.guarded import caller
+from bot.planning import Answer
+from bot.text.normalise import has_han
+
+# The turn's own limits end it first. This leaves room for the opening lookups and the fallback.
+_MAX_ITERATIONS = MAX_MODEL_CALLS + 10
+
+logger = logging.getLogger(__name__)
+
+
+class Engine:
+    def __init__(self, kit: Kit, lineup: Lineup) -> None:
+        self.kit = kit
+        self._style = lineup.style(kit)
+        offline = OfflineAgent(planner=kit.planner)
+        supervisor = Supervisor(kit=kit, style=self._style, offline=offline, health=lineup.health)
+        self._executor = TurnExecutor(
+            agent=supervisor, tools=kit.toolbox.tools, max_iterations=_MAX_ITERATIONS
+        )
+
+    async def answer(
+        self, conversation: Conversation, record: TurnRecord, shown: ShownText
+    ) -> tuple[Answer, str]:
+        """The answer, and the agent that wrote it. Even a bug leaves the customer a reply."""
+        try:
+            turn = Turn(self.kit, self._style, conversation, record, shown)
+            caller.set(turn)
+            outcome = await self._executor.ainvoke({"turn": turn})
+            return outcome["answer"], outcome["agent"]
+        except Exception as error:
+            message = self.kit.settings.redact(f"The bot failed on a question ({error!r}). Please report it.")
+            logger.warning("%s", message, exc_info=True)
+            record.fault = Fault("internal", message)
+            apology = self.kit.wording.say(
+                "zh" if has_han(record.question) else "en", "agent.customer.failed"
+            )
+            return Answer(shown.continued_by(apology), "no_answer", focus=conversation.focus), OFFLINE
+
+    def follow(self, history: Sequence[tuple[str, str]]) -> Conversation:
+        """Work out what a client's history is about. It carries no evidence: the client wrote it."""
+        conversation = Conversation()
+        for question, answer in history:
+            plan = self.kit.planner.plan(question, conversation)
+            status = apparent_status(answer, cites_figures=False)
+            focus = self.kit.planner.focus_after(plan, answer, status)
+            conversation = conversation.followed_by(Exchange(question, answer, status, focus=focus))
+        return conversation

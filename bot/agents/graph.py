@@ -1,0 +1,57 @@
+"""The LangGraph agent. The graph loops between the model and the tools until it has a draft."""
+
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware
+from langchain_core.callbacks import Callbacks
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langgraph.prebuilt.tool_node import ToolCallRequest
+
+from bot.agents.kit import Kit
+from bot.agents.messages import opening_messages, prose_so_far, read_text, requested_actions, step_messages
+from bot.agents.scratchpad import OBSERVATION_LIMIT
+from bot.agents.style import Decision, Style
+from bot.agents.turn import Turn, current_turn
+from bot.text.normalise import shorten
+
+
+class ToolsThroughTrail(AgentMiddleware):
+    """Keeps the evidence typed, which the graph's own tool node would flatten to text."""
+
+    async def awrap_tool_call(self, request: ToolCallRequest, handler: Any) -> ToolMessage:
+        call = request.tool_call
+        (action,) = requested_actions(AIMessage("", tool_calls=[call]))
+        evidence = await current_turn().trail.perform(action)
+        return ToolMessage(
+            shorten(str(evidence), OBSERVATION_LIMIT), tool_call_id=call["id"], name=call["name"]
+        )
+
+
+class GraphAgent:
+    def __init__(self, kit: Kit, model: BaseChatModel) -> None:
+        self._kit = kit
+        self._graph = create_agent(model, kit.toolbox.tools, middleware=[ToolsThroughTrail()])
+
+    async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Decision:
+        turn: Turn = kwargs["turn"]
+        # The trail, not the executor's steps: it also has what an earlier run of the graph found.
+        messages = opening_messages(self._kit, turn) + step_messages(self._kit, turn.trail.steps)
+        state: Any = {"messages": messages}
+        async for updates in self._graph.astream(state, {"callbacks": callbacks}, stream_mode="updates"):
+            for node, update in updates.items():
+                messages += update["messages"]
+                turn.record.note(f"Node {node}", "; ".join(map(_summary, update["messages"])))
+        return read_text(messages[-1].text)
+
+
+def _summary(message: BaseMessage) -> str:
+    if isinstance(message, AIMessage):
+        names = ", ".join(call["name"] for call in message.tool_calls)
+        return f"calls {names}" if names else "wrote a draft"
+    return f"ran {message.name}"
+
+
+def build(kit: Kit, model: BaseChatModel) -> Style:
+    return Style("graph", GraphAgent(kit, model), read_draft=prose_so_far, labels_answer=False)

@@ -1,0 +1,65 @@
+"""Everything that agents are built from, for one snapshot of the company's folder."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from langchain_core.tools import BaseTool
+
+from bot.evidence import Source
+from bot.knowledge import Knowledge
+from bot.passages import DocumentReader
+from bot.planning import Planner
+from bot.products import Products
+from bot.settings import Settings
+from bot.text.normalise import shorten, squash
+from bot.tools.builtin import builtin_tools
+from bot.tools.toolbox import Toolbox
+from bot.wording import Wording
+
+_COLUMN_LIST_LIMIT = 240
+
+
+class Kit:
+    def __init__(self, knowledge: Knowledge, settings: Settings, added_tools: Sequence[BaseTool]) -> None:
+        self.knowledge = knowledge
+        self.settings = settings
+        # Prompts keep the folder's language whoever asks, so that their start never changes.
+        self.language = knowledge.language
+        self.wording = Wording(knowledge.folder)
+        self.products = Products(knowledge)
+        reader = DocumentReader(knowledge)
+        self.planner = Planner(knowledge, self.products, reader, self.wording)
+        builtin = builtin_tools(self.products, reader, self.wording, self.language)
+        self.toolbox = Toolbox(builtin, added_tools, self.wording, self.language)
+        self.tool_list = self.toolbox.describe()
+
+    def say(self, key: str, /, **values: object) -> str:
+        """Words meant for the model."""
+        return self.wording.say(self.language, key, **values)
+
+    @cached_property
+    def rules(self) -> str:
+        """What every model agent is told first."""
+        rules = self.say("rules", company=self.knowledge.profile.name or self.say("agent.company"))
+        columns = ", ".join(column.name for column in self.knowledge.catalog.columns)
+        if not columns:
+            return rules
+        return f"{rules}\n{self.say('agent.columns', columns=shorten(columns, _COLUMN_LIST_LIMIT))}"
+
+    @cached_property
+    def standing_evidence(self) -> list[Source]:
+        """What the bot may say without looking it up."""
+        contact = self.knowledge.profile.contact
+        return [Source("bot.toml", "contact", contact)] if contact else []
+
+    @cached_property
+    def instructions(self) -> str:
+        """The prompts' own words, squashed, to tell when a model recites them."""
+        _, _, rules = self.rules.partition("\n")  # The first line introduces the bot, as an answer may.
+        templates = [self.wording.template(self.language, name) for name in ("react", "tool_calling")]
+        return squash("".join([rules, self.tool_list, *templates]))
+
+    @cached_property
+    def internal_names(self) -> list[str]:
+        """Tool ids that are no ordinary word, and so have no place in an answer."""
+        return [tool.name for tool in self.toolbox.tools if "_" in tool.name]

@@ -1,0 +1,55 @@
+"""Which agent runs, on which models. This part of a Bot outlives a reload of its folder."""
+
+from typing import Any
+
+from langchain_core.runnables import Runnable
+
+from bot.agents import react, reflect, tool_calling
+from bot.agents.feedback import CRITIC
+from bot.agents.kit import Kit
+from bot.agents.offline import OFFLINE
+from bot.agents.style import Style
+from bot.errors import SettingsError
+from bot.models.choose import choose_provider
+from bot.models.guarded import GuardedModel
+from bot.models.health import ModelHealth
+from bot.models.provider import Provider
+from bot.models.supplied import SuppliedProvider
+from bot.models.tape import Tape
+from bot.settings import Settings
+
+
+class Lineup:
+    def __init__(self, settings: Settings, llm: Runnable[Any, Any] | None, tape: Tape | None) -> None:
+        if llm is not None and not isinstance(llm, Runnable):
+            raise SettingsError(f"llm must be a LangChain model, not {type(llm).__name__}.")
+        replaying = tape is not None and tape.replaying
+        self.agent = settings.agent_to_run(model_supplied=llm is not None or replaying)
+        self.health = ModelHealth()
+        main: Provider | None = None
+        critic: Provider | None = None
+        if self.agent != OFFLINE and not replaying:
+            calls_tools = self.agent in ("tool-calling", "graph")
+            main = (
+                SuppliedProvider(llm)
+                if llm
+                else choose_provider(settings, settings.model, calls_tools=calls_tools)
+            )
+            if self.agent == "reflect" and settings.critic_model:
+                critic = choose_provider(settings, settings.critic_model)
+        self._model = GuardedModel(provider=main, settings=settings, tape=tape)
+        self._critic = GuardedModel(provider=critic or main, settings=settings, tape=tape, role=CRITIC)
+
+    def style(self, kit: Kit) -> Style | None:
+        match self.agent:
+            case "react":
+                return react.build(kit, self._model)
+            case "tool-calling":
+                return tool_calling.build(kit, self._model)
+            case "reflect":
+                return reflect.build(kit, self._model, self._critic)
+            case "graph":
+                from bot.agents import graph
+
+                return graph.build(kit, self._model)
+        return None

@@ -1,0 +1,54 @@
+"""The ReAct prompt. Its text is in `prompts/<language>/react.txt` and `rules.txt`."""
+
+from typing import Any
+
+from langchain_core.agents import AgentAction
+from langchain_core.prompts import StringPromptTemplate
+from pydantic import Field
+
+from bot.agents.feedback import PlannedAction
+from bot.agents.kit import Kit
+from bot.agents.quoting import defuse, history_text, quote
+from bot.agents.scratchpad import MODEL_TEXT_LIMIT, action_text, observations
+from bot.agents.trail import Steps
+from bot.agents.turn import Turn
+from bot.text.normalise import one_line, shorten
+
+
+class ReActPromptTemplate(StringPromptTemplate):
+    """What never changes comes first, so that the provider can cache it."""
+
+    kit: Kit
+    input_variables: list[str] = Field(default=["turn", "intermediate_steps"])
+
+    def format(self, **kwargs: Any) -> str:
+        kit, turn = self.kit, kwargs["turn"]
+        return kit.say(
+            "react",
+            rules=kit.rules,
+            tools=kit.tool_list,
+            action_format=self._action(kit.say("agent.tool_name"), kit.say("agent.tool_input")),
+            history=history_text(kit, turn.conversation),
+            question=self._question(turn),
+            # It does not end in "Thought:": the model's unlabelled thought would then read as an answer.
+            scratchpad=self._scratchpad(kwargs["intermediate_steps"]),
+        )
+
+    def _question(self, turn: Turn) -> str:
+        return f"{quote(turn.plan.question)} {self.kit.say(f'agent.answer_in.{turn.plan.language}')}"
+
+    def _scratchpad(self, steps: Steps) -> str:
+        lines = []
+        for (action, _), observation in zip(steps, observations(steps), strict=True):
+            lines += [self._step(action), f"Observation: {defuse(observation)}"]
+        return "".join(f"{line}\n" for line in lines if line)
+
+    def _step(self, action: AgentAction) -> str:
+        if not isinstance(action, PlannedAction):
+            return shorten(action.log.strip(), MODEL_TEXT_LIMIT)
+        # A planned input may hold the customer's own words.
+        tool_input = defuse(shorten(one_line(str(action.tool_input)), MODEL_TEXT_LIMIT))
+        return f"Thought: {defuse(action.log)}\n{self._action(action.tool, tool_input)}"
+
+    def _action(self, tool: str, tool_input: str) -> str:
+        return action_text(self.kit.settings.dialect, tool, tool_input)

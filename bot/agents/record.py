@@ -1,0 +1,51 @@
+"""Collects what happens in a turn, and announces each thing as it happens."""
+
+import secrets
+import time
+from collections.abc import Callable
+
+from bot.events import Event, Fault, ModelCall, Note, Reply, Review, Step, StepEvent, TraceEvent, Usage
+from bot.planning import Answer
+
+
+class TurnRecord:
+    def __init__(self, question: str, session: str | None, emit: Callable[[Event], None]) -> None:
+        self.question = question
+        self.emit = emit
+        self.fault: Fault | None = None
+        self._session = session
+        self._created = time.time()
+        self._start = time.perf_counter()
+        self._entries: list[Step | ModelCall | Review | Note] = []
+
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._start
+
+    def add(self, entry: Step | ModelCall | Review | Note) -> None:
+        self._entries.append(entry)
+        self.emit(StepEvent(entry) if isinstance(entry, Step) else TraceEvent(entry))
+
+    def note(self, title: str, text: str) -> None:
+        self.add(Note(title, text, self.elapsed()))
+
+    def reply(self, answer: Answer, agent: str) -> Reply:
+        calls = tuple(entry for entry in self._entries if isinstance(entry, ModelCall))
+        sent, received = sum(call.input_tokens for call in calls), sum(call.output_tokens for call in calls)
+        return Reply(
+            answer=answer.text,
+            status=answer.status,
+            agent=agent,
+            sources=tuple(answer.sources),
+            steps=tuple(entry for entry in self._entries if isinstance(entry, Step)),
+            usage=Usage(len(calls), sent, received),
+            candidates=tuple(answer.candidates),
+            id=secrets.token_hex(8),
+            session=self._session,
+            question=self.question,
+            calls=calls,
+            reviews=tuple(entry for entry in self._entries if isinstance(entry, Review)),
+            notes=tuple(entry for entry in self._entries if isinstance(entry, Note)),
+            fault=self.fault,
+            created=self._created,
+            seconds=self.elapsed(),
+        )

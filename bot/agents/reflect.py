@@ -1,0 +1,106 @@
+"""Plan and reflect: a planner writes a plan, the ReAct agent carries it out, and a critic reviews."""
+
+import json
+from typing import Any, TypeVar
+
+from langchain_core.agents import AgentAction, AgentFinish
+from langchain_core.callbacks import Callbacks
+from langchain_core.language_models import BaseChatModel
+from pydantic import BaseModel, Field
+
+from bot.agents import react
+from bot.agents.feedback import CRITIC, PLANNER, Feedback, PlannedAction
+from bot.agents.kit import Kit
+from bot.agents.quoting import history_text, quote
+from bot.agents.style import Decision, Style
+from bot.agents.turn import Turn
+from bot.models.failures import ModelFailure
+from bot.planning import COMPANY_INFO
+
+MAX_CRITIQUES = 2
+
+Form = TypeVar("Form", bound=BaseModel)
+
+
+class TaskPlan(BaseModel):
+    goal: str = Field(min_length=1)
+    steps: list[str]
+    search: bool = False
+
+
+class CriticVerdict(BaseModel):
+    accept: bool
+    critique: str | None = None
+
+
+class ReflectAgent:
+    def __init__(self, kit: Kit, model: BaseChatModel, critic: BaseChatModel) -> None:
+        self._kit = kit
+        self._planner = model.model_copy(update={"role": PLANNER})
+        self._worker = react.build(kit, model).agent
+        self._critic = critic
+
+    async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Decision:
+        turn: Turn = kwargs["turn"]
+        if turn.calls == 0 and (opening := await self._plan(turn)):
+            return opening
+        decision = await self._worker.aplan(intermediate_steps, callbacks, **kwargs)
+        if isinstance(decision, AgentFinish):
+            return await self._critique(decision, turn) or decision
+        return decision
+
+    async def _plan(self, turn: Turn) -> list[AgentAction]:
+        plan = await self._ask(self._planner, PLANNER, TaskPlan, turn, tools=self._kit.tool_list)
+        if plan is None:
+            return []
+        message = self._kit.say("agent.feedback.plan", goal=plan.goal, steps="; ".join(plan.steps))
+        actions: list[AgentAction] = [Feedback(PLANNER, message)]
+        if plan.search and all(finding.tool != COMPANY_INFO for finding in turn.trail.findings):
+            actions.append(PlannedAction(COMPANY_INFO, turn.plan.question, plan.goal))
+        return actions
+
+    async def _critique(self, finished: AgentFinish, turn: Turn) -> Feedback | None:
+        text, judgement = turn.judge(finished.return_values["output"])
+        # A draft that the supervisor will reject is not worth the critic's call.
+        if judgement.objection or turn.trail.feedback_from(CRITIC) >= MAX_CRITIQUES:
+            return None
+        try:
+            verdict = await self._ask(self._critic, CRITIC, CriticVerdict, turn, answer=quote(text))
+        except ModelFailure as failure:
+            if failure.kind == "replay_miss":
+                raise
+            turn.record.note("Critic", f"failed, so the draft stands: {failure}")
+            return None
+        if verdict is None or verdict.accept or not verdict.critique:
+            return None
+        return Feedback(
+            CRITIC, self._kit.say("agent.feedback.critique", critique=verdict.critique), finished.log
+        )
+
+    async def _ask(
+        self, model: BaseChatModel, role: str, form: type[Form], turn: Turn, **values: str
+    ) -> Form | None:
+        history = history_text(self._kit, turn.conversation)
+        reply = await model.ainvoke(
+            self._kit.say(role, history=history, question=quote(turn.plan.question), **values)
+        )
+        filled = _read_form(reply.text, form)
+        turn.record.note(
+            role.capitalize(), filled.model_dump_json() if filled else "invalid, so it is ignored"
+        )
+        return filled
+
+
+def _read_form(text: str, form: type[Form]) -> Form | None:
+    """The JSON object in a reply, whatever thinking, prose or code fence surrounds it."""
+    text = text.rpartition("</think>")[2]
+    try:
+        value, _ = json.JSONDecoder().raw_decode(text, text.index("{"))
+        return form.model_validate(value)
+    except (ValueError, RecursionError):
+        return None
+
+
+def build(kit: Kit, model: BaseChatModel, critic: BaseChatModel) -> Style:
+    # Nothing is shown before the critic has accepted it.
+    return Style("reflect", ReflectAgent(kit, model, critic), read_draft=None)

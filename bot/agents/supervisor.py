@@ -1,0 +1,111 @@
+"""Wraps every agent: the opening lookups, the check of each draft, the deadline and the fallback."""
+
+import asyncio
+from dataclasses import replace
+from typing import Any
+
+from langchain_classic.agents import BaseMultiActionAgent
+from langchain_core.agents import AgentAction, AgentFinish
+from langchain_core.callbacks import Callbacks
+from langchain_core.exceptions import OutputParserException
+from pydantic import ConfigDict, SkipValidation
+
+from bot import background
+from bot.agents.feedback import ANSWER_CHECK, FORMAT_CHECK, Feedback
+from bot.agents.kit import Kit
+from bot.agents.offline import OFFLINE, OfflineAgent, as_actions, finish
+from bot.agents.quoting import quote
+from bot.agents.review import Judgement
+from bot.agents.style import Style
+from bot.agents.turn import Turn
+from bot.events import Review
+from bot.models.failures import ModelFailure
+from bot.models.health import ModelHealth
+from bot.planning import Answer
+
+Move = list[AgentAction] | AgentFinish
+
+
+class Supervisor(BaseMultiActionAgent):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    kit: Kit
+    style: SkipValidation[Style | None]
+    """The model agent, if there is one."""
+    offline: OfflineAgent
+    health: ModelHealth
+
+    @property
+    def input_keys(self) -> list[str]:
+        return ["turn"]
+
+    def plan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Move:
+        return background.run(self.aplan(intermediate_steps, callbacks, **kwargs))
+
+    async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Move:
+        turn: Turn = kwargs["turn"]
+        prefetch = self.kit.settings.prefetch
+        if self.style is None or turn.record.fault or (prefetch and not turn.plan.needs_model):
+            return self._offline_move(turn)
+        if prefetch and turn.plan.lookups and not intermediate_steps:
+            return as_actions(turn.plan.lookups)
+        try:
+            return await self._model_move(self.style, turn, intermediate_steps, callbacks)
+        except ModelFailure as failure:
+            turn.record.fault = failure.as_fault()
+            self.health.failed(failure)
+            return self._offline_move(turn)
+
+    async def _model_move(self, style: Style, turn: Turn, steps: Any, callbacks: Callbacks) -> Move:
+        if turn.calls == 0:
+            self.health.admit()
+        try:
+            async with asyncio.timeout(turn.time_left()):
+                decision = await style.agent.aplan(steps, callbacks, turn=turn)
+        except OutputParserException as error:
+            return [Feedback(FORMAT_CHECK, self.kit.say("agent.feedback.malformed"), error.llm_output or "")]
+        except TimeoutError as error:
+            raise ModelFailure("timeout", f"{self.kit.settings.timeout:g} s") from error
+        except ModelFailure:
+            raise
+        except Exception as error:
+            raise ModelFailure("failed", self.kit.settings.redact(repr(error))) from error
+        if isinstance(decision, AgentFinish):
+            return self._review(decision, turn, style.name)
+        return decision if isinstance(decision, list) else [decision]
+
+    def _review(self, finished: AgentFinish, turn: Turn, agent: str) -> Move:
+        draft, started = finished.return_values["output"], turn.elapsed()
+        text, judgement = turn.judge(draft)
+        objection = judgement.objection
+        turn.record.add(
+            Review(draft, not objection, objection, judgement.figures, started, turn.elapsed() - started)
+        )
+        if not objection:
+            self.health.succeeded()
+            return finish(self._accepted(text, judgement, turn), agent)
+        if turn.trail.feedback_from(ANSWER_CHECK):
+            raise ModelFailure("rejected")
+        message = self.kit.say("agent.feedback.rejected", reason=objection)
+        if turn.shown.text:
+            message += " " + self.kit.say("agent.feedback.already_shown", shown=quote(turn.shown.text))
+        return [Feedback(ANSWER_CHECK, message, finished.log)]
+
+    def _accepted(self, text: str, judgement: Judgement, turn: Turn) -> Answer:
+        contact = self.kit.knowledge.profile.contact
+        if judgement.status == "handoff" and contact and contact not in text:
+            text += "\n" + self.kit.wording.say(turn.plan.language, "agent.customer.contact", contact=contact)
+        focus = self.kit.planner.focus_after(turn.plan, text, judgement.status)
+        return Answer(text, judgement.status, judgement.sources, focus=focus)
+
+    def _offline_move(self, turn: Turn) -> Move:
+        move = self.offline.plan(turn.trail.steps, turn=turn)
+        if not isinstance(move, AgentFinish):
+            return move
+        answer: Answer = move.return_values["answer"]
+        if answer.sources:
+            # It only quotes, so it is never rejected. The check is run to trace each figure to its source.
+            started = turn.elapsed()
+            figures = turn.reviewer.check_figures(answer.text, turn.trail.evidence).figures
+            turn.record.add(Review(answer.text, True, "", figures, started, turn.elapsed() - started))
+        return finish(replace(answer, text=turn.shown.continued_by(answer.text)), OFFLINE)

@@ -1,0 +1,102 @@
+"""Runs a turn's actions, each at most once, and keeps what they found."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from langchain_core.agents import AgentAction
+from langchain_core.callbacks import Callbacks
+
+from bot.agents.feedback import REPEAT_CHECK, Feedback, PlannedAction
+from bot.agents.kit import Kit
+from bot.agents.parser import thought_of
+from bot.agents.record import TurnRecord
+from bot.events import Step
+from bot.evidence import Evidence
+from bot.planning import Finding
+from bot.text.normalise import fold
+from bot.tools.arguments import named_arguments
+from bot.tools.toolbox import label_of
+
+Steps = list[tuple[AgentAction, Evidence]]
+
+
+class Trail:
+    def __init__(self, kit: Kit, record: TurnRecord) -> None:
+        self.steps: Steps = []
+        self.findings: list[Finding] = []
+        self._kit = kit
+        self._record = record
+        self._requests: Counter[str] = Counter()
+        self._results: dict[str, Evidence] = {}
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return list(self._results.values())
+
+    @property
+    def is_looping(self) -> bool:
+        """An action was asked for again after the model had been told that it was done."""
+        return any(count > 2 for count in self._requests.values())
+
+    def feedback_from(self, sender: str) -> int:
+        return sum(isinstance(action, Feedback) and action.tool == sender for action, _ in self.steps)
+
+    async def perform(self, action: AgentAction, callbacks: Callbacks = None) -> Evidence:
+        started = self._record.elapsed()
+        if isinstance(action, Feedback):
+            return self._keep(action, action.tool, "", Evidence(note=action.message), started)
+        toolbox = self._kit.toolbox
+        tool = toolbox.find(action.tool)
+        arguments = named_arguments(tool, action.tool_input) if tool else {}
+        key = _identity(tool.name if tool else action.tool, arguments)
+        self._requests[key] += 1
+        if tool is None:
+            return self._keep(action, action.tool, "", toolbox.unknown(action.tool), started)
+        if self._requests[key] > 1:
+            return self._repeated(action, key, started)
+        evidence = await toolbox.run(tool, arguments, self._kit.settings.timeout - started, callbacks)
+        self._results[key] = evidence
+        self.findings.append(Finding(tool.name, str(action.tool_input), evidence))
+        return self._keep(action, tool.name, label_of(tool), evidence, started)
+
+    def _repeated(self, action: AgentAction, key: str, started: float) -> Evidence:
+        if isinstance(action, PlannedAction):
+            # The model has run it already, spelled another way.
+            self._requests[key] -= 1
+            evidence = self._results.get(key, Evidence())
+            self.findings.append(Finding(action.tool, str(action.tool_input), evidence))
+            return evidence
+        reminder = Evidence(note=self._kit.say("agent.feedback.repeated"))
+        return self._keep(action, REPEAT_CHECK, "", reminder, started)
+
+    def _keep(
+        self, action: AgentAction, tool: str, label: str, evidence: Evidence, started: float
+    ) -> Evidence:
+        self.steps.append((action, evidence))
+        observation = self._kit.settings.redact(str(evidence))
+        seconds = self._record.elapsed() - started
+        self._record.add(
+            Step(
+                _thought(action),
+                tool,
+                action.tool_input,
+                observation,
+                label,
+                evidence.sources,
+                started,
+                seconds,
+            )
+        )
+        return evidence
+
+
+def _identity(tool: str, arguments: dict[str, Any]) -> str:
+    text = json.dumps([tool, arguments], ensure_ascii=False, sort_keys=True, default=str)
+    return "".join(fold(text).split())
+
+
+def _thought(action: AgentAction) -> str:
+    if isinstance(action, Feedback):
+        return ""
+    return action.log if isinstance(action, PlannedAction) else thought_of(action.log)
