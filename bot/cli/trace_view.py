@@ -49,7 +49,8 @@ def _print_step(console: Console, step: Step) -> None:
     _field(console, "Action", f"{name} · {_duration(step.seconds)}", "green")
     is_text = isinstance(step.input, str)
     tool_input = str(step.input) if is_text else json.dumps(step.input, ensure_ascii=False, default=str)
-    _field(console, "Action Input", tool_input, "green")
+    if tool_input:
+        _field(console, "Action Input", tool_input, "green")
     _field(console, "Observation", step.observation, "yellow")
     if hits := [f"{source.score:6.2f}  {source.citation}" for source in step.sources if source.score]:
         _field(console, "Hits", "\n" + "\n".join(hits), "dim")

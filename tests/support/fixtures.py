@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.model_server import FakeDashScope
+from tests.support.shop import SHOP
 
 
 @pytest.fixture
@@ -20,6 +21,11 @@ def make_folder(tmp_path_factory):
         return folder
 
     return make
+
+
+@pytest.fixture
+def shop(make_folder):
+    return make_folder(SHOP)
 
 
 @pytest.fixture

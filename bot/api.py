@@ -1,0 +1,230 @@
+"""`Bot`: the one way in, for the chat, regression runs, HTTP and other programs."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncGenerator, Callable, Generator, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+from bot import background
+from bot.conversation import REMEMBERED_EXCHANGES, Conversation, Exchange
+from bot.errors import DataError
+from bot.events import DoneEvent, Event, Fault, Reply, TextEvent
+from bot.evidence import Source
+from bot.greeting import greeting
+from bot.knowledge import Knowledge, open_knowledge
+from bot.knowledge.problems import Problem
+from bot.memory import Memory
+from bot.planning import Answer
+from bot.questions import MAX_QUESTION_LENGTH, clean_question
+from bot.quiet import no_deprecation_warnings
+from bot.settings import Settings, load_settings
+from bot.text.normalise import Language, printable
+from bot.wording import Wording
+
+if TYPE_CHECKING:
+    from langchain_core.runnables import Runnable
+    from langchain_core.tools import BaseTool
+
+    from bot.agents.engine import Engine
+    from bot.models.tape import Tape
+    from bot.store import TurnStore
+
+History = Sequence[tuple[str, str]]
+
+_FILES_NAMED = 5
+
+logger = logging.getLogger(__name__)
+
+
+class Bot:
+    """Answers from a company's folder. One Bot may serve many threads and tasks at once."""
+
+    def __init__(
+        self,
+        data: str | os.PathLike[str] | None = None,
+        agent: str | None = None,
+        *,
+        llm: Runnable[Any, Any] | None = None,
+        tools: Sequence[BaseTool | Callable[..., Any] | str] = (),
+        settings: Settings | None = None,
+        log: bool | None = None,
+        tape: Tape | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        """What is left as None comes from the environment and `.env`, read now. See docs/python.md."""
+        self.settings = settings.choosing(data, agent) if settings else load_settings(data, agent)
+        knowledge = open_knowledge(self.settings.data, self.settings.home, progress)
+        _report(_unreadable(knowledge))
+        with no_deprecation_warnings():
+            from bot.agents.lineup import Lineup
+
+            self._lineup = Lineup(self.settings, llm, tape)
+            self._added_tools = _load_tools([*tools, *self.settings.tools])
+        self._engine = self._build_engine(knowledge)
+        self._memory = Memory(self.settings, log=self.settings.log if log is None else log)
+
+    @property
+    def agent(self) -> str:
+        return self._lineup.agent
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._engine.kit.knowledge
+
+    @property
+    def wording(self) -> Wording:
+        return self._engine.kit.wording
+
+    @property
+    def tools(self) -> list[BaseTool]:
+        return list(self._engine.kit.toolbox.tools)
+
+    @property
+    def store(self) -> TurnStore | None:
+        """None when logging is off, or the log cannot be opened."""
+        return self._memory.store
+
+    def greeting(self, language: Language | None = None) -> str:
+        return greeting(self.knowledge.profile, self.wording, language or self.knowledge.language)
+
+    @staticmethod
+    def check_question(text: str) -> str:
+        """The question as it would be asked. Raises QuestionError, as `ask` would."""
+        return clean_question(text)
+
+    def ask(self, question: str, session: str | None = None, *, history: History | None = None) -> Reply:
+        """With a `session`, the bot remembers. `history` gives earlier (question, answer) pairs instead."""
+        return background.run(self.aask(question, session, history=history))
+
+    async def aask(
+        self, question: str, session: str | None = None, *, history: History | None = None
+    ) -> Reply:
+        # A task of its own, so that the turn's context does not leak into the caller's.
+        return await asyncio.create_task(self._take_turn(question, session, history, lambda event: None))
+
+    def stream(
+        self,
+        question: str,
+        session: str | None = None,
+        *,
+        history: History | None = None,
+        trace: bool = False,
+    ) -> Generator[Event, None, None]:
+        """Steps and checked text as they come, then the reply. Closing the stream cancels the turn."""
+        return background.iterate(self.astream(question, session, history=history, trace=trace))
+
+    async def astream(
+        self,
+        question: str,
+        session: str | None = None,
+        *,
+        history: History | None = None,
+        trace: bool = False,
+    ) -> AsyncGenerator[Event, None]:
+        events: asyncio.Queue[Event | None] = asyncio.Queue()
+        turn = asyncio.create_task(self._take_turn(question, session, history, events.put_nowait))
+        turn.add_done_callback(lambda _: events.put_nowait(None))
+        try:
+            while (event := await events.get()) is not None:
+                if trace or event.kind != "trace":
+                    yield event
+            yield DoneEvent(turn.result())
+        finally:
+            if turn.cancel():
+                await asyncio.wait([turn])
+
+    def search(self, query: str, k: int = 5) -> list[Source]:
+        """Passages and FAQ rows, best first, unfiltered."""
+        return self.knowledge.search(query, k)
+
+    def reload(self, *, strict: bool = False, progress: Callable[[int, int], None] | None = None) -> None:
+        """Pick up edits to the folder. On an error, the data in use stays.
+
+        With `strict`, a file that has become unreadable is an error too, rather than being left out.
+        """
+        knowledge = open_knowledge(self.settings.data, self.settings.home, progress)
+        known = {problem.file for problem in _unreadable(self.knowledge)}
+        damage = [problem for problem in _unreadable(knowledge) if problem.file not in known]
+        if damage and strict:
+            raise DataError(str(damage[0]))
+        _report(damage)
+        self._engine = self._build_engine(knowledge)
+
+    def close(self) -> None:
+        self._memory.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _build_engine(self, knowledge: Knowledge) -> Engine:
+        with no_deprecation_warnings():
+            from bot.agents.engine import Engine
+            from bot.agents.kit import Kit
+
+            return Engine(Kit(knowledge, self.settings, self._added_tools), self._lineup)
+
+    async def _take_turn(
+        self, question: str, session: str | None, history: History | None, emit: Callable[[Event], None]
+    ) -> Reply:
+        from bot.agents.record import TurnRecord
+        from bot.agents.shown import ShownText
+
+        engine = self._engine
+        record = TurnRecord(clean_question(question), session, emit)
+        shown = ShownText(lambda text: emit(TextEvent(text)))
+        conversation = await self._recall(engine, session, history)
+        try:
+            answer, agent = await engine.answer(conversation, record, shown)
+        except asyncio.CancelledError:
+            record.fault = Fault("cancelled", "The answer was cancelled before it was complete.")
+            await self._keep(record.reply(Answer(shown.text, "no_answer"), self.agent), conversation, None)
+            raise
+        reply = record.reply(answer, agent)
+        version = engine.kit.knowledge.version
+        exchange = Exchange(reply.question, reply.answer, reply.status, reply.sources, version, answer.focus)
+        # Stored before the rest is shown, so that a completed answer is never missing from the log.
+        await self._keep(reply, conversation, exchange)
+        shown.extend_to(reply.answer)
+        return reply
+
+    async def _recall(self, engine: Engine, session: str | None, history: History | None) -> Conversation:
+        if history is not None:
+            pairs = [
+                (_bounded(asked), _bounded(answered)) for asked, answered in history[-REMEMBERED_EXCHANGES:]
+            ]
+            return engine.follow(pairs)
+        if session is None:
+            return Conversation()
+        return await asyncio.to_thread(self._memory.recall, session)
+
+    async def _keep(self, reply: Reply, earlier: Conversation, exchange: Exchange | None) -> None:
+        await asyncio.to_thread(self._memory.keep, reply, earlier, exchange)
+
+
+def _load_tools(given: Sequence[BaseTool | Callable[..., Any] | str]) -> list[BaseTool]:
+    if not given:
+        return []
+    from bot.tools.custom import load_tools
+
+    return load_tools(given)
+
+
+def _unreadable(knowledge: Knowledge) -> list[Problem]:
+    return [problem for problem in knowledge.problems if problem.severity == "error"]
+
+
+def _report(unreadable: list[Problem]) -> None:
+    for problem in unreadable[:_FILES_NAMED]:
+        logger.warning("Not read: %s", problem)
+    if len(unreadable) > _FILES_NAMED:
+        logger.warning("%d more files were not read. `bot check` lists them.", len(unreadable) - _FILES_NAMED)
+
+
+def _bounded(text: str) -> str:
+    return printable(text[:MAX_QUESTION_LENGTH])

@@ -1,0 +1,13 @@
+"""The first thing that a customer reads."""
+
+from bot.knowledge.profile import Profile
+from bot.text.normalise import Language
+from bot.wording import Wording
+
+
+def greeting(profile: Profile, wording: Wording, language: Language) -> str:
+    if language in profile.greeting:
+        return profile.greeting[language]
+    if profile.name:
+        return wording.say(language, "chat.named_greeting", name=profile.name)
+    return wording.say(language, "chat.greeting")

@@ -1,0 +1,24 @@
+"""What counts as a question."""
+
+from bot.errors import QuestionError
+from bot.text.normalise import printable
+
+MAX_QUESTION_LENGTH = 2000
+
+
+def clean_question(text: str) -> str:
+    """The question without control characters. Raises QuestionError if it cannot be asked."""
+    if not isinstance(text, str):
+        raise QuestionError(f"The question is {type(text).__name__}, not text. Pass a string.")
+    text = text.strip()
+    if len(text) > MAX_QUESTION_LENGTH:
+        raise QuestionError(
+            f"The question has {len(text):,} characters. Shorten it to {MAX_QUESTION_LENGTH:,} or fewer."
+        )
+    # Python turns the bytes that it cannot decode into lone surrogates.
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise QuestionError("The question is not valid UTF-8. Set the terminal, or save the input, as UTF-8.")
+    question = printable(text).strip()
+    if not question:
+        raise QuestionError("The question is empty. Type something to ask.")
+    return question
