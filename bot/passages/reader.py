@@ -1,15 +1,25 @@
 """The company-information tool, and the extractive answer drawn from its result."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from bot.evidence import Evidence, Source
+from bot.passages.question import Question, parse_question
+from bot.passages.quoting import opening, quote
+from bot.passages.scoring import Match, confidence, coverage, match_statements
+from bot.passages.trimming import trim
+from bot.passages.vocabulary import Vocabulary
 from bot.text.normalise import squash
-from bot.text.sentences import sentences
 
 if TYPE_CHECKING:
     from bot.knowledge import Knowledge
+
+_SEARCHED, _MOST_SOURCES, _MOST_CANDIDATES = 12, 4, 3
+_EVIDENCE_CHARACTERS, _FIRST_SOURCE, _LATER_SOURCE, _SMALLEST_SOURCE = 1200, 600, 300, 80
+_RELEVANT, _UNSURE, _SURE = 0.15, 0.45, 0.56
+_WORTH_SHOWING = 0.5
 
 
 @dataclass(frozen=True)
@@ -18,25 +28,89 @@ class Excerpt:
     sources: tuple[Source, ...]
     certainty: Literal["sure", "unsure"]
     score: float
+    """How much of the question the text covers, from 0 to 1."""
     candidates: tuple[str, ...] = ()
+    """When unsure: FAQ questions and headings, each of which gets a sure answer when it is asked."""
 
 
 class DocumentReader:
+    """Answers from one snapshot of a folder's documents and FAQ. Thread-safe."""
+
     def __init__(self, knowledge: "Knowledge") -> None:
         self._knowledge = knowledge
+        self._vocabulary = Vocabulary(knowledge)
+        self._parse = lru_cache(maxsize=2048)(self._parse_afresh)
 
     def retrieve(self, question: str, about: Sequence[str] = ()) -> Evidence:
-        return Evidence(tuple(self._knowledge.search(" ".join([question, *about]), 3)))
+        """The few passages that bear on the question, best first. `about` names the products meant."""
+        asked = self._parse(question, tuple(about))
+        found = self._knowledge.search_terms(asked.search_weights(), _SEARCHED)
+        groups = self._rank(question, asked, found)
+        relevant = [
+            group
+            for group in groups
+            if _is_named(question, group[0])
+            or (group[0].support >= _RELEVANT and group[0].rank >= _WORTH_SHOWING * groups[0][0].rank)
+        ]
+        return Evidence(tuple(_within_budget(relevant[:_MOST_SOURCES])))
 
     def extract(self, question: str, sources: Sequence[Source], about: Sequence[str] = ()) -> Excerpt | None:
-        asked = set(squash(question))
-        scored = [
-            (len(asked & set(squash(source.title + sentence))) / len(asked), sentence, source)
-            for source in sources
-            for sentence in sentences(source.text)
-            if asked
-        ]
-        score, sentence, source = max(scored, key=lambda item: item[0], default=(0.0, "", None))
-        if source is None or score < 0.5:
+        """The sentence or two of `sources` that answer. None if they lack the answer."""
+        asked = self._parse(question, tuple(about))
+        groups = self._rank(
+            question, asked, [source for source in sources if source.kind in ("passage", "faq")]
+        )
+        if not groups:
             return None
-        return Excerpt(dict(source.fields).get("answer", sentence), (source,), "sure", score)
+        best = groups[0][0]
+        if _is_named(question, best):
+            text = best.statement.text if best.source.kind == "faq" else opening(best.passage)
+            return Excerpt(text, (best.source,), "sure", 1.0)
+        score = confidence(asked, best)
+        if score < _UNSURE:
+            return None
+        if score >= _SURE:
+            return Excerpt(quote(asked, groups[0]), (best.source,), "sure", score)
+        labels = (_label(group[0]) for group in groups if confidence(asked, group[0]) >= _UNSURE)
+        candidates = tuple(dict.fromkeys(labels))[:_MOST_CANDIDATES]
+        return Excerpt(quote(asked, groups[0]), (best.source,), "unsure", score, candidates)
+
+    def _parse_afresh(self, question: str, about: tuple[str, ...] = ()) -> Question:
+        return parse_question(question, self._vocabulary, about)
+
+    def _rank(self, question: str, asked: Question, sources: Sequence[Source]) -> list[list[Match]]:
+        """Each source's statements, best first, and the sources in the same order."""
+        by_source: dict[int, list[Match]] = {}
+        for match in match_statements(asked, sources):
+            by_source.setdefault(id(match.source), []).append(match)
+        groups = list(by_source.values())
+        for group in groups[: _MOST_SOURCES + 1]:
+            group[0] = self._weigh_heading(asked, group[0])
+        return sorted(groups, key=lambda group: (not _is_named(question, group[0]), -group[0].rank))
+
+    def _weigh_heading(self, asked: Question, match: Match) -> Match:
+        """Text is the likelier answer the less its heading, or FAQ question, speaks of anything else."""
+        terms = self._parse(match.passage.heading).terms
+        echo = coverage(terms, [term.strength(asked.spelt) for term in terms])
+        is_faq = match.source.kind == "faq"
+        support = match.support * min(1, 0.72 + 0.6 * echo) if is_faq else match.support
+        return replace(match, rank=match.rank + 0.4 * echo, support=support)
+
+
+def _within_budget(groups: Sequence[Sequence[Match]]) -> Iterable[Source]:
+    room = _EVIDENCE_CHARACTERS
+    for place, group in enumerate(groups):
+        source = trim(group, min(room, _LATER_SOURCE if place else _FIRST_SOURCE))
+        if not place or len(source.text) <= room:
+            room -= len(source.text)
+            yield source
+        if room < _SMALLEST_SOURCE:
+            return
+
+
+def _label(match: Match) -> str:
+    return match.passage.heading or match.statement.shown
+
+
+def _is_named(question: str, match: Match) -> bool:
+    return bool(match.passage.heading) and squash(question) == squash(match.passage.heading)

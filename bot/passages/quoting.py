@@ -1,0 +1,199 @@
+"""Choosing what to quote around the best statement, and setting it out for a customer."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from bot.passages.question import Question
+from bot.passages.scoring import MENTIONED, Match
+from bot.passages.spelling import spell
+from bot.passages.statements import Passage, Statement
+from bot.passages.thesaurus import asking_words
+from bot.text.normalise import has_han, shorten
+
+SHORT_ANSWER = 200
+"""In Han characters. English needs about twice as many letters for the same content."""
+_LONGEST_LIST = 500
+_RIVAL = 0.85
+_CLAUSE = re.compile(r".+?(?:[，；]|[,;]\s|$)", re.DOTALL)
+_LISTED = ("item", "step", "row")
+
+
+def quote(question: Question, matches: Sequence[Match]) -> str:
+    """`matches` are one passage's, best first."""
+    best, passage = matches[0], matches[0].passage
+    if best.statement.shape == "answer":
+        return best.statement.text
+    is_list = best.statement.shape in (*_LISTED, "lead")
+    places = _from_list(question, matches) if is_list else _from_prose(question, matches)
+    text = set_out(passage, places)
+    if not is_list and _size(text) > SHORT_ANSWER:
+        return _best_clauses(question, best.statement.shown)
+    headed = _with_heading(passage, text)
+    fits = is_list or _size(headed) <= SHORT_ANSWER
+    return headed if fits and _needs_heading(question, passage, text) else text
+
+
+def opening(passage: Passage) -> str:
+    """The start of a passage, for a customer who asks for it by its heading."""
+    has_list = any(statement.shape in _LISTED for statement in passage.statements)
+    places = _fitting(passage, range(len(passage.statements)), _LONGEST_LIST if has_list else SHORT_ANSWER)
+    return shorten(_with_heading(passage, set_out(passage, places)), 2 * _LONGEST_LIST)
+
+
+def set_out(passage: Passage, places: Iterable[int]) -> str:
+    chosen = [passage.statements[place] for place in sorted(set(places))]
+    # A question that the document asks itself only repeats the customer's.
+    chosen = [statement for statement in chosen if not statement.shown.endswith(("?", "？"))] or chosen
+    several = sum(statement.shape in _LISTED for statement in chosen) > 1
+    text, previous = "", chosen[0]
+    for statement in chosen:
+        if text and several and (statement.shape in _LISTED or previous.shape in _LISTED):
+            text += "\n"
+        elif text and not text.endswith(tuple("。！？：；”」")):
+            text += " "
+        text += statement.text if several and statement.shape == "step" else statement.shown
+        previous = statement
+    return text
+
+
+def _from_list(question: Question, matches: Sequence[Match]) -> list[int]:
+    """The items that the question singles out, or else the whole list, under its lead-in."""
+    best, passage = matches[0], matches[0].passage
+    first = best.place + 1 if best.statement.shape == "lead" else best.place
+    if first == len(passage.statements):
+        return [best.place]
+    lead, members = passage.statements[first].lead, _siblings(passage, first)
+    is_procedure = lead is not None or _asks_only_heading(question, best)
+    if passage.statements[first].shape not in _LISTED or (
+        passage.statements[first].shape == "step" and is_procedure
+    ):
+        wanted = members
+    else:
+        scores = {match.place: _standing(question, match) for match in matches if match.place in members}
+        wanted = [place for place in members if scores[place] >= max(scores.values()) - 0.1]
+    return [*([] if lead is None else [lead]), *_fitting(passage, wanted, _LONGEST_LIST)]
+
+
+def _siblings(passage: Passage, place: int) -> list[int]:
+    statements = passage.statements
+
+    def is_alike(other: int) -> bool:
+        if not 0 <= other < len(statements):
+            return False
+        return (statements[other].shape, statements[other].lead) == (
+            statements[place].shape,
+            statements[place].lead,
+        )
+
+    start = end = place
+    while is_alike(start - 1):
+        start -= 1
+    while is_alike(end + 1):
+        end += 1
+    return list(range(start, end + 1))
+
+
+def _standing(question: Question, match: Match) -> float:
+    named = question.products.strength(match.statement.spelt) if question.products else 0
+    return named + sum(
+        term.weight * strength for term, strength in zip(question.terms, match.strengths, strict=True)
+    )
+
+
+def _from_prose(question: Question, matches: Sequence[Match]) -> list[int]:
+    best, passage = matches[0], matches[0].passage
+    if best.statement.lead is not None:
+        wanted = [best.statement.lead, *_siblings(passage, best.place)]
+        return _fitting(passage, [best.place, *wanted], SHORT_ANSWER)
+    for companion in _companions(question, matches):
+        if len(places := _fitting(passage, [best.place, companion], SHORT_ANSWER)) > 1:
+            return places
+    return [best.place]
+
+
+def _companions(question: Question, matches: Sequence[Match]) -> Iterable[int]:
+    """Second sentences worth adding, most useful first."""
+    best, statements = matches[0], matches[0].passage.statements
+    others = [match for match in matches[1:] if match.statement.shape == "sentence"]
+    gains = {match.place: _gain(question, best, match) for match in others}
+    beside = {place for place in gains if statements[place].line == best.statement.line}
+    if gains and max(gains.values()) >= 0.3:
+        yield max(gains, key=lambda place: gains[place] - 0.05 * abs(place - best.place))
+    if best.place - 1 in beside and _leans_back(best.statement):
+        yield best.place - 1
+    if best.place + 1 in beside and _qualifies(statements[best.place + 1]):
+        yield best.place + 1
+    yield from (match.place for match in others[:2] if match.rank >= _RIVAL * best.rank)
+    if best.place + 1 in beside and (_asks_only_heading(question, best) or not best.kind):
+        yield best.place + 1
+
+
+def _gain(question: Question, best: Match, other: Match) -> float:
+    """The weight of what `other` says about the question and `best` does not."""
+    heading = best.passage.spelt_heading
+    return sum(
+        term.weight * there
+        for term, here, there in zip(question.terms, best.own, other.own, strict=True)
+        if here < MENTIONED <= there and term.strength(heading) < MENTIONED
+    )
+
+
+def _leans_back(statement: Statement) -> bool:
+    return statement.spelt.startswith(tuple(asking_words("back_references")))
+
+
+def _qualifies(statement: Statement) -> bool:
+    return _leans_back(statement) or any(word in statement.spelt for word in asking_words("exceptions"))
+
+
+def _asks_only_heading(question: Question, match: Match) -> bool:
+    heading = match.passage.spelt_heading
+    pairs = zip(question.terms, match.own, strict=True)
+    return not any(term.need > 0.5 and own >= MENTIONED > term.strength(heading) for term, own in pairs)
+
+
+def _needs_heading(question: Question, passage: Passage, text: str) -> bool:
+    spelt = spell(text)
+    return any(
+        term.strength(passage.spelt_heading) >= MENTIONED > term.strength(spelt) for term in question.terms
+    )
+
+
+def _with_heading(passage: Passage, text: str) -> str:
+    heading = passage.heading.rstrip(":：")
+    if not heading or heading.endswith(("?", "？")) or text.startswith(heading):
+        return text
+    colon = "：" if has_han(heading) else ":"
+    if "\n" in text or "：" in text[:20] or ": " in text[:40]:
+        return f"{heading}{colon}\n{text}"
+    return heading + colon + ("" if has_han(heading) else " ") + text
+
+
+def _fitting(passage: Passage, places: Iterable[int], limit: int) -> list[int]:
+    """The first of `places`, and as many more in a row as fit."""
+    chosen: list[int] = []
+    for place in dict.fromkeys(places):
+        limit -= _size(passage.statements[place].shown)
+        if chosen and limit < 0:
+            break
+        chosen.append(place)
+    return chosen
+
+
+def _best_clauses(question: Question, sentence: str) -> str:
+    """The run of whole clauses, from an overlong sentence, that has most of the question."""
+    clauses = _CLAUSE.findall(sentence)
+    worth = [sum(term.weight * term.strength(spell(clause)) for term in question.terms) for clause in clauses]
+    start = max(range(len(clauses)), key=lambda place: worth[place] + sum(worth[place + 1 : place + 3]) / 2)
+    end = start + 1
+    while end < len(clauses) and _size("".join(clauses[start : end + 1])) < SHORT_ANSWER - 1:
+        end += 1
+    while start and _size("".join(clauses[start - 1 : end])) < SHORT_ANSWER - 1:
+        start -= 1
+    text = "".join(clauses[start:end]).rstrip("，；,; ")
+    text = ("…" if start else "") + text + ("…" if end < len(clauses) else "")
+    return shorten(text, SHORT_ANSWER if has_han(text) else 2 * SHORT_ANSWER)
+
+
+def _size(text: str) -> int:
+    return len(text) if has_han(text) else len(text) // 2

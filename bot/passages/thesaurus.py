@@ -1,0 +1,89 @@
+"""General language knowledge: which words mean the same, and which mean nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from bot.passages.spelling import BREAK, spell
+from bot.text.normalise import LANGUAGES, Language
+from bot.wording import word_lists
+
+_MINOR_SECTIONS = ("general", "circumstances")
+# How well text about another concept stands in for the one that was asked about.
+_BROADER, _NARROWER, _RELATED = 0.8, 0.7, 0.6
+
+
+@dataclass(frozen=True)
+class Thesaurus:
+    """All words are spelt by `spell`."""
+
+    words: Mapping[str, tuple[str, ...]]
+    """By concept, in every language."""
+    concepts: Mapping[str, tuple[str, ...]]
+    """By word."""
+    neighbours: Mapping[str, Mapping[str, float]]
+    minor: frozenset[str]
+    """Concepts that seldom decide what a question is about."""
+
+
+@cache
+def general_thesaurus() -> Thesaurus:
+    words: dict[str, list[str]] = defaultdict(list)
+    minor: set[str] = set()
+    for language in LANGUAGES:
+        for section, groups in word_lists("synonyms", language).items():
+            for concept, listed in groups.items():
+                words[concept] += _spell_all(listed, language)
+            if section in _MINOR_SECTIONS:
+                minor.update(groups)
+    return build_thesaurus(words, _neighbours(), minor)
+
+
+def build_thesaurus(
+    words: Mapping[str, Iterable[str]],
+    neighbours: Mapping[str, Mapping[str, float]] | None = None,
+    minor: Iterable[str] = (),
+) -> Thesaurus:
+    groups = {concept: tuple(dict.fromkeys(group)) for concept, group in words.items()}
+    concepts: dict[str, tuple[str, ...]] = {}
+    for concept, group in groups.items():
+        for word in group:
+            concepts[word] = (*concepts.get(word, ()), concept)
+    return Thesaurus(groups, concepts, neighbours or {}, frozenset(minor))
+
+
+@cache
+def asking_words(*path: str) -> frozenset[str]:
+    """One list of `asking.toml`, spelt, from every language that has it."""
+    return frozenset(spell(word) for word in asking_words_as_written(*path))
+
+
+@cache
+def asking_words_as_written(*path: str) -> tuple[str, ...]:
+    found: list[str] = []
+    for language in LANGUAGES:
+        table = word_lists("asking", language)
+        for name in path[:-1]:
+            table = table.get(name, {})
+        found += _split(table.get(path[-1], ""), language)
+    return tuple(found)
+
+
+def _split(listed: str, language: Language) -> list[str]:
+    return [word.strip() for word in listed.split(None if language == "zh" else ",") if word.strip()]
+
+
+def _spell_all(listed: str, language: Language) -> Iterator[str]:
+    return (spell(word).strip(BREAK) for word in _split(listed, language))
+
+
+def _neighbours() -> dict[str, dict[str, float]]:
+    links: dict[str, dict[str, float]] = defaultdict(dict)
+    relations = word_lists("relations", "en")
+    for name, there, back in (("related", _RELATED, _RELATED), ("broader", _BROADER, _NARROWER)):
+        for concept, others in relations[name].items():
+            for other in others.split():
+                links[concept][other] = there
+                links[other][concept] = back
+    return dict(links)

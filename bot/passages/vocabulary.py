@@ -1,0 +1,95 @@
+"""What one folder's documents call things."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from bot.passages.spelling import BREAK, index_terms, spell
+from bot.passages.thesaurus import Thesaurus, asking_words, build_thesaurus, general_thesaurus
+
+if TYPE_CHECKING:
+    from bot.knowledge import Knowledge
+
+_SYNONYM = 0.9
+# A small folder cannot tell a rare word from a common one, so it is counted as if it were larger.
+_IMAGINED_PASSAGES = 30
+_LEAST_RARITY = 0.15
+_REMEMBERED_WORDS = 20_000
+
+
+class Vocabulary:
+    """The general thesaurus and the company's own, narrowed to the words that the folder holds."""
+
+    def __init__(self, knowledge: "Knowledge") -> None:
+        self._knowledge = knowledge
+        self.frequency = lru_cache(_REMEMBERED_WORDS)(self._frequency)
+        self.forms = lru_cache(_REMEMBERED_WORDS)(self._forms)
+
+    def is_filler(self, word: str) -> bool:
+        return word in asking_words("fillers")
+
+    def has_meaning(self, word: str) -> bool:
+        return word in general_thesaurus().concepts or word in self._own.concepts
+
+    def concepts(self, word: str) -> tuple[str, ...]:
+        return general_thesaurus().concepts.get(word, ())
+
+    def is_minor(self, word: str) -> bool:
+        return (
+            not general_thesaurus().minor.isdisjoint(self.concepts(word)) and word not in self._own.concepts
+        )
+
+    def is_company(self, word: str) -> bool:
+        return word in self._company_names
+
+    def known_words(self) -> Iterator[str]:
+        yield from general_thesaurus().concepts
+        yield from self._own.concepts
+
+    def rarity(self, word: str) -> float:
+        """From 1, for a word that no passage has in any wording, down to near 0."""
+        count = max(
+            (self.frequency(form) for form, closeness in self.forms(word) if closeness == 1), default=0
+        )
+        if not count:
+            count = max((self.frequency(form) for form, _ in self.forms(word)[:3]), default=0)
+        total = self._knowledge.passage_count + _IMAGINED_PASSAGES
+        return max(_LEAST_RARITY, math.log(total / (count + 1)) / math.log(total))
+
+    def _frequency(self, word: str) -> int:
+        """How many passages have the word, at most."""
+        return min(map(self._knowledge.document_frequency, index_terms(word)), default=0)
+
+    def _forms(self, word: str) -> tuple[tuple[str, float], ...]:
+        """The folder's ways of saying `word`, each with its closeness in meaning, closest first."""
+        closeness = {word: 1.0}
+        own = [form for group in self._own.concepts.get(word, ()) for form in self._own.words[group]]
+        closeness.update(dict.fromkeys(own, 1.0))
+        for form, close in (pair for same in (word, *own) for pair in _alternatives(same)):
+            closeness[form] = max(close, closeness.get(form, 0))
+        held = [(form, close) for form, close in closeness.items() if self.frequency(form)]
+        return tuple(sorted(held, key=lambda pair: -pair[1]))
+
+    @cached_property
+    def _own(self) -> Thesaurus:
+        profile = self._knowledge.profile
+        groups = [
+            *profile.synonyms,
+            *((name, *others) for name, others in profile.aliases.items()),
+            [profile.name],
+        ]
+        spelt = [[word for name in group if (word := spell(name).strip(BREAK))] for group in groups]
+        return build_thesaurus({str(number): group for number, group in enumerate(spelt)})
+
+    @cached_property
+    def _company_names(self) -> frozenset[str]:
+        groups = self._own.concepts.get(spell(self._knowledge.profile.name).strip(BREAK), ())
+        return frozenset(word for group in groups for word in self._own.words[group])
+
+
+def _alternatives(word: str) -> Iterator[tuple[str, float]]:
+    thesaurus = general_thesaurus()
+    for concept in thesaurus.concepts.get(word, ()):
+        for other, closeness in {concept: _SYNONYM, **thesaurus.neighbours.get(concept, {})}.items():
+            yield from ((form, closeness) for form in thesaurus.words[other])

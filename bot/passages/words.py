@@ -1,0 +1,125 @@
+"""Dividing a clause into the words that carry its meaning, with typing slips mended."""
+
+import re
+from functools import lru_cache
+
+from bot.passages.spelling import BREAK, atoms, chinese_words
+from bot.passages.vocabulary import Vocabulary
+from bot.text.normalise import has_han
+
+_LONGEST_PHRASE = 8
+_YES_OR_NO = re.compile(r"(\S)[不没]\1")
+_SHORTEST_MENDABLE = 5
+# The worth of a span by who vouches for it. It grows with the square of its length, so long words win.
+_LISTED, _IN_BOTH, _IN_FOLDER, _IN_DICTIONARY, _STRAY = 1.25, 1.0, 0.6, 0.55, 0.5
+
+
+def content_words(clause: str, vocabulary: Vocabulary) -> list[str]:
+    """`clause` is spelt by `spell`, and so are the words."""
+    words = _divide(_YES_OR_NO.sub(r"\1", clause), vocabulary)
+    words = _mend(words, vocabulary)
+    return _rejoin([word for word in words if word != BREAK and not vocabulary.is_filler(word)], vocabulary)
+
+
+def halves(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    """The two known words that a compound is made of, if it is."""
+    parts = atoms(word)
+    for cut in range(len(parts) - 1, 0, -1):
+        pair = "".join(parts[:cut]), "".join(parts[cut:])
+        if all(vocabulary.has_meaning(half) for half in pair):
+            return pair
+    return ()
+
+
+def _divide(clause: str, vocabulary: Vocabulary) -> list[str]:
+    parts, dictionary = atoms(clause), chinese_words(clause) if has_han(clause) else frozenset()
+    best: list[tuple[float, list[str]]] = [(0.0, [])]
+    for end in range(1, len(parts) + 1):
+        options = []
+        for start in range(max(0, end - _LONGEST_PHRASE), end):
+            word = "".join(parts[start:end])
+            if worth := _worth(word, end - start, dictionary, vocabulary):
+                options.append((best[start][0] + worth * (end - start) ** 2, start, word))
+        total, start, word = max(options)
+        best.append((total, [*best[start][1], word]))
+    return best[-1][1]
+
+
+def _worth(word: str, length: int, dictionary: frozenset[str], vocabulary: Vocabulary) -> float:
+    if vocabulary.has_meaning(word):
+        return _LISTED
+    if vocabulary.is_filler(word):
+        return _LISTED if length == 1 else _IN_BOTH
+    if length == 1:
+        return _STRAY
+    if word in dictionary:
+        return _IN_BOTH if vocabulary.frequency(word) else _IN_DICTIONARY
+    is_pair = len(word) == 2 and BREAK not in word and not any(map(vocabulary.is_filler, word))
+    return _IN_FOLDER if is_pair and vocabulary.frequency(word) else 0
+
+
+def _rejoin(words: list[str], vocabulary: Vocabulary) -> list[str]:
+    """Speech pulls compounds apart: 开个票, 货什么时候发, send it back."""
+    joined: list[str] = []
+    for word in words:
+        previous = joined[-1] if joined else ""
+        compounds = [previous + word, word + previous] if previous and len(previous + word) <= 3 else []
+        if compound := next(filter(vocabulary.has_meaning, compounds), ""):
+            joined[-1] = compound
+        else:
+            joined.append(word)
+    return joined
+
+
+def _mend(words: list[str], vocabulary: Vocabulary) -> list[str]:
+    mended: list[str] = []
+    for word in words:
+        previous = mended[-1] if mended else ""
+        if len(previous) == len(word) == 1 and (meant := _homophone(previous + word, vocabulary)):
+            mended[-1] = meant
+        elif vocabulary.has_meaning(word) or vocabulary.is_filler(word) or vocabulary.frequency(word):
+            mended.append(word)
+        else:
+            mend = _homophone if has_han(word) else _near_spelling
+            mended.append(mend(word, vocabulary) or word)
+    return mended
+
+
+def _homophone(typed: str, vocabulary: Vocabulary) -> str:
+    """A word of the folder's subjects that differs in one character of the same sound."""
+    strays = [not vocabulary.has_meaning(part) and not vocabulary.is_filler(part) for part in typed]
+    if len(typed) < 2 or BREAK in typed or not any(strays):
+        return ""
+    for place, character in enumerate(typed):
+        for word in _by_blank(vocabulary).get(f"{typed[:place]}_{typed[place + 1 :]}", ()):
+            if vocabulary.forms(word) and _sound(word[place]) == _sound(character):
+                return word
+    return ""
+
+
+def _near_spelling(typed: str, vocabulary: Vocabulary) -> str:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    if len(typed.strip()) < _SHORTEST_MENDABLE or not typed.strip().isalpha():
+        return ""
+    near = process.extract(typed, vocabulary.known_words(), scorer=OSA.distance, score_cutoff=1)
+    return next((word for word, _, _ in near if word[1] == typed[1] and vocabulary.forms(word)), "")
+
+
+@lru_cache(maxsize=2)
+def _by_blank(vocabulary: Vocabulary) -> dict[str, list[str]]:
+    """Known words under each of their spellings with one character left open."""
+    words: dict[str, list[str]] = {}
+    for word in vocabulary.known_words():
+        if " " not in word and not vocabulary.is_minor(word):
+            for place in range(len(word)):
+                words.setdefault(f"{word[:place]}_{word[place + 1 :]}", []).append(word)
+    return words
+
+
+@lru_cache(maxsize=4096)
+def _sound(character: str) -> str:
+    from pypinyin import lazy_pinyin
+
+    return str(lazy_pinyin(character)[0])
