@@ -10,6 +10,7 @@ COMMANDS = [
     "eval",
     "trace",
     "logs",
+    "serve",
 ]
 
 

@@ -1,0 +1,55 @@
+"""The ASGI application: the routes, behind the gate."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp
+
+from bot.api import Bot
+from bot.server.access import Gate
+from bot.server.chat import chat_routes
+from bot.server.completions import completion_routes
+from bot.server.config import ServerConfig
+from bot.server.page import page_routes
+from bot.server.turns import Turns
+from bot.server.watch import FolderWatcher
+from bot.server.wire import Refusal, internal_error, json_response
+
+
+def build_app(bot: Bot, config: ServerConfig) -> ASGIApp:
+    @asynccontextmanager
+    async def watching_the_folder(_: FastAPI) -> AsyncIterator[None]:
+        watching = asyncio.create_task(FolderWatcher(bot).run())
+        yield
+        watching.cancel()
+
+    app = FastAPI(
+        # No schema, and so no documentation pages, which load scripts from other hosts.
+        openapi_url=None,
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+        lifespan=watching_the_folder,
+        exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), _error_response),
+    )
+    turns = Turns(bot, config.max_turns)
+    app.include_router(completion_routes(bot, turns, config))
+    if config.serves_page:
+        app.include_router(chat_routes(bot, turns, config))
+        app.include_router(page_routes(bot, config))
+    app.add_api_route("/healthz", _health, methods=["GET", "HEAD"])
+    return Gate(app, config, bot.settings.server_key)
+
+
+async def _health() -> Response:
+    """The bot answers without its model and without its log, so neither counts here."""
+    return json_response({"status": "ok"}, headers={"Cache-Control": "no-store"})
+
+
+async def _error_response(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        code = error.detail.lower().replace(" ", "_")
+        error = Refusal(error.status_code, code, f"{error.detail}.", headers=error.headers)
+    return (error if isinstance(error, Refusal) else internal_error()).response()

@@ -1,0 +1,49 @@
+"""`/api`: the routes behind the chat page. They are the page's own, and change with it."""
+
+from fastapi import APIRouter, Request, Response
+
+from bot.api import Bot
+from bot.events import Reply
+from bot.server.config import ServerConfig
+from bot.server.conversations import Conversations
+from bot.server.turns import Turns, for_customer
+from bot.server.wire import event_frame, invalid, json_response, read_object
+
+
+def chat_routes(bot: Bot, turns: Turns, config: ServerConfig) -> APIRouter:
+    # An id travels in the body, not the path, which proxies write to their logs.
+    router = APIRouter(prefix="/api")
+    conversations = Conversations(bot)
+
+    @router.post("/conversations")
+    async def start() -> Response:
+        return json_response({"conversation": await conversations.start()}, 201)
+
+    @router.post("/messages")
+    async def ask(request: Request) -> Response:
+        body = await read_object(request, config.max_body_kb)
+        question = turns.check_question(body.get("question"), "question")
+        session = await conversations.require(body.get("conversation"))
+        return turns.streamed(bot.astream(question, session), _PageFrames(), session)
+
+    @router.post("/feedback")
+    async def rate(request: Request) -> Response:
+        body = await read_object(request, config.max_body_kb)
+        turn_id, feedback = body.get("turn_id"), body.get("feedback")
+        if not isinstance(turn_id, str) or feedback not in ("up", "down", None):
+            raise invalid("feedback", "Send a `turn_id`, and `feedback` as up, down or null.")
+        await conversations.rate(await conversations.require(body.get("conversation")), turn_id, feedback)
+        return Response(status_code=204)
+
+    return router
+
+
+class _PageFrames:
+    def opening(self) -> bytes:
+        return b""
+
+    def text(self, text: str) -> bytes:
+        return event_frame({"text": text})
+
+    def closing(self, reply: Reply) -> bytes:
+        return event_frame({"reply": {"answer": reply.answer, **for_customer(reply)}})

@@ -1,0 +1,93 @@
+"""`/v1`: the part of OpenAI's API that chat clients and channel bridges use."""
+
+import secrets
+import time
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from bot.api import Bot
+from bot.events import Reply
+from bot.server.config import ServerConfig
+from bot.server.messages import read_messages
+from bot.server.turns import Turns, for_customer
+from bot.server.wire import event_frame, invalid, json_response, read_object
+
+MODEL = "folder-support-bot"
+
+
+def completion_routes(bot: Bot, turns: Turns, config: ServerConfig) -> APIRouter:
+    router = APIRouter(prefix="/v1")
+    model = {"id": MODEL, "object": "model", "created": int(time.time()), "owned_by": MODEL}
+
+    @router.post("/chat/completions")
+    async def complete(request: Request) -> Response:
+        body = await read_object(request, config.max_body_kb)
+        question, history = read_messages(body.get("messages"), config.max_messages)
+        _check_options(body)
+        events = bot.astream(turns.check_question(question, "messages"), history=history)
+        completion = _Completion(stream_usage=bool((body.get("stream_options") or {}).get("include_usage")))
+        return (
+            turns.streamed(events, completion)
+            if body.get("stream")
+            else turns.whole(events, completion.whole)
+        )
+
+    @router.get("/models")
+    async def list_models() -> Response:
+        return json_response({"object": "list", "data": [model]})
+
+    @router.get(f"/models/{MODEL}")
+    async def describe_model() -> Response:
+        return json_response(model)
+
+    return router
+
+
+def _check_options(body: dict[str, Any]) -> None:
+    """Any other option is ignored, `model` too: many clients cannot be told which to send."""
+    if not isinstance(body.get("stream"), bool | None):
+        raise invalid("stream", "`stream` must be true or false.")
+    if not isinstance(body.get("stream_options"), dict | None):
+        raise invalid("stream_options", "`stream_options` must be an object.")
+    if body.get("n") not in (None, 1):
+        raise invalid("n", "There is one answer to a question. Leave `n` out.")
+
+
+class _Completion:
+    def __init__(self, *, stream_usage: bool) -> None:
+        self._stream_usage = stream_usage
+        self._head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": MODEL}
+
+    def whole(self, reply: Reply) -> dict[str, Any]:
+        message = {"role": "assistant", "content": reply.answer}
+        return {
+            **self._head,
+            "object": "chat.completion",
+            "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+            "usage": _usage(reply),
+            **for_customer(reply),
+        }
+
+    def opening(self) -> bytes:
+        return self._chunk(_choices({"role": "assistant", "content": ""}))
+
+    def text(self, text: str) -> bytes:
+        return self._chunk(_choices({"content": text}))
+
+    def closing(self, reply: Reply) -> bytes:
+        last = self._chunk(_choices({}, "stop"), **for_customer(reply))
+        usage = self._chunk([], usage=_usage(reply)) if self._stream_usage else b""
+        return last + usage + b"data: [DONE]\n\n"
+
+    def _chunk(self, choices: list[dict[str, Any]], **fields: object) -> bytes:
+        return event_frame({**self._head, "object": "chat.completion.chunk", "choices": choices, **fields})
+
+
+def _choices(delta: dict[str, str], finish_reason: str | None = None) -> list[dict[str, Any]]:
+    return [{"index": 0, "delta": delta, "finish_reason": finish_reason}]
+
+
+def _usage(reply: Reply) -> dict[str, int]:
+    read, written = reply.usage.input_tokens, reply.usage.output_tokens
+    return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}

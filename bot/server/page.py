@@ -1,0 +1,88 @@
+"""The chat page, in the folder's language, and its static files."""
+
+import asyncio
+import html
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from bot.api import Bot
+from bot.questions import MAX_QUESTION_LENGTH
+from bot.server.config import ServerConfig
+
+STATIC = Path(__file__).parent / "static"
+SUGGESTIONS = 4
+
+# Not `mimetypes`: the Windows registry often calls scripts text/plain, and browsers then refuse them.
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors 'self'"
+)
+_SLOT = re.compile(r"\{\{([a-z_.]+)\}\}")
+_CONTACT_LINKS = (
+    (re.compile(r"https?://[!-~]+"), ""),
+    (re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII), "mailto:"),
+    (re.compile(r"\+?\d[\d -]{3,}\d", re.ASCII), "tel:"),
+)
+
+
+def page_routes(bot: Bot, config: ServerConfig) -> APIRouter:
+    router = APIRouter()
+    template = (STATIC / "index.html").read_text("utf-8")
+    files = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in _MEDIA_TYPES}
+    fresh = {"Cache-Control": "no-cache"}
+    policy = {"Content-Security-Policy": " ".join((_POLICY, *config.embed_origins))}
+
+    @router.api_route("/", methods=["GET", "HEAD"])
+    async def page() -> Response:
+        text = await asyncio.to_thread(_render, template, bot)
+        return Response(text.encode("utf-8", "replace"), headers=fresh | policy, media_type="text/html")
+
+    @router.api_route("/static/{name}", methods=["GET", "HEAD"])
+    async def static_file(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in files:
+            raise HTTPException(404)
+        return Response(files[name], headers=fresh, media_type=_MEDIA_TYPES[Path(name).suffix])
+
+    return router
+
+
+def _render(template: str, bot: Bot) -> str:
+    """A slot holds one of the values below, or else the phrase of that name in page.toml."""
+    knowledge, wording = bot.knowledge, bot.wording
+    language, name = knowledge.language, knowledge.profile.name
+    values = {
+        "language": "zh-CN" if language == "zh" else language,
+        "title": wording.say(language, "page.title", name=name)
+        if name
+        else wording.say(language, "page.untitled"),
+        "greeting": bot.greeting(language),
+        "max_question": str(MAX_QUESTION_LENGTH),
+        "setup": json.dumps(_setup(bot), ensure_ascii=False),
+    }
+
+    def fill(slot: re.Match[str]) -> str:
+        return html.escape(values[slot[1]] if slot[1] in values else wording.say(language, f"page.{slot[1]}"))
+
+    return _SLOT.sub(fill, template)
+
+
+def _setup(bot: Bot) -> dict[str, Any]:
+    knowledge = bot.knowledge
+    contact = knowledge.profile.contact
+    return {
+        "suggestions": knowledge.faq_questions(SUGGESTIONS),
+        "contact": {"text": contact, "link": _link(contact)},
+        "feedback": bot.store is not None,
+    }
+
+
+def _link(contact: str) -> str:
+    """Where a tap on the contact leads, if it is nothing but a web address, an email address or a number."""
+    schemes = (scheme for pattern, scheme in _CONTACT_LINKS if pattern.fullmatch(contact))
+    return next((scheme + contact.replace(" ", "") for scheme in schemes), "")

@@ -1,0 +1,66 @@
+"""Runs the application on uvicorn until a signal stops it."""
+
+import gc
+import math
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from bot.api import Bot
+from bot.server.app import build_app
+from bot.server.config import ServerConfig
+from bot.server.listener import BACKLOG
+
+# Longer than proxies and clients keep an idle connection, so that none is closed just as it is reused.
+_KEEP_ALIVE_SECONDS = 75
+_SECONDS_TO_SAVE = 5
+_OPEN_FILES = 10_240
+
+
+def run(bot: Bot, config: ServerConfig, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    server = build_server(bot, config)
+    # uvicorn raises the signal again once it has stopped, which would kill the process before the log closes.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, server.handle_exit)
+    _allow_open_files()
+    # What is loaded by now stays for good. Scanning it again would pause every turn in flight.
+    gc.collect()
+    gc.freeze()
+    on_ready()
+    server.run([listener])
+
+
+def build_server(bot: Bot, config: ServerConfig) -> uvicorn.Server:
+    options = uvicorn.Config(
+        build_app(bot, config),
+        # Unlike httptools, h11 bounds the size of a request's headers.
+        http="h11",
+        ws="none",
+        workers=1,
+        backlog=BACKLOG,
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(config.trusted_proxies),
+        forwarded_allow_ips=list(config.trusted_proxies),
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=math.ceil(bot.settings.timeout) + _SECONDS_TO_SAVE,
+    )
+    return uvicorn.Server(options)
+
+
+def _allow_open_files() -> None:
+    """A turn holds two sockets, and macOS starts a process with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

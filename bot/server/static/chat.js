@@ -1,0 +1,169 @@
+// The page's behaviour: asking, stopping, rating and starting afresh.
+
+import * as api from "./api.js";
+import { Transcript } from "./transcript.js";
+import { choice, TurnView } from "./view.js";
+
+const PROBLEMS = { 400: "question", 413: "question", 429: "rate", 503: "busy" };
+// Safari ends a composition before the keydown of the Enter that confirmed it, and marks it only by this code.
+const IME_KEY_CODE = 229;
+const NEAR_THE_END_PX = 80;
+
+const byId = (id) => document.getElementById(id);
+const setup = JSON.parse(document.body.dataset.setup);
+const transcript = new Transcript(`chat ${location.pathname} ${document.title}`);
+const field = byId("question");
+const scroller = byId("scroller");
+
+/** The AbortController of the answer on its way, if there is one. */
+let answering = null;
+/** Settles when every question asked so far has had its outcome. */
+let queue = Promise.resolve();
+let waiting = 0;
+
+function ask(question) {
+  const turn = { key: `${Date.now()}-${Math.random()}`, question };
+  transcript.keep(turn);
+  enqueue(addView(turn));
+  scroller.scrollTop = scroller.scrollHeight;
+}
+
+// Customers often send a second line before the first is answered. It waits, so that it has that context.
+function enqueue(view) {
+  view.showAnswering();
+  waiting += 1;
+  queue = queue.then(() => answer(view)).finally(() => (waiting -= 1));
+}
+
+async function answer(view) {
+  if (!view.element.isConnected) return;
+  const { turn } = view;
+  setAnswering(new AbortController());
+  try {
+    turn.reply = await replyTo(view, answering.signal);
+    turn.conversation = transcript.conversation;
+  } catch (error) {
+    turn.problem = problemOf(error, answering.signal);
+  }
+  setAnswering(null);
+  // The customer may have started afresh meanwhile.
+  if (!view.element.isConnected) return;
+  transcript.keep(turn);
+  following(() => view.showOutcome());
+}
+
+async function replyTo(view, signal) {
+  const onText = (text) => following(() => view.addText(text));
+  const send = () => api.ask(transcript.conversation, view.turn.question, onText, signal);
+  if (transcript.conversation) {
+    try {
+      return await send();
+    } catch (error) {
+      // 404: the server no longer knows the conversation.
+      if (error.status !== 404) throw error;
+    }
+  }
+  transcript.continueAs(await api.startConversation(signal));
+  return send();
+}
+
+function problemOf(error, signal) {
+  if (signal.aborted) return "interrupted";
+  return error instanceof api.Refused ? (PROBLEMS[error.status] ?? "other") : "network";
+}
+
+async function rate(view, feedback) {
+  const { turn } = view;
+  try {
+    await api.sendFeedback(turn.conversation, turn.reply.turn_id, feedback);
+  } catch {
+    view.showFeedback("failed");
+    return;
+  }
+  turn.feedback = feedback;
+  if (view.element.isConnected) transcript.keep(turn);
+  view.showFeedback(feedback && "saved");
+}
+
+function restart() {
+  answering?.abort();
+  transcript.clear();
+  showTranscript();
+}
+
+function addView(turn) {
+  const view = new TurnView(turn, setup, { ask, rate, retry: enqueue });
+  byId("turns").append(view.element);
+  return view;
+}
+
+function showTranscript() {
+  byId("turns").textContent = "";
+  for (const turn of transcript.turns) addView(turn).showOutcome();
+  scroller.scrollTop = transcript.turns.length ? scroller.scrollHeight : 0;
+}
+
+/** Keep the newest text in sight, unless the customer has scrolled up to read. */
+function following(change) {
+  const atTheEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_THE_END_PX;
+  change();
+  if (atTheEnd) scroller.scrollTop = scroller.scrollHeight;
+}
+
+function setAnswering(controller) {
+  answering = controller;
+  updateComposer();
+}
+
+function updateComposer() {
+  const empty = !field.value.trim();
+  byId("send").disabled = empty;
+  byId("send").hidden = empty && answering !== null;
+  byId("stop").hidden = !byId("send").hidden;
+  following(() => {
+    field.style.height = "auto";
+    field.style.height = `${field.scrollHeight}px`;
+  });
+}
+
+function submit(event) {
+  event.preventDefault();
+  const question = field.value.trim();
+  if (!question) return;
+  field.value = "";
+  updateComposer();
+  field.focus();
+  ask(question);
+}
+
+function onKeyDown(event) {
+  const composing = event.isComposing || event.keyCode === IME_KEY_CODE;
+  if (event.key === "Enter" && !event.shiftKey && !composing) submit(event);
+}
+
+function onOtherTab(event) {
+  if (event.key !== transcript.key) return;
+  transcript.load();
+  if (!waiting) showTranscript();
+}
+
+// The second click of a double click lands on the button that replaced the first, or asks again.
+function dropSecondClick(event) {
+  if (event.detail > 1 && event.target.closest("button")) event.stopPropagation();
+}
+
+field.addEventListener("input", updateComposer);
+field.addEventListener("keydown", onKeyDown);
+byId("composer").addEventListener("submit", submit);
+byId("stop").addEventListener("click", () => answering?.abort());
+byId("person").addEventListener("click", () => ask(byId("person").dataset.question));
+byId("restart").addEventListener("click", restart);
+document.addEventListener("click", dropSecondClick, { capture: true });
+window.addEventListener("storage", onOtherTab);
+
+byId("suggestions").append(...setup.suggestions.map((question) => choice("suggestion-template", question, ask)));
+byId("suggestions").hidden = !setup.suggestions.length;
+showTranscript();
+updateComposer();
+// On a phone that would open the keyboard, and in a frame it would scroll the page around it.
+if (window.top === window && matchMedia("(hover: hover)").matches) field.focus();

@@ -1,0 +1,161 @@
+"""One turn as an HTTP response: counted while in flight, and cancelled if the client leaves."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from contextlib import aclosing, contextmanager
+from typing import Any, Protocol
+
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from bot.api import Bot
+from bot.errors import QuestionError
+from bot.events import Event, Reply
+from bot.server.wire import Refusal, event_frame, internal_error, invalid, json_response
+
+logger = logging.getLogger(__name__)
+
+Events = AsyncGenerator[Event, None]
+
+MAX_IN_LINE = 4
+_STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store"),
+    # Otherwise nginx holds the stream back until it ends.
+    (b"x-accel-buffering", b"no"),
+]
+
+
+class Frames(Protocol):
+    """How one route writes a stream."""
+
+    def opening(self) -> bytes: ...
+
+    def text(self, text: str) -> bytes: ...
+
+    def closing(self, reply: Reply) -> bytes: ...
+
+
+def for_customer(reply: Reply) -> dict[str, Any]:
+    """All that leaves the server of a reply, besides its answer."""
+    sources = [
+        # A company's own tool returns its records whole, and they may hold more than the answer told.
+        {
+            "file": source.file,
+            "location": source.location,
+            "text": "" if source.kind == "tool" else source.text,
+        }
+        for source in reply.sources
+    ]
+    return {"turn_id": reply.id, "status": reply.status, "sources": sources, "candidates": reply.candidates}
+
+
+class Turns:
+    """Makes the responses that run a turn. Each holds a slot only while it is being sent."""
+
+    def __init__(self, bot: Bot, limit: int) -> None:
+        self._bot = bot
+        self._free = limit
+        self._in_line: Counter[str] = Counter()
+        self._locks: dict[str, asyncio.Lock] = {}
+
+    def check_question(self, question: object, param: str) -> str:
+        if not isinstance(question, str):
+            raise invalid(param, "The question must be text.")
+        try:
+            self._bot.check_question(question)
+        except QuestionError as error:
+            raise invalid(param, str(error)) from None
+        return question
+
+    def whole(self, events: Events, render: Callable[[Reply], object]) -> Response:
+        async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+            with self._slot():
+                reply = await self._run(events, _ignore)
+            response = json_response(render(reply)) if reply else internal_error().response()
+            await response(scope, receive, send)
+
+        return _WhileConnected(respond)
+
+    def streamed(self, events: Events, frames: Frames, session: str | None = None) -> Response:
+        async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+            async def write(body: bytes, *, more: bool = True) -> None:
+                await send({"type": "http.response.body", "body": body, "more_body": more})
+
+            with self._slot(), self._place_in_line(session) as its_turn:
+                await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+                await write(frames.opening())
+                async with its_turn:
+                    reply = await self._run(events, lambda text: write(frames.text(text)))
+            await write(frames.closing(reply) if reply else event_frame(internal_error().body), more=False)
+
+        return _WhileConnected(respond)
+
+    @contextmanager
+    def _slot(self) -> Iterator[None]:
+        if not self._free:
+            raise Refusal(503, "server_busy", "The server is busy. Try again.", headers={"Retry-After": "1"})
+        self._free -= 1
+        try:
+            yield
+        finally:
+            self._free += 1
+
+    @contextmanager
+    def _place_in_line(self, session: str | None) -> Iterator[asyncio.Lock]:
+        """The turns of a conversation run one after another, so that each knows of those before it."""
+        if session is None:
+            yield asyncio.Lock()
+            return
+        if self._in_line[session] >= MAX_IN_LINE:
+            message = "This conversation has too many questions waiting."
+            raise Refusal(429, "conversation_busy", message, headers={"Retry-After": "1"})
+        self._in_line[session] += 1
+        try:
+            yield self._locks.setdefault(session, asyncio.Lock())
+        finally:
+            self._in_line[session] -= 1
+            if not self._in_line[session]:
+                del self._in_line[session], self._locks[session]
+
+    async def _run(self, events: Events, on_text: Callable[[str], Awaitable[None]]) -> Reply | None:
+        reply = None
+        try:
+            async with aclosing(events):
+                async for event in events:
+                    if event.kind == "text":
+                        await on_text(event.text)
+                    elif event.kind == "done":
+                        reply = event.reply
+        except Exception as error:
+            logger.warning("A turn failed: %s", self._bot.settings.redact(repr(error)))
+        return reply
+
+
+class _WhileConnected(Response):
+    """Starlette notices a client's leaving only in a streamed response, and may leave its generator open."""
+
+    def __init__(self, respond: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
+        super().__init__()
+        self._respond = respond
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        responding = asyncio.ensure_future(self._respond(scope, receive, send))
+        # The body has been read, so the next message can only be the disconnection.
+        leaving = asyncio.ensure_future(receive())
+        try:
+            await asyncio.wait((responding, leaving), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            leaving.cancel()
+            responding.cancel()
+        if not responding.done():
+            # A cancelled turn is still logged, and a server that is stopping must wait for that.
+            await asyncio.wait((responding,))
+        if not responding.cancelled():
+            responding.result()
+
+
+async def _ignore(text: str) -> None:
+    pass

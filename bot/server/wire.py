@@ -1,0 +1,91 @@
+"""JSON in and out, and refusals in the shape of OpenAI's errors."""
+
+import asyncio
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+BODY_SECONDS = 10.0
+
+_ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
+# JSON leaves these as they are, yet some readers of event streams end a line at them.
+_LINE_BREAKS = ("\x85", "\u2028", "\u2029")
+
+
+class Refusal(Exception):
+    """A request that is not served. Its message is for the client, so it tells nothing of the inside."""
+
+    def __init__(
+        self,
+        status: int,
+        code: str,
+        message: str,
+        *,
+        param: str | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.headers = headers
+        kind = "server_error" if status >= 500 else _ERROR_TYPES.get(status, "invalid_request_error")
+        self.body = {"error": {"message": message, "type": kind, "param": param, "code": code}}
+
+    def response(self) -> Response:
+        return json_response(self.body, self.status, self.headers)
+
+
+def invalid(param: str, message: str) -> Refusal:
+    return Refusal(400, "invalid_value", message, param=param)
+
+
+def internal_error() -> Refusal:
+    return Refusal(500, "internal_error", "The server could not answer. Try again.")
+
+
+def json_response(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(_encode(value), status, headers, media_type="application/json")
+
+
+def event_frame(value: object) -> bytes:
+    """One server-sent event."""
+    return b"data: " + _encode(value) + b"\n\n"
+
+
+async def read_object(request: Request, max_kb: int) -> dict[str, Any]:
+    body = await _read_body(request, max_kb)
+    try:
+        value = json.loads(body)
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, dict):
+        raise Refusal(400, "invalid_json", "The body must be a JSON object, in UTF-8.")
+    return value
+
+
+async def _read_body(request: Request, max_kb: int) -> bytearray:
+    def check(size: int) -> None:
+        if size > max_kb * 1024:
+            raise Refusal(413, "body_too_large", f"The body is over {max_kb} KB. Send less history.")
+
+    check(int(request.headers.get("content-length", 0)))
+    body = bytearray()
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            # A chunked body declares no length.
+            async for chunk in request.stream():
+                body += chunk
+                check(len(body))
+    except (TimeoutError, ClientDisconnect):
+        message = f"The body did not arrive within {BODY_SECONDS:g} seconds."
+        raise Refusal(408, "body_timeout", message, headers={"Connection": "close"}) from None
+    return body
+
+
+def _encode(value: object) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    for character in _LINE_BREAKS:
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    return text.encode("utf-8", "replace")
