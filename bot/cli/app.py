@@ -7,6 +7,8 @@ import typer
 COMMANDS = [
     "chat",
     "ask",
+    "search",
+    "check",
     "eval",
     "trace",
     "logs",

@@ -24,7 +24,6 @@ from bot.knowledge.index import PassageIndex, file_key, passage_document, schema
 from bot.knowledge.manifest import FileRecord, Manifest
 from bot.knowledge.problems import Problem, Unreadable
 from bot.knowledge.profile import Profile
-from bot.knowledge.reading import read_file
 from bot.resources import PROMPTS
 from bot.text.normalise import one_line, shorten
 
@@ -117,6 +116,8 @@ class IndexJob:
         return manifest
 
     def _read(self, file: str) -> tuple[Contents, str]:
+        from bot.knowledge.reading import read_file  # Reopening an unchanged folder needs no reader.
+
         path = self.folder / file
         # A name in a legacy encoding reaches Python with lone surrogates, which cannot be shown or stored.
         shown = file.encode(errors="replace").decode()

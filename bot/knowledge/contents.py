@@ -3,8 +3,20 @@
 from dataclasses import dataclass, field
 
 from bot.evidence import Source
+from bot.knowledge.catalog import Column, Product
 from bot.knowledge.problems import Problem
-from bot.knowledge.sheets.products import ProductTable
+
+
+@dataclass(frozen=True)
+class ProductTable:
+    title: str
+    """The sheet's name, its title, or the file's name."""
+    columns: tuple[Column, ...]
+    products: tuple[Product, ...]
+    name_columns: tuple[str, ...]
+    price_column: str
+    is_certain: bool
+    """Otherwise its rows are passages too, and products only if nothing better lists them."""
 
 
 @dataclass

@@ -15,7 +15,7 @@ MAX_FILES = 200_000
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules")
 _UNFINISHED = ("~", ".tmp", ".swp", ".bak", ".crdownload", ".part")
-_OWN_FILE = re.compile(r"\.ya?ml$|\.recording\.|^(?:questions|bot)\.(?:report|baseline|results?)\.")
+_OWN_FILE = re.compile(r"\.ya?ml$|\.recording\.")
 
 
 @dataclass

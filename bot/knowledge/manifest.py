@@ -7,9 +7,8 @@ from decimal import Decimal
 from typing import Any
 
 from bot.knowledge.catalog import Cell, Column, Product
-from bot.knowledge.contents import Contents
+from bot.knowledge.contents import Contents, ProductTable
 from bot.knowledge.problems import Problem
-from bot.knowledge.sheets.products import ProductTable
 from bot.text.normalise import HAN
 
 _HAN_CHARACTER = re.compile(f"[{HAN}]")

@@ -1,16 +1,16 @@
 """One catalog from every product table in the folder."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.knowledge.catalog import Catalog, Cell, Column, Product, punctuation
+from bot.knowledge.contents import ProductTable
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import PROFILE_FILE
-from bot.knowledge.sheets.products import ProductTable
 from bot.knowledge.vocabulary import label, language_of, words
-from bot.text.figures import plain
 from bot.text.normalise import fold, has_han
 
 _MOST_VALUES = 20
@@ -62,7 +62,9 @@ def _category_of(table: ProductTable) -> str:
 
 def _topic(title: str) -> str:
     """咖啡 from 2024年咖啡价目表; nothing from Sheet1."""
-    title = re.sub(r"[(（].*?[)）]|\d+(?:[年月日版]|\b)", " ", plain(title).replace("_", " "))
+    title = re.sub(
+        r"[(（].*?[)）]|\d+(?:[年月日版]|\b)", " ", unicodedata.normalize("NFKC", title).replace("_", " ")
+    )
     fillers = (word if has_han(word) else rf"\b{word}\b" for word in words("titles.filler"))
     return " ".join(re.sub("|".join(fillers), " ", title, flags=re.IGNORECASE).split()).strip("-. ")
 

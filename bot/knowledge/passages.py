@@ -15,7 +15,7 @@ _USUAL_SIZE = 1_500
 _LARGEST_SIZE = 3_300
 _LONGEST_HEADING = 200
 
-_NUMBERING = r"(?:\d{1,3}[.、)）]\s*(?!\d)|[一二三四五六七八九十]+、|[（(]\w{1,2}[）)]\s*)?"
+_NUMBERING = r"(?:- |\d{1,3}[.、)）]\s*(?!\d)|[一二三四五六七八九十]+、|[（(]\w{1,2}[）)]\s*)?"
 _QUESTION = re.compile(
     rf"{_NUMBERING}(?:(?:Q|Question|[问問][题題]?) ?\d*\s*[:：]|Q\d+[.、]|【[问問Q]】|Q\. )\s*", re.I
 )

@@ -1,6 +1,5 @@
 """Everything known about a folder at one moment."""
 
-import logging
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -21,10 +20,6 @@ from bot.knowledge.problems import Problem
 from bot.knowledge.profile import PROFILE_FILE, Profile, load_profile, matches
 from bot.text.normalise import Language, squash
 from bot.text.tokens import tokens
-
-_MOST_NOTICES = 5
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,16 +77,16 @@ class Knowledge:
 
 
 def open_knowledge(
-    folder: Path | str, home: Path | str, progress: Progress | None = None, *, strict: bool = True
+    folder: Path | str, home: Path | str, progress: Progress | None = None, *, allow_unusable: bool = False
 ) -> Knowledge:
     """Read what has changed since the last time. `progress` gets the files read and the files to read.
 
-    With `strict`, unreadable files are logged, and a folder that gives nothing at all is a DataError.
+    A folder that gives nothing to answer from is a DataError, unless `allow_unusable` asks for its problems.
     """
     profile = load_profile(folder)
     folder, home = Path(folder).resolve(), Path(home).resolve()
     listing = list_folder(folder, profile, home)
-    if not listing.files and (strict or not listing.skipped):
+    if not listing.files and not (allow_unusable and listing.skipped):
         raise _nothing_to_read(folder, listing.skipped)
     index, manifest = IndexJob(folder, profile, listing, progress).run(home)
     files = manifest.files
@@ -100,10 +95,8 @@ def open_knowledge(
     )
     problems = [problem for record in files.values() for problem in record.problems]
     problems += [*conflicts, *_unused_settings(profile, files), *listing.skipped]
-    if strict and not index.count and not catalog.products:
+    if not (index.count or catalog.products or allow_unusable):
         raise _nothing_to_read(folder, problems)
-    if strict:
-        _log_errors(problems)
     language = profile.language or ("zh" if sum(record.han_lead for record in files.values()) >= 0 else "en")
     version = _version(folder, listing, files)
     return Knowledge(
@@ -116,14 +109,6 @@ def _nothing_to_read(folder: Path, problems: list[Problem]) -> DataError:
         return DataError(f"Nothing in {folder} could be read. {serious[0]}")
     remedy = "Add a product sheet (CSV, XLSX) or documents (Markdown, text, DOCX, PDF)."
     return DataError(f"The data folder {folder} has nothing to answer from. {remedy}")
-
-
-def _log_errors(problems: list[Problem]) -> None:
-    errors = [problem for problem in problems if problem.severity == "error"]
-    for error in errors[:_MOST_NOTICES]:
-        logger.warning("Not read: %s", error)
-    if len(errors) > _MOST_NOTICES:
-        logger.warning("%d more files were not read. `bot check` lists them.", len(errors) - _MOST_NOTICES)
 
 
 def _unused_settings(profile: Profile, files: Mapping[str, FileRecord]) -> Iterator[Problem]:

@@ -46,7 +46,7 @@ def _blocks(tokens: list[Token]) -> Iterator[Block]:
             case "heading_open":
                 yield Heading(int(token.tag[1]), _text(following.children or []))
             case "list_item_open":
-                bullet = f"{token.info}. " if token.info else ""
+                bullet = f"{token.info}. " if token.info else "- "
             case "paragraph_open":
                 yield from _paragraph(following, bullet)
                 bullet = ""

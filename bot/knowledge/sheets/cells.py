@@ -52,7 +52,7 @@ def read_cell(column: str, text: str, unit: str, is_price: bool = False) -> Cell
         return Cell(column, text)
     if is_price and means(text, "cells.free"):
         return Cell(column, text, Decimal(0), Decimal(0), read_cell(column, "0", unit).unit)
-    figures = _prices(text) if is_price else _lone_quantity(text)
+    figures = _prices(text) if is_price else _measures(text)
     ends = [end for figure in figures for end in (figure.value, figure.high) if end is not None]
     return Cell(column, text, min(ends), max(ends), figures[0].unit) if ends else Cell(column, text)
 
@@ -90,11 +90,15 @@ def _prices(text: str) -> list[Figure]:
     return [price for price in prices if price.unit == prices[0].unit]
 
 
-def _lone_quantity(text: str) -> list[Figure]:
+def _measures(text: str) -> list[Figure]:
+    """One quantity, or a choice of them in one unit. Sides (30×40) and prose have no single size."""
     text = _ASIDE.sub("", text)
     figures = _quantities(text)
-    alone = len(figures) == 1 and len(text) - len(figures[0].text) <= _MOST_WORDS_BESIDE_A_FIGURE
-    return figures if alone else []
+    if len(text) - sum(len(figure.text) for figure in figures) > _MOST_WORDS_BESIDE_A_FIGURE:
+        return []
+    units = {figure.unit for figure in figures}
+    is_choice = len(units) == 1 and "" not in units and not re.search("[×xX*+]", text)
+    return figures if len(figures) == 1 or is_choice else []
 
 
 def _quantities(text: str) -> list[Figure]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from bot.knowledge.sheets.cells import is_number, is_on_request
 from bot.knowledge.sheets.headers import Header, is_price, is_unit, parse_header
@@ -62,7 +62,7 @@ def has_subheader(top: Row, below: Row) -> bool:
         return False
     spans = any(
         left and left_sub and sub and sub != left_sub and upper in ("", left)
-        for (left, left_sub), (upper, sub) in zip(pairs, pairs[1:], strict=False)
+        for (left, left_sub), (upper, sub) in pairwise(pairs)
     )
     return spans or (bool(lower) and all(is_unit(sub.strip("()（）")) for sub in lower))
 

@@ -17,7 +17,9 @@ _AFTER_HAN = re.compile(rf"(.*[{HAN}])([A-Za-z%㎡℃¥$/]+)|(.*?[价價费費�
 # "Max guests" and "Model year" end in a unit, but are names as they stand.
 _PART_OF_A_NAME = re.compile(r"[A-Z]|year|month|week|day|hour|second|min|foot|feet|ton|bar", re.ASCII)
 _NOTED_UNIT = re.compile(
-    r"[单單]位\s*[:：为為是]?\s*(?:人民[币幣])?([^\s,，;；。)）]+)|[(（]([^()（）]+)[)）]|(?i:\bin|currency:) (\S+?)[.,)]?(?:\s|$)"
+    r"[单單]位\s*[:：为為是]?\s*(?:人民[币幣])?([^\s,，;；。)）]+)"
+    r"|[(（]([^()（）]+)[)）]"
+    r"|(?i:\bin|currency:) (\S+?)[.,)]?(?:\s|$)"
 )
 _LONGEST_UNIT = 20
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.knowledge.sheets.cells import read_cell
 from bot.knowledge.sheets.roles import ProductColumns
@@ -58,7 +59,7 @@ def name_rows(table: Table, columns: ProductColumns) -> list[tuple[str, tuple[st
 
 def _looks_merged(table: Table, column: int) -> bool:
     values = table.values(column)
-    return bool(table.rows[0].cells[column]) and all(a != b for a, b in zip(values, values[1:], strict=False))
+    return bool(table.rows[0].cells[column]) and all(a != b for a, b in pairwise(values))
 
 
 def _qualifying_columns(table: Table, columns: ProductColumns) -> list[int]:

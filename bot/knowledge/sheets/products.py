@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import median
 
 from bot.knowledge.catalog import Cell, Column, Product, Role
+from bot.knowledge.contents import ProductTable
 from bot.knowledge.problems import Problem
 from bot.knowledge.sheets.cells import is_on_request, is_placeholder, read_cell
 from bot.knowledge.sheets.headers import is_money
@@ -16,18 +17,6 @@ from bot.knowledge.vocabulary import label
 from bot.text.figures import dimension
 
 _FAR_FROM_USUAL = 2_000
-
-
-@dataclass(frozen=True)
-class ProductTable:
-    title: str
-    """The sheet's name, its title, or the file's name."""
-    columns: tuple[Column, ...]
-    products: tuple[Product, ...]
-    name_columns: tuple[str, ...]
-    price_column: str
-    is_certain: bool
-    """Otherwise its rows are passages too, and products only if nothing better lists them."""
 
 
 def read_products(table: Table, roles: ProductColumns, file: str) -> tuple[ProductTable, list[Row]]:

@@ -43,7 +43,7 @@ def faq_columns(table: Table, rules: FileRules) -> FaqColumns | None:
     answers = _called(table, [rules.answer]) or table.columns_meaning("answer")
     asking = [at for at in columns if _share([bool(_QUESTION.search(v)) for v in _sample(table, at)]) >= 0.6]
     if not answers and not rules.kind:
-        questions = []  # A column of problems with no column of answers is a list, unless it reads as questions.
+        questions = []  # Problems without answers are only a list.
     question = next(iter(questions or asking or (columns if rules.kind else [])), None)
     others = sorted(columns, key=lambda at: -sum(map(len, _sample(table, at))))
     answer = next((at for at in [*answers, *others] if at != question), None)

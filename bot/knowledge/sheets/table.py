@@ -30,8 +30,9 @@ class Table:
 
     @cached_property
     def language(self) -> Language:
-        names = [header.name for header in self.headers if header.name]
-        return language_of(names or self.rows[0].cells)
+        """Chinese if its headers are, or most of its rows: exports often have English keys."""
+        rows = [language_of(row.cells) for row in self.rows[:20]]
+        return "zh" if 2 * rows.count("zh") > len(rows) else language_of(one.name for one in self.headers)
 
     def location(self, row: Row) -> str:
         return self.place or f"{self.sheet} {label(self.language, self.counted_in, row.number)}".strip()

@@ -1,0 +1,111 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.cli import options, terminal
+from bot.text.normalise import one_line, shorten
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_ROWS_SHOWN = 20
+_STYLES = {"error": "red", "warning": "yellow", "note": "dim"}
+
+
+def command(
+    data: options.Data = None,
+    show_all: Annotated[bool, typer.Option("--all", help="List every file, product and note.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Show what was understood from the folder. Exit 1 if something looks wrong."""
+    from bot.knowledge import open_knowledge
+    from bot.knowledge.report import report
+    from bot.settings import load_settings
+    from bot.wording import Wording
+
+    settings = load_settings(data)
+    with terminal.index_progress() as progress:
+        knowledge = open_knowledge(settings.data, settings.home, progress, allow_unusable=True)
+    Wording(knowledge.folder)  # A broken override would stop the chat, so it stops the check too.
+    found = report(knowledge)
+    if as_json:
+        terminal.print_json(found)
+    else:
+        _show(terminal.console(), found, None if show_all else _ROWS_SHOWN)
+    if not found["ok"]:
+        raise typer.Exit(1)
+
+
+def _show(console: Console, found: dict[str, Any], limit: int | None) -> None:
+    counts = ", ".join(f"{name}: {count:,}" for name, count in found["counts"].items())
+    console.print(terminal.plain(f"{found['name']} {found['folder']}".strip(), "bold"), soft_wrap=True)
+    console.print(terminal.plain(f"{counts}, language: {found['language']}"))
+    files = [
+        (file["file"], file["product_rows"], " + ".join(file["name_columns"]), file["faq"], file["passages"])
+        for file in sorted(found["files"], key=lambda file: (not file["product_rows"], not file["faq"]))
+    ]
+    _table(console, ("File", "Products", "Named by", "FAQ", "Passages"), files, limit)
+    columns = [
+        (
+            column["name"],
+            _read_as(column, found["price_column"]),
+            column["unit"],
+            column["filled"],
+            column["example"],
+        )
+        for column in found["columns"]
+    ]
+    _table(console, ("Column", "Read as", "Unit", "Filled", "Example"), columns, None)
+    products = [
+        (one["name"], one["fields"].get(found["price_column"]), ", ".join(one["aliases"]), one["location"])
+        for one in found["products"]
+    ]
+    _table(console, ("Product", "Price", "Also called", "Where"), products, limit)
+    _problems(console, found["problems"], limit)
+
+
+def _read_as(column: dict[str, Any], price_column: str | None) -> str:
+    if column["role"] == "price" and column["name"] != price_column:
+        return "other price"
+    return str(column["role"] or ("number" if column["numeric"] else "text"))
+
+
+def _table(
+    console: Console, headers: Sequence[str], rows: Sequence[Sequence[object]], limit: int | None
+) -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    if not rows:
+        return
+    table = Table(
+        *(Column(header, overflow="fold") for header in headers), box=box.SIMPLE_HEAD, show_edge=False
+    )
+    for name, *details in rows[:limit]:
+        cells = [str(name), *(shorten(one_line(str(detail or "")), 40) for detail in details)]
+        table.add_row(*map(terminal.plain, cells))
+    console.print()
+    console.print(table)
+    _and_more(console, len(rows), limit)
+
+
+def _problems(console: Console, problems: list[dict[str, Any]], limit: int | None) -> None:
+    from bot.knowledge.problems import Problem
+
+    serious = [problem for problem in problems if problem["severity"] != "note"]
+    notes = [problem for problem in problems if problem["severity"] == "note"]
+    console.print()
+    for problem in [*serious, *notes[:limit]]:
+        line = one_line(f"{problem['severity']}: {Problem(**problem)}")
+        console.print(terminal.plain(line, _STYLES[problem["severity"]]), soft_wrap=True)
+    _and_more(console, len(notes), limit)
+    verdict = (f"To look at: {len(serious)}.", "bold") if serious else ("Nothing looks wrong.", "green")
+    console.print(terminal.plain(*verdict))
+
+
+def _and_more(console: Console, count: int, limit: int | None) -> None:
+    if limit is not None and count > limit:
+        console.print(terminal.plain(f" … and {count - limit:,} more; --all lists them.", "dim"))

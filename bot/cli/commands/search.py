@@ -1,0 +1,47 @@
+from dataclasses import asdict
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from bot.cli import options, terminal
+
+
+def command(
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="What a customer might ask.")],
+    data: options.Data = None,
+    top: Annotated[
+        int | None,
+        typer.Option("--top", "-k", min=1, metavar="N", help="Show the index's best N, however weak."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show the products and passages that a question finds, with their scores."""
+    from bot.knowledge import open_knowledge
+    from bot.passages import DocumentReader
+    from bot.products import Products
+    from bot.questions import clean_question
+    from bot.settings import load_settings
+
+    text, settings = clean_question(" ".join(query)), load_settings(data)
+    with terminal.index_progress() as progress:
+        knowledge = open_knowledge(settings.data, settings.home, progress)
+    for problem in knowledge.problems:
+        if problem.severity == "error":
+            terminal.print_notice(f"Not read: {problem}")
+    products = [source for source in Products(knowledge).lookup(text).sources if source.kind == "product"]
+    about = [product.title for product in products]
+    hits = knowledge.search(text, top) if top else DocumentReader(knowledge).retrieve(text, about).sources
+    if as_json:
+        terminal.print_json(
+            {"query": text, "products": [*map(asdict, products)], "hits": [*map(asdict, hits)]}
+        )
+        return
+    console = terminal.console()
+    for source in [*products, *hits]:
+        score = "" if source.kind == "product" else f" {source.score:.2f}"
+        console.print(terminal.plain(f"[{source.kind}{score}] {source.citation}", "bold"), soft_wrap=True)
+        console.print(terminal.plain(indent(source.text, "  ") + "\n"), soft_wrap=True)
+    if not hits:
+        hint = "" if top else " --top 5 shows the nearest ones."
+        console.print(terminal.plain(f"No passage matches.{hint}", "dim"))

@@ -1,0 +1,63 @@
+"""A spreadsheet's value as text: 0.15 under the format 0% is 15%, and 0.1 + 0.2 is 0.3."""
+
+import math
+import re
+from datetime import date, datetime, time, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
+
+from bot.text.figures import format_number
+
+_FORMAT_PART = re.compile(
+    r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|([#0?][#0?,.]*|General)|(.)'
+)
+_MOST_TYPED_DECIMALS = 4
+
+
+def shown(value: object, number_format: str = "") -> str:
+    match value:
+        case bool():
+            return "Yes" if value else "No"
+        case int() | float():
+            return _number(value, number_format) if math.isfinite(value) else ""
+        case datetime():
+            return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "minutes")
+        case date():
+            return value.isoformat()
+        case time():
+            return value.isoformat("seconds" if value.second else "minutes")
+        case timedelta():
+            hours, minutes = divmod(round(value.total_seconds() / 60), 60)
+            return f"{hours}:{minutes:02}"
+        case _:
+            return "" if value is None else str(value)
+
+
+def _number(value: float, number_format: str) -> str:
+    # Twelve digits are clear of the noise of binary arithmetic; a whole number has none.
+    number = Decimal(int(value)) if value == int(value) else Decimal(f"{value:.12g}")
+    before, digits, after = _parse(number_format)
+    if "%" in after:
+        number *= 100
+    places = len(digits.partition(".")[2])
+    is_calculated = len(format_number(number).partition(".")[2]) > _MOST_TYPED_DECIMALS
+    if is_calculated and "0" in digits:
+        number = number.quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+    text = format_number(number)
+    return before + (text.zfill(len(digits)) if set(digits) == {"0"} else text) + after
+
+
+@lru_cache(maxsize=256)
+def _parse(number_format: str) -> tuple[str, str, str]:
+    """The text before the digits, their pattern, and the text after. Nothing for a format that rescales."""
+    before, digits, after = "", "", ""
+    for quoted, escaped, currency, pattern, other in _FORMAT_PART.findall(number_format.split(";")[0]):
+        if pattern and (digits or pattern.endswith(",")):
+            return "", "", ""
+        if pattern:
+            digits = pattern
+        elif digits:
+            after += quoted + escaped + currency + other
+        else:
+            before += quoted + escaped + currency + other
+    return (before.strip(), digits, after.rstrip()) if digits else ("", "", "")

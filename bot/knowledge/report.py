@@ -1,0 +1,66 @@
+"""What was understood from a folder, as plain data for `bot check`."""
+
+from dataclasses import asdict
+from typing import Any
+
+from bot.knowledge.catalog import Catalog, Column
+from bot.knowledge.manifest import FileRecord
+from bot.knowledge.problems import Problem
+from bot.knowledge.snapshot import Knowledge
+
+_SEVERITIES = ("error", "warning", "note")
+
+
+def report(knowledge: Knowledge) -> dict[str, Any]:
+    catalog = knowledge.catalog
+    problems = sorted(knowledge.problems, key=lambda problem: _SEVERITIES.index(problem.severity))
+    if not catalog.products and not knowledge.passage_count:
+        problems.insert(
+            0, Problem("", "There is nothing to answer from. Add a sheet or a document.", "error")
+        )
+    files = [
+        _file(name, record) for name, record in knowledge.files.items() if record.passages or record.tables
+    ]
+    return {
+        "ok": all(problem.severity == "note" for problem in problems),
+        "folder": str(knowledge.folder),
+        "name": knowledge.profile.name,
+        "language": knowledge.language,
+        "version": knowledge.version,
+        "counts": {
+            "files": len(files),
+            "products": len(catalog.products),
+            "faq": sum(file["faq"] for file in files),
+            "passages": sum(file["passages"] for file in files),
+        },
+        "files": files,
+        "columns": [_column(column, catalog) for column in catalog.columns],
+        "price_column": catalog.price_column.name if catalog.price_column else None,
+        "products": [
+            {
+                "name": product.name,
+                "aliases": product.aliases,
+                "file": product.file,
+                "location": product.location,
+                "fields": {name: cell.text for name, cell in product.cells.items()},
+            }
+            for product in catalog.products
+        ],
+        "problems": [asdict(problem) for problem in problems],
+    }
+
+
+def _file(name: str, record: FileRecord) -> dict[str, Any]:
+    tables = [table for table in record.tables if table.is_certain]
+    return {
+        "file": name,
+        "product_rows": sum(len(table.products) for table in tables),
+        "name_columns": list(dict.fromkeys(column for table in tables for column in table.name_columns)),
+        "faq": len(record.questions),
+        "passages": record.passages - len(record.questions),
+    }
+
+
+def _column(column: Column, catalog: Catalog) -> dict[str, Any]:
+    cells = [product.cells[column.name] for product in catalog.products if column.name in product.cells]
+    return {**asdict(column), "filled": len(cells), "example": cells[0].text if cells else ""}
