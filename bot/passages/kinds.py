@@ -15,7 +15,7 @@ class Kind:
     figures: tuple[str, ...] = ()
     """The kinds and dimensions of figure that give such an answer."""
     required: bool = False
-    """Text without one cannot be the answer. Places and people are too hard to spot for that."""
+    """Text without one cannot be the answer. Some kinds are too hard to spot for that."""
     concept: str = ""
     """What a sentence with such a figure is about, even if it does not say so."""
 
@@ -28,14 +28,19 @@ KINDS = (
     Kind("duration", ("duration", "age"), required=True),
     Kind("ratio", ("ratio", "discount"), required=True),
     Kind("money", ("money", "ratio", "discount"), required=True, concept="price"),
+    Kind("length", ("length", "duration"), required=True),
+    Kind("weight", ("weight",), required=True),
     Kind("date", ("date", "time", "weekday", "duration")),
     Kind("place", ("street",), concept="address"),
-    Kind("person"),
-    Kind("number", ("quantity", "ordinal", "date", "phone")),
+    Kind("name", required=True),
+    Kind("count", ("count", "bare", "points", "data"), required=True),
+    Kind("number", ("quantity", "ordinal", "date")),
 )
 _STREET = re.compile(
     r"[路街道巷弄][东南西北中]?段?\s?\d+\s?号|\d+ (?:[A-Z]\w+ ){1,3}(?:St|Rd|Road|Ave|Lane|Way|Drive)"
 )
+_WRITTEN_AS_NAME = re.compile(r"[·《“「]|.[A-Z][a-z]|^[A-Z][a-z]+ (?:is|was|founded|runs)\b")
+_NAME_TAGS = ("nr", "nz", "nt", "ns")
 _SERVICE_NUMBER = re.compile(r"(?<![\d.])(?:9[56]\d{3,4}|1[02]\d{3})(?![\d.])")
 
 
@@ -56,7 +61,7 @@ def has_figure(kind: Kind, text: str) -> bool:
 
 def gives(kind: Kind, text: str, spelt: str) -> float:
     """1 for a figure of the kind, less for a word such as "free" that stands in for one, else 0."""
-    if has_figure(kind, text):
+    if _has_name(text, spelt) if kind.name == "name" else has_figure(kind, text):
         return 1.0
     return 0.7 if any(word in spelt for word in asking_words("kinds", kind.name, "shown")) else 0.0
 
@@ -71,9 +76,19 @@ def _figure_kinds(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
+def _has_name(text: str, spelt: str) -> bool:
+    import rjieba
+
+    return bool(_WRITTEN_AS_NAME.search(text)) or any(
+        tag.startswith(_NAME_TAGS) for _, tag in rjieba.tag(spelt)
+    )
+
+
 def _describe(figure: Figure) -> tuple[str, str]:
     is_bare_sum = figure.kind == "quantity" and not figure.unit and figure.text.endswith(("万", "萬"))
-    return figure.kind, "money" if is_bare_sum else dimension(figure.unit) or figure.kind
+    return figure.kind, "money" if is_bare_sum else dimension(figure.unit) or "bare" * (
+        figure.kind == "quantity"
+    )
 
 
 _spelt = lru_cache(maxsize=256)(spell)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.passages.kinds import KINDS, Kind, expected_kind
 from bot.passages.spelling import BREAK, chinese_words, index_terms, part_of_speech, spell
-from bot.passages.thesaurus import general_thesaurus
+from bot.passages.thesaurus import asking_words, general_thesaurus
 from bot.passages.vocabulary import Vocabulary
 from bot.passages.words import content_words, halves
 from bot.text.figures import canonical_unit
@@ -14,9 +14,11 @@ from bot.text.normalise import HAN, fold, has_han
 
 _LONGEST_QUESTION = 400
 _CLAUSE_END = re.compile(rf"[,;!?。]|\.\s|(?<=[{HAN}])\s+(?=[{HAN}])")
-_NUMBER = re.compile(r" ?[\d.]+ ?|[零一二两三四五六七八九十百千万半]+.?")
-_BACKGROUND = 0.6
-_COMPOUND, _SCATTERED, _FRAGMENT, _INSIDE_A_WORD = 0.85, 0.7, 0.45, 0.5
+_NUMBER = re.compile(r" ?[\d.]+ ?|[零一二两三四五六七八九十百千万半几]+.?")
+_NOUNS = ("n", "j", "vn")
+_STORY, _SUBSTANTIAL = 0.4, 0.45
+_KNOWN_ELSEWHERE = 0.7
+_COMPOUND, _SCATTERED, _FRAGMENT, _INSIDE_A_WORD = 0.85, 0.7, 0.35, 0.5
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,10 @@ class Role:
 
 SUBJECT = Role(1.0, 1.6)
 """A topic, a noun, a name or a code."""
+HAPPENING = Role(1.3, 0.55)
+"""A listed verb in mid-question: what the customer did or suffered, which documents put in other terms."""
 ACTION = Role(0.7, 0.6)
+CIRCUMSTANCE = Role(0.55, 0.3)
 DETAIL = Role(0.45, 0.45)
 HINT = Role(0.5, 0.0)
 """Helps to choose between sentences, but need not appear: a figure, the company's name."""
@@ -43,6 +48,7 @@ class Term:
     """Spellings with their closeness in meaning, closest first."""
     parts: tuple["Term", ...] = ()
     """A compound's halves, which may stand apart in a sentence."""
+    fragments: tuple[tuple[str, float], ...] = ()
     kind: Kind | None = None
     """A figure of this kind says the same: a sum is a price."""
 
@@ -57,7 +63,7 @@ class Term:
             best = max(best, _COMPOUND * min(part.strength(spelt) for part in self.parts))
         if best < _SCATTERED and _is_scattered(self.word, spelt):
             return _SCATTERED
-        return best
+        return max([best, *(closeness for fragment, closeness in self.fragments if fragment in spelt)])
 
 
 @dataclass(frozen=True)
@@ -70,9 +76,12 @@ class Question:
 
     def search_weights(self) -> dict[str, float]:
         """A query for the index, in which no term gains by having many or long spellings."""
-        weights: dict[str, float] = {}
+        cues = asking_words("kinds", self.kind.name, "shown") if self.kind and len(self.terms) == 1 else ()
+        weights = {key: 0.05 for cue in cues for key in index_terms(cue)}
         for term in (*self.terms, *filter(None, [self.products])):
-            for form, closeness in (pair for each in (term, *term.parts) for pair in each.forms):
+            for form, closeness in (
+                pair for each in (term, *term.parts) for pair in each.forms + each.fragments
+            ):
                 keys = index_terms(form)
                 share = term.weight * closeness**2 / (len(keys) ** 0.5 if form == term.word else len(keys))
                 for key in keys:
@@ -85,16 +94,22 @@ def parse_question(text: str, vocabulary: Vocabulary, about: Sequence[str] = ())
     names = [name for name in (spell(name).strip(BREAK) for name in about) if name]
     spelt = spell(text)
     kind = expected_kind(spelt)
-    clauses = [spell(clause) for clause in _CLAUSE_END.split(text) if clause.strip()]
-    terms: dict[str, Term] = {}
-    for clause in clauses:
-        # Customers tell their story first and ask last.
-        is_background = clause is not clauses[-1] and expected_kind(clause) is None
-        for word in content_words(_without(names, clause), vocabulary):
-            term = _term(word, _role(word, kind, names, vocabulary), vocabulary)
-            terms[word] = replace(term, need=term.need * _BACKGROUND) if is_background else term
-    found = _with_implied_topic(list(_distinct(list(terms.values()), vocabulary)), kind, vocabulary)
-    return Question(spelt, tuple(found), kind, _products(names, vocabulary))
+    terms: list[Term] = []
+    # Customers tell their story first and ask last. Once the question has a subject, the story counts for little.
+    for clause in reversed([spell(clause) for clause in _CLAUSE_END.split(text) if clause.strip()]):
+        is_story = (
+            any(term.weight * term.need >= _SUBSTANTIAL for term in terms) and expected_kind(clause) is None
+        )
+        words = content_words(_without(names, clause), vocabulary)
+        for word in words:
+            role = (
+                HINT
+                if any(word in name for name in names)
+                else _role(word, word == words[-1], kind, vocabulary)
+            )
+            terms.append(_term(word, Role(role.weight, role.need * _STORY) if is_story else role, vocabulary))
+    terms = _with_implied_topic(list(_distinct(terms, vocabulary)), kind, vocabulary)
+    return Question(spelt, tuple(terms), kind, _products(names, vocabulary))
 
 
 def _without(names: list[str], clause: str) -> str:
@@ -103,23 +118,31 @@ def _without(names: list[str], clause: str) -> str:
     return clause
 
 
-def _role(word: str, kind: Kind | None, names: list[str], vocabulary: Vocabulary) -> Role:
-    if vocabulary.is_company(word) or any(word in name for name in names):
+def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -> Role:
+    if vocabulary.is_company(word):
         return HINT
-    if kind and kind.name == "money" and kind.concept in vocabulary.concepts(word):
+    if not vocabulary.has_meaning(word):
+        return _role_by_grammar(word)
+    sections = vocabulary.sections(word)
+    if "general" in sections or (kind and kind.concept == "price" and "price" in vocabulary.concepts(word)):
         return DETAIL
-    if vocabulary.has_meaning(word):
-        return DETAIL if vocabulary.is_minor(word) else ACTION if len(word) == 1 else SUBJECT
-    if _NUMBER.fullmatch(word) or canonical_unit(word.strip()):
-        return HINT
-    return _role_by_grammar(word) if has_han(word) else SUBJECT
+    if "circumstances" in sections:
+        return CIRCUMSTANCE
+    if len(word) == 1:
+        return ACTION
+    is_verb = has_han(word) and not part_of_speech(word).startswith(_NOUNS)
+    return HAPPENING if is_verb and not is_last and sections else SUBJECT
 
 
 def _role_by_grammar(word: str) -> Role:
+    if _NUMBER.fullmatch(word) or canonical_unit(word.strip()):
+        return HINT
+    if not has_han(word):
+        return DETAIL if word in asking_words("everyday") else SUBJECT
     tag = part_of_speech(word)
     if len(word) == 1:
         return ACTION if tag.startswith("n") else DETAIL
-    if tag.startswith(("n", "j", "vn")) or not tag:
+    if tag.startswith(_NOUNS) or not tag:
         return SUBJECT
     return ACTION if tag.startswith(("v", "a", "b", "l", "i")) else DETAIL
 
@@ -127,17 +150,34 @@ def _role_by_grammar(word: str) -> Role:
 def _term(word: str, role: Role, vocabulary: Vocabulary) -> Term:
     forms = vocabulary.forms(word)
     parts = tuple(Term(half, 0, 0, vocabulary.forms(half)) for half in halves(word, vocabulary))
-    if " " not in word and len(word) > 1:
-        pieces = list(word) if len(word) == 2 else index_terms(word)
-        forms += tuple((piece, _FRAGMENT) for piece in pieces if not vocabulary.is_filler(piece))
     kind = next((kind for kind in KINDS if kind.concept in vocabulary.concepts(word)), None)
-    return Term(word, role.weight * vocabulary.rarity(word), role.need, forms, parts, kind)
+    need = role.need
+    if vocabulary.is_everywhere(word):
+        need = min(need, CIRCUMSTANCE.need)
+    elif vocabulary.has_same(word):
+        need *= _KNOWN_ELSEWHERE
+    return Term(
+        word, role.weight * vocabulary.rarity(word), need, forms, parts, _fragments(word, vocabulary), kind
+    )
+
+
+def _fragments(word: str, vocabulary: Vocabulary) -> tuple[tuple[str, float], ...]:
+    """Chinese words that share characters often share some meaning."""
+    if " " in word or len(word) == 1:
+        return ()
+    if len(word) == 2 and word[1] in asking_words("empty_suffixes"):
+        return ((word[0], _SCATTERED),)
+    pieces = [(piece, _FRAGMENT) for piece in (word if len(word) == 2 else index_terms(word))]
+    pieces += [(character, _FRAGMENT / 2) for character in word if len(word) > 2]
+    return tuple(
+        pair for pair in pieces if not vocabulary.is_filler(pair[0]) and vocabulary.frequency(pair[0])
+    )
 
 
 def _distinct(terms: list[Term], vocabulary: Vocabulary) -> Iterator[Term]:
     """Saying a thing twice, in two wordings, does not make it count twice."""
     seen: set[tuple[str, ...]] = set()
-    for term in sorted(terms, key=lambda term: -term.weight):
+    for term in sorted(terms, key=lambda term: (-term.weight, -term.need)):
         meaning = vocabulary.concepts(term.word) or (term.word,)
         if meaning not in seen:
             seen.add(meaning)
@@ -149,8 +189,8 @@ def _with_implied_topic(terms: list[Term], kind: Kind | None, vocabulary: Vocabu
     if kind is None or not kind.concept or any(term.kind == kind for term in terms):
         return terms
     word = general_thesaurus().words[kind.concept][0]
-    has_subject = any(term.need > DETAIL.need for term in terms)
-    return [*terms, _term(word, Role(0.3, 0) if has_subject else SUBJECT, vocabulary)]
+    has_subject = any(term.weight * term.need >= _SUBSTANTIAL / 2 for term in terms)
+    return [*terms, _term(word, HINT if has_subject else SUBJECT, vocabulary)]
 
 
 def _products(names: list[str], vocabulary: Vocabulary) -> Term | None:

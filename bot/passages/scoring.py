@@ -16,6 +16,9 @@ MENTIONED = 0.5
 """A term weaker than this is absent."""
 
 _DOUBT = 0.12
+_DIGIT_BONUS = 0.1
+_IMPRECISE = 0.6
+_UNANCHORED = 0.78
 _SHORTLIST = 10
 _KIND_BONUS, _PHRASING_BONUS, _SEARCH_BONUS = 0.6, 0.8, 0.3
 _WITHOUT_REQUIRED_KIND, _WITHOUT_LIKELY_KIND = 0.45, 0.92
@@ -65,15 +68,25 @@ def coverage(terms: Sequence[Term], strengths: Sequence[float]) -> float:
     found = missing = 0.0
     for term, strength in zip(terms, strengths, strict=True):
         found += term.weight * strength * (1 if term.need else 0.5)
-        missing += term.weight * (1 - strength) * (term.need if strength < MENTIONED else min(term.need, 0.6))
+        missing += (
+            term.weight * (1 - strength) * (term.need if strength < MENTIONED else min(term.need, _IMPRECISE))
+        )
     return found / (found + missing + _DOUBT)
 
 
 def confidence(question: Question, match: Match) -> float:
     """Support, less the doubt that the text is about the right subject but lacks the fact."""
-    if question.kind is None or match.kind or not question.kind.figures:
-        return match.support
-    return match.support * (_WITHOUT_REQUIRED_KIND if question.kind.required else _WITHOUT_LIKELY_KIND)
+    support = match.support if _is_anchored(question, match) else match.support * _UNANCHORED
+    if question.kind is None or match.kind:
+        return support
+    return support * (_WITHOUT_REQUIRED_KIND if question.kind.required else _WITHOUT_LIKELY_KIND)
+
+
+def _is_anchored(question: Question, match: Match) -> bool:
+    """Something that matters was found as such, and not only by way of a related idea."""
+    weightiest = max((term.weight for term in question.terms if term.need), default=0)
+    pairs = zip(question.terms, match.strengths, strict=True)
+    return any(term.need and term.weight >= 0.6 * weightiest and strength >= 0.7 for term, strength in pairs)
 
 
 def _by_words(question: Question, source: Source, search_share: float) -> Iterator[Match]:
@@ -92,6 +105,8 @@ def _by_words(question: Question, source: Source, search_share: float) -> Iterat
                 max(here, near) - (1 - tells) * max(0, here - near) / 2 + 0.1 * min(here, near)
             )
         rank += _PHRASING_BONUS * sum(pair in statement.spelt for pair in pairs) / (len(pairs) + 4)
+        if question.kind and any(map(str.isdigit, statement.text)):
+            rank += _DIGIT_BONUS
         yield Match(source, passage, place, tuple(own), tuple(around), rank)
 
 

@@ -9,9 +9,9 @@ from bot.passages.spelling import BREAK, spell
 from bot.text.normalise import LANGUAGES, Language
 from bot.wording import word_lists
 
-_MINOR_SECTIONS = ("general", "circumstances")
 # How well text about another concept stands in for the one that was asked about.
-_BROADER, _NARROWER, _RELATED = 0.8, 0.7, 0.6
+# By relation: from the first concept to the others, and back.
+_CLOSENESS = {"related": (0.6, 0.6), "covered_by": (0.8, 0.7), "kind_of": (0.35, 0.75)}
 
 
 @dataclass(frozen=True)
@@ -23,34 +23,33 @@ class Thesaurus:
     concepts: Mapping[str, tuple[str, ...]]
     """By word."""
     neighbours: Mapping[str, Mapping[str, float]]
-    minor: frozenset[str]
-    """Concepts that seldom decide what a question is about."""
+    sections: Mapping[str, str]
+    """By concept."""
 
 
 @cache
 def general_thesaurus() -> Thesaurus:
     words: dict[str, list[str]] = defaultdict(list)
-    minor: set[str] = set()
+    sections: dict[str, str] = {}
     for language in LANGUAGES:
         for section, groups in word_lists("synonyms", language).items():
             for concept, listed in groups.items():
                 words[concept] += _spell_all(listed, language)
-            if section in _MINOR_SECTIONS:
-                minor.update(groups)
-    return build_thesaurus(words, _neighbours(), minor)
+                sections[concept] = section
+    return build_thesaurus(words, _neighbours(), sections)
 
 
 def build_thesaurus(
     words: Mapping[str, Iterable[str]],
     neighbours: Mapping[str, Mapping[str, float]] | None = None,
-    minor: Iterable[str] = (),
+    sections: Mapping[str, str] | None = None,
 ) -> Thesaurus:
     groups = {concept: tuple(dict.fromkeys(group)) for concept, group in words.items()}
     concepts: dict[str, tuple[str, ...]] = {}
     for concept, group in groups.items():
         for word in group:
             concepts[word] = (*concepts.get(word, ()), concept)
-    return Thesaurus(groups, concepts, neighbours or {}, frozenset(minor))
+    return Thesaurus(groups, concepts, neighbours or {}, sections or {})
 
 
 @cache
@@ -81,7 +80,7 @@ def _spell_all(listed: str, language: Language) -> Iterator[str]:
 def _neighbours() -> dict[str, dict[str, float]]:
     links: dict[str, dict[str, float]] = defaultdict(dict)
     relations = word_lists("relations", "en")
-    for name, there, back in (("related", _RELATED, _RELATED), ("broader", _BROADER, _NARROWER)):
+    for name, (there, back) in _CLOSENESS.items():
         for concept, others in relations[name].items():
             for other in others.split():
                 links[concept][other] = there

@@ -15,6 +15,7 @@ _SYNONYM = 0.9
 # A small folder cannot tell a rare word from a common one, so it is counted as if it were larger.
 _IMAGINED_PASSAGES = 30
 _LEAST_RARITY = 0.15
+_EVERYWHERE = 0.3
 _REMEMBERED_WORDS = 20_000
 
 
@@ -35,10 +36,18 @@ class Vocabulary:
     def concepts(self, word: str) -> tuple[str, ...]:
         return general_thesaurus().concepts.get(word, ())
 
-    def is_minor(self, word: str) -> bool:
-        return (
-            not general_thesaurus().minor.isdisjoint(self.concepts(word)) and word not in self._own.concepts
-        )
+    def sections(self, word: str) -> set[str]:
+        """Where the general thesaurus files the word, unless the company has made it a word of its own."""
+        concepts = () if word in self._own.concepts else self.concepts(word)
+        return {general_thesaurus().sections[concept] for concept in concepts}
+
+    def has_same(self, word: str) -> bool:
+        """Whether the folder has the word or a synonym of it."""
+        return self._spread(word) > 0
+
+    def is_everywhere(self, word: str) -> bool:
+        """What a folder speaks of throughout goes without saying in any one passage."""
+        return self._spread(word) >= max(3, _EVERYWHERE * self._knowledge.passage_count)
 
     def is_company(self, word: str) -> bool:
         return word in self._company_names
@@ -49,13 +58,12 @@ class Vocabulary:
 
     def rarity(self, word: str) -> float:
         """From 1, for a word that no passage has in any wording, down to near 0."""
-        count = max(
-            (self.frequency(form) for form, closeness in self.forms(word) if closeness == 1), default=0
-        )
-        if not count:
-            count = max((self.frequency(form) for form, _ in self.forms(word)[:3]), default=0)
+        count = self.frequency(word) or self._spread(word)
         total = self._knowledge.passage_count + _IMAGINED_PASSAGES
         return max(_LEAST_RARITY, math.log(total / (count + 1)) / math.log(total))
+
+    def _spread(self, word: str) -> int:
+        return max((self.frequency(form) for form, close in self.forms(word) if close >= _SYNONYM), default=0)
 
     def _frequency(self, word: str) -> int:
         """How many passages have the word, at most."""

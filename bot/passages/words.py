@@ -3,21 +3,23 @@
 import re
 from functools import lru_cache
 
-from bot.passages.spelling import BREAK, atoms, chinese_words
+from bot.passages.spelling import BREAK, atoms, chinese_words, part_of_speech
+from bot.passages.thesaurus import asking_words
 from bot.passages.vocabulary import Vocabulary
 from bot.text.normalise import has_han
 
 _LONGEST_PHRASE = 8
 _YES_OR_NO = re.compile(r"(\S)[不没]\1")
 _SHORTEST_MENDABLE = 5
-# The worth of a span by who vouches for it. It grows with the square of its length, so long words win.
-_LISTED, _IN_BOTH, _IN_FOLDER, _IN_DICTIONARY, _STRAY = 1.25, 1.0, 0.6, 0.55, 0.5
+# What a word costs, by who vouches for it. The cheapest division of a clause wins.
+_LISTED, _FILLER, _IN_BOTH, _IN_DICTIONARY, _IN_FOLDER, _STRAY = 1.0, 1.02, 1.3, 2.1, 2.2, 2.5
+_LONG_IN_DICTIONARY = 3.6
 
 
 def content_words(clause: str, vocabulary: Vocabulary) -> list[str]:
     """`clause` is spelt by `spell`, and so are the words."""
     words = _divide(_YES_OR_NO.sub(r"\1", clause), vocabulary)
-    words = _mend(words, vocabulary)
+    words = _mend(_without_premises(words), vocabulary)
     return _rejoin([word for word in words if word != BREAK and not vocabulary.is_filler(word)], vocabulary)
 
 
@@ -38,24 +40,38 @@ def _divide(clause: str, vocabulary: Vocabulary) -> list[str]:
         options = []
         for start in range(max(0, end - _LONGEST_PHRASE), end):
             word = "".join(parts[start:end])
-            if worth := _worth(word, end - start, dictionary, vocabulary):
-                options.append((best[start][0] + worth * (end - start) ** 2, start, word))
-        total, start, word = max(options)
+            if cost := _cost(word, end - start, dictionary, vocabulary):
+                options.append((best[start][0] + cost, start, word))
+        total, start, word = min(options)
         best.append((total, [*best[start][1], word]))
     return best[-1][1]
 
 
-def _worth(word: str, length: int, dictionary: frozenset[str], vocabulary: Vocabulary) -> float:
+def _cost(word: str, length: int, dictionary: frozenset[str], vocabulary: Vocabulary) -> float:
     if vocabulary.has_meaning(word):
         return _LISTED
     if vocabulary.is_filler(word):
-        return _LISTED if length == 1 else _IN_BOTH
+        return _FILLER
     if length == 1:
         return _STRAY
+    if word in dictionary and vocabulary.frequency(word):
+        return _IN_BOTH
     if word in dictionary:
-        return _IN_BOTH if vocabulary.frequency(word) else _IN_DICTIONARY
+        # The dictionary has many phrases, which are better taken apart if one part is known.
+        return _IN_DICTIONARY if length == 2 else _LONG_IN_DICTIONARY
+    if length == 2 and any(word in longer for longer in dictionary) and part_of_speech(word):
+        return _IN_FOLDER
     is_pair = len(word) == 2 and BREAK not in word and not any(map(vocabulary.is_filler, word))
     return _IN_FOLDER if is_pair and vocabulary.frequency(word) else 0
+
+
+def _without_premises(words: list[str]) -> list[str]:
+    pairs = zip(["", *words], words, strict=False)
+    return [
+        word
+        for before, word in pairs
+        if before not in asking_words("your") or word not in asking_words("premises")
+    ]
 
 
 def _rejoin(words: list[str], vocabulary: Vocabulary) -> list[str]:
@@ -92,7 +108,7 @@ def _homophone(typed: str, vocabulary: Vocabulary) -> str:
         return ""
     for place, character in enumerate(typed):
         for word in _by_blank(vocabulary).get(f"{typed[:place]}_{typed[place + 1 :]}", ()):
-            if vocabulary.forms(word) and _sound(word[place]) == _sound(character):
+            if vocabulary.has_same(word) and _sound(word[place]) == _sound(character):
                 return word
     return ""
 
@@ -104,7 +120,7 @@ def _near_spelling(typed: str, vocabulary: Vocabulary) -> str:
     if len(typed.strip()) < _SHORTEST_MENDABLE or not typed.strip().isalpha():
         return ""
     near = process.extract(typed, vocabulary.known_words(), scorer=OSA.distance, score_cutoff=1)
-    return next((word for word, _, _ in near if word[1] == typed[1] and vocabulary.forms(word)), "")
+    return next((word for word, _, _ in near if word[1] == typed[1] and vocabulary.has_same(word)), "")
 
 
 @lru_cache(maxsize=2)
@@ -112,7 +128,7 @@ def _by_blank(vocabulary: Vocabulary) -> dict[str, list[str]]:
     """Known words under each of their spellings with one character left open."""
     words: dict[str, list[str]] = {}
     for word in vocabulary.known_words():
-        if " " not in word and not vocabulary.is_minor(word):
+        if " " not in word and "general" not in vocabulary.sections(word):
             for place in range(len(word)):
                 words.setdefault(f"{word[:place]}_{word[place + 1 :]}", []).append(word)
     return words
