@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 import os
 from collections.abc import AsyncGenerator, Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any, Self
@@ -15,7 +14,7 @@ from bot.events import DoneEvent, Event, Fault, Reply, TextEvent
 from bot.evidence import Source
 from bot.greeting import greeting
 from bot.knowledge import Knowledge, open_knowledge
-from bot.knowledge.problems import Problem
+from bot.knowledge.damage import losses, report_unreadable
 from bot.memory import Memory
 from bot.planning import Answer
 from bot.questions import MAX_QUESTION_LENGTH, clean_question
@@ -33,10 +32,6 @@ if TYPE_CHECKING:
     from bot.store import TurnStore
 
 History = Sequence[tuple[str, str]]
-
-_FILES_NAMED = 5
-
-logger = logging.getLogger(__name__)
 
 
 class Bot:
@@ -57,12 +52,12 @@ class Bot:
         """What is left as None comes from the environment and `.env`, read now. See docs/python.md."""
         self.settings = settings.choosing(data, agent) if settings else load_settings(data, agent)
         knowledge = open_knowledge(self.settings.data, self.settings.home, progress)
-        _report(_unreadable(knowledge))
+        report_unreadable(knowledge)
         with no_deprecation_warnings():
             from bot.agents.lineup import Lineup
 
             self._lineup = Lineup(self.settings, llm, tape)
-            self._added_tools = _load_tools([*tools, *self.settings.tools])
+            self._added_tools = _load_tools([*tools, *self.settings.tools], knowledge)
         self._engine = self._build_engine(knowledge)
         self._memory = Memory(self.settings, log=self.settings.log if log is None else log)
 
@@ -143,14 +138,12 @@ class Bot:
     def reload(self, *, strict: bool = False, progress: Callable[[int, int], None] | None = None) -> None:
         """Pick up edits to the folder. On an error, the data in use stays.
 
-        With `strict`, a file that has become unreadable is an error too, rather than being left out.
+        With `strict`, a file that has become unreadable or empty is an error too, not just a notice.
         """
         knowledge = open_knowledge(self.settings.data, self.settings.home, progress)
-        known = {problem.file for problem in _unreadable(self.knowledge)}
-        damage = [problem for problem in _unreadable(knowledge) if problem.file not in known]
-        if damage and strict:
-            raise DataError(str(damage[0]))
-        _report(damage)
+        if strict and (lost := losses(self.knowledge, knowledge)):
+            raise DataError(str(lost[0]))
+        report_unreadable(knowledge, self.knowledge)
         self._engine = self._build_engine(knowledge)
 
     def close(self) -> None:
@@ -207,23 +200,12 @@ class Bot:
         await asyncio.to_thread(self._memory.keep, reply, earlier, exchange)
 
 
-def _load_tools(given: Sequence[BaseTool | Callable[..., Any] | str]) -> list[BaseTool]:
+def _load_tools(given: Sequence[BaseTool | Callable[..., Any] | str], knowledge: Knowledge) -> list[BaseTool]:
     if not given:
         return []
     from bot.tools.custom import load_tools
 
-    return load_tools(given)
-
-
-def _unreadable(knowledge: Knowledge) -> list[Problem]:
-    return [problem for problem in knowledge.problems if problem.severity == "error"]
-
-
-def _report(unreadable: list[Problem]) -> None:
-    for problem in unreadable[:_FILES_NAMED]:
-        logger.warning("Not read: %s", problem)
-    if len(unreadable) > _FILES_NAMED:
-        logger.warning("%d more files were not read. `bot check` lists them.", len(unreadable) - _FILES_NAMED)
+    return load_tools(given, Wording(knowledge.folder), knowledge.language)
 
 
 def _bounded(text: str) -> str:

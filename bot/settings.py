@@ -86,8 +86,8 @@ def load_settings(data: str | os.PathLike[str] | None = None, agent: str | None 
         model=values.get("BOT_MODEL", DEFAULT_MODEL),
         critic_model=values.get("BOT_CRITIC_MODEL"),
         dashscope_key=_key(values, "DASHSCOPE_API_KEY"),
-        dashscope_url=_url(values, "DASHSCOPE_HTTP_BASE_URL"),
-        base_url=_url(values, "BOT_BASE_URL") or _url(values, "QWEN_BASE_URL"),
+        dashscope_url=web_address(values, "DASHSCOPE_HTTP_BASE_URL"),
+        base_url=web_address(values, "BOT_BASE_URL") or web_address(values, "QWEN_BASE_URL"),
         api_key=_key(values, "BOT_API_KEY") or _key(values, "QWEN_API_KEY"),
         timeout=positive_number(values, "BOT_TIMEOUT", Settings.timeout),
         max_tokens=math.ceil(positive_number(values, "BOT_MAX_TOKENS", Settings.max_tokens)),
@@ -130,7 +130,8 @@ def _read_dotenv(path: Path) -> dict[str, str | None]:
     for binding in parse_stream(io.StringIO(text)):
         if binding.error or (binding.key and binding.value is None):
             # The line itself is not quoted, since it may hold a key.
-            line = binding.original.line
+            entry = binding.original.string
+            line = binding.original.line + entry[: len(entry) - len(entry.lstrip())].count("\n")
             raise SettingsError(f"{path.resolve()}, line {line}, is not a setting. Write it as NAME=value.")
     return dotenv_values(stream=io.StringIO(text))
 
@@ -169,7 +170,7 @@ def _key(values: Mapping[str, str], name: str) -> str | None:
     return key
 
 
-def _url(values: Mapping[str, str], name: str) -> str | None:
+def web_address(values: Mapping[str, str], name: str) -> str | None:
     url = values.get(name)
     if url is None:
         return None

@@ -8,7 +8,7 @@ import pytest
 NOWHERE = "http://127.0.0.1:9/api/v1"
 os.environ["DASHSCOPE_HTTP_BASE_URL"] = NOWHERE
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.postgres"]
 
 
 @pytest.fixture(autouse=True)

@@ -21,7 +21,9 @@ class TurnExecutor(AgentExecutor):
         agent_action: AgentAction,
         run_manager: AsyncCallbackManagerForChainRun | None = None,
     ) -> AgentStep:
+        callbacks = None
         if run_manager:
             await run_manager.on_agent_action(agent_action)
-        evidence = await current_turn().trail.perform(agent_action, run_manager and run_manager.get_child())
+            callbacks = run_manager.get_child()
+        evidence = await current_turn().trail.perform(agent_action, callbacks)
         return AgentStep(action=agent_action, observation=evidence)

@@ -20,3 +20,6 @@ class Feedback(AgentAction):
 
 class PlannedAction(AgentAction):
     """A lookup that code chose, not a model. Its `log` is the bare thought."""
+
+    def __init__(self, tool: str, tool_input: str, thought: str) -> None:
+        super().__init__(tool, tool_input, thought)

@@ -40,6 +40,7 @@ class Reviewer:
             self._plan.question,
             earlier_questions=[exchange.question for exchange in self._conversation.exchanges],
             language=self._kit.language,
+            wording=self._kit.wording,
         )
 
     def judge(self, text: str, declared: Status | None, found: Sequence[Evidence]) -> Judgement:

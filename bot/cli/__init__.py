@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 
 from bot.errors import BotError
 
@@ -20,6 +21,10 @@ def main() -> None:
     except BrokenPipeError:
         # The reader has left, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception:
+        # Python would exit with 1, which here means that a check failed.
+        traceback.print_exc()
+        sys.exit(2)
 
 
 def _with_default_command(arguments: list[str]) -> list[str]:

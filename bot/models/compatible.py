@@ -29,11 +29,13 @@ class CompatibleProvider:
             async with aclosing(self._chunks(request)) as chunks:
                 async for chunk in chunks:
                     yield _delta(chunk)
-        except (openai.APIConnectionError, httpx2.TransportError) as error:
+        except openai.APIConnectionError as error:
+            if isinstance(error.__cause__, httpx2.RemoteProtocolError):
+                raise ModelFailure("broken_reply", str(error.__cause__)) from error
             raise ModelFailure("connection", str(error.__cause__ or error)) from error
         except openai.APIError as error:
             raise _refusal(error) from error
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except (httpx2.TransportError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelFailure("broken_reply", repr(error)) from error
 
     async def _chunks(self, request: Request) -> AsyncGenerator[Any, None]:

@@ -124,11 +124,11 @@ class GuardedModel(BaseChatModel):
             reply.add(_replayed(self.tape, prompt))
             self._pass_on(reply, reply.text, turn)
         else:
-            await self._stream(request, reply, turn)
+            await self._read_stream(request, reply, turn)
             if self.tape is not None:
                 self.tape.record(prompt, reply.completion())
 
-    async def _stream(self, request: Request, reply: PartialReply, turn: Caller) -> None:
+    async def _read_stream(self, request: Request, reply: PartialReply, turn: Caller) -> None:
         assert self.provider is not None
         async with aclosing(self.provider.stream(request)) as deltas:
             async for delta in deltas:

@@ -34,10 +34,9 @@ class StreamingTongyi(Tongyi):
 
     async def deltas(self, request: Request) -> AsyncGenerator[Delta, None]:
         parameters = self._invocation_params(stop=list(request.stop) or None, stream=True)
+        parameters.update(messages=request.wire_messages(), session=await _sessions.get())
         try:
-            responses = await dashscope.AioGeneration.call(
-                messages=request.wire_messages(), session=await _sessions.get(), **parameters
-            )
+            responses: Any = await dashscope.AioGeneration.call(**parameters)
             async with aclosing(responses):
                 async for response in responses:
                     yield _delta(response)

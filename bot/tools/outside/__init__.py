@@ -7,7 +7,7 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from bot.errors import SettingsError
 from bot.evidence import Evidence, Source
-from bot.settings import _url, read_environment
+from bot.settings import web_address, read_environment
 from bot.text.normalise import Language, has_han, one_line, shorten
 from bot.tools.outside import search, weather
 from bot.wording import Wording
@@ -47,9 +47,9 @@ def outside_tool(name: str, wording: Wording, language: Language, seconds: float
 
 def _finder(name: str, wording: Wording, seconds: float) -> Finder:
     if name == "weather":
-        return weather.Weather(_url(read_environment(), "BOT_WEATHER_URL"), wording, seconds).find
+        return weather.Weather(web_address(read_environment(), "BOT_WEATHER_URL"), wording, seconds).find
     if name == "wikipedia":
-        return search.Wikipedia(_url(read_environment(), "BOT_WIKIPEDIA_URL"), seconds).find
+        return search.Wikipedia(web_address(read_environment(), "BOT_WIKIPEDIA_URL"), seconds).find
     if name == "web-search":
         return search.WebSearch(seconds).find
     return search.Arxiv(seconds).find

@@ -1,0 +1,83 @@
+"""What the opening lookups save: the same questions with BOT_PREFETCH on and off.
+
+The loopback model is scripted to be ideal: it asks for each fact that its prompt lacks, then answers.
+"""
+
+import os
+import statistics
+import tempfile
+import time
+
+from tests.support.model_server import FakeDashScope
+
+FIRST_TOKEN_SECONDS = 0.5
+SECONDS_PER_CHARACTER = 0.025
+
+# The question; the lookups that answer it, each with a fact that it finds; the answer.
+CONVERSATION = [
+    (
+        "Model 3 多少钱？",
+        [("product_lookup", "Model 3", "23.19")],
+        "Model 3 售价23.19-33.19万。欢迎预约试驾。",
+    ),
+    ("那Y呢？", [("product_lookup", "Model Y", "26.39")], "Model Y 售价26.39-36.39万。欢迎预约试驾。"),
+    (
+        "Model S 和 Model X 哪个续航长？",
+        [("product_lookup", "Model S", "715"), ("product_lookup", "Model X", "700")],
+        "Model S 续航715公里，Model X 续航700公里。Model S 更长。",
+    ),
+    ("整车质保几年？", [("company_info", "整车质保", "8万公里")], "整车质保4年或8万公里。以先到者为准。"),
+]
+
+
+def respond(prompt, _):
+    turn = prompt.rpartition("\nQuestion:")[2]
+    _, lookups, answer = next(entry for entry in CONVERSATION if entry[0] in turn.partition("\n")[0])
+    for tool, tool_input, fact in lookups:
+        if fact not in turn:
+            return f"Thought: 先查资料\nAction: {tool}\nAction Input: {tool_input}"
+    return f"Final Answer: {answer}"
+
+
+def measure(bot, question, answer, session):
+    start, arrivals = time.perf_counter(), []
+    for event in bot.stream(question, session):
+        if event.kind == "text":
+            arrivals.append(time.perf_counter() - start)
+    seconds, reply = time.perf_counter() - start, event.reply
+    assert reply.answer == answer, reply
+    one_call = FIRST_TOKEN_SECONDS + SECONDS_PER_CHARACTER * (len(f"Final Answer: {answer}") - 1)
+    characters = sum(len(call.prompt) for call in reply.calls)
+    return reply.usage.model_calls, characters, arrivals[0], arrivals[-1], seconds / one_call
+
+
+def main():
+    server = FakeDashScope(respond, first_token_delay=FIRST_TOKEN_SECONDS, chunk_delay=SECONDS_PER_CHARACTER)
+    with server, tempfile.TemporaryDirectory() as home:
+        for name in [name for name in os.environ if name.startswith(("BOT_", "QWEN_"))]:
+            del os.environ[name]
+        os.environ.update(DASHSCOPE_HTTP_BASE_URL=server.native_url, DASHSCOPE_API_KEY="bench")
+        os.environ.update(BOT_HOME=home, PYTHON_DOTENV_DISABLED="1")
+        from bot import Bot
+
+        print(
+            "provider   prefetch  calls  prompt characters  first text  last text  × one call (target: 1.05)"
+        )
+        for provider, base_url in (("dashscope", ""), ("openai", server.openai_url)):
+            for prefetch in ("1", "0"):
+                os.environ.update(BOT_BASE_URL=base_url, BOT_PREFETCH=prefetch)
+                with Bot() as bot:
+                    bot.ask(CONVERSATION[0][0])
+                    rows = [
+                        measure(bot, asked, answer, provider + prefetch) for asked, _, answer in CONVERSATION
+                    ]
+                calls, size, first, last, ratio = (
+                    statistics.mean(column) for column in zip(*rows, strict=True)
+                )
+                print(
+                    f"{provider:11}{prefetch:8}{calls:7.2f}{size:19.0f}{first:10.2f} s{last:9.2f} s{ratio:12.3f}"
+                )
+
+
+if __name__ == "__main__":
+    main()

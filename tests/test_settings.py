@@ -1,0 +1,67 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from bot import BotError
+from bot.settings import load_settings
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_arguments_win_over_the_environment_which_wins_over_dotenv(monkeypatch):
+    Path(".env").write_text("BOT_MODEL=from-file\nBOT_TIMEOUT=5\nBOT_AGENT=graph\n")
+    monkeypatch.setenv("BOT_MODEL", "from-environment")
+    settings = load_settings(agent="offline")
+    assert (settings.model, settings.timeout, settings.agent) == ("from-environment", 5, "offline")
+
+
+def test_an_empty_variable_switches_off_what_dotenv_sets(monkeypatch):
+    Path(".env").write_text("DASHSCOPE_API_KEY=sk-from-the-file\n")
+    monkeypatch.setenv("DASHSCOPE_API_KEY", "")
+    assert not load_settings().has_model
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_dotenv_is_read_as_editors_save_it(encoding):
+    text = 'QWEN_BASE_URL = "http://127.0.0.1:1/v1/" \r\n# 密钥\r\n'
+    text += "export QWEN_API_KEY=sk-abc # 备用\r\nBOT_DATA=资料"
+    Path(".env").write_bytes(text.encode(encoding))
+    settings = load_settings()
+    assert (settings.base_url, settings.api_key, settings.data.name) == (
+        "http://127.0.0.1:1/v1",
+        "sk-abc",
+        "资料",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("BOT_TIMEOUT", "0"),
+        ("BOT_TIMEOUT", "nan"),
+        ("BOT_PREFETCH", "maybe"),
+        ("BOT_DIALECT", "xml"),
+        ("BOT_BASE_URL", "localhost:11434"),
+        ("BOT_BASE_URL", "http://localhost:port/v1"),
+        ("DASHSCOPE_API_KEY", "“sk-secret”"),
+    ],
+)
+def test_an_invalid_setting_is_named(name, value, monkeypatch):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(BotError, match=name) as error:
+        load_settings()
+    assert "sk-secret" not in str(error.value)
+
+
+def test_a_line_that_is_no_setting_is_named_but_not_quoted():
+    Path(".env").write_text("BOT_MODEL=qwen-max\n\nDASHSCOPE_API_KEY：sk-secret\n", "utf-8")
+    with pytest.raises(BotError, match="line 3") as error:
+        load_settings()
+    assert "sk-secret" not in str(error.value)
+
+
+def test_every_setting_is_documented():
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "bot").rglob("*.py"))
+    docs = "".join(path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
+    assert {name for name in re.findall(r'"(BOT_[A-Z_]+)"', sources) if name not in docs} == set()
