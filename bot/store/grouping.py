@@ -64,20 +64,26 @@ def _group(questions: Iterable[AskedQuestion]) -> list[list[AskedQuestion]]:
     by_subject: dict[_Subject, list[AskedQuestion]] = defaultdict(list)
     for asked in questions:
         by_subject[reader.subject(asked.folded)].append(asked)
-    frequency = Counter(chain.from_iterable(by_subject))
-    groups: dict[_Subject, list[AskedQuestion]] = {}
-    leaders: dict[tuple[str, str], list[_Subject]] = defaultdict(list)
-    # Each subject is compared with the groups' most asked subjects only, so likeness cannot chain.
-    for subject in sorted(by_subject, key=lambda subject: _rank(by_subject[subject]), reverse=True):
+    most_asked_first = sorted(by_subject, key=lambda subject: _rank(by_subject[subject]), reverse=True)
+    return [
+        [asked for subject in group for asked in by_subject[subject]] for group in _join(most_asked_first)
+    ]
+
+
+def _join(subjects: Sequence[_Subject]) -> list[list[_Subject]]:
+    frequency = Counter(chain.from_iterable(subjects))
+    groups: list[list[_Subject]] = []
+    by_pair: dict[tuple[str, str], list[list[_Subject]]] = defaultdict(list)
+    for subject in subjects:
         pairs = _rare_pairs(subject, frequency)
-        candidates = (leader for pair in pairs for leader in leaders[pair])
-        if leader := next((leader for leader in candidates if _alike(subject, leader)), None):
-            groups[leader] += by_subject[subject]
+        candidates = (group for pair in pairs for group in by_pair[pair])
+        if group := next((group for group in candidates if _fits(subject, group)), None):
+            group.append(subject)
             continue
-        groups[subject] = by_subject[subject]
+        groups.append([subject])
         for pair in pairs:
-            leaders[pair].append(subject)
-    return list(groups.values())
+            by_pair[pair].append(groups[-1])
+    return groups
 
 
 def _rare_pairs(subject: _Subject, frequency: Counter[str]) -> list[tuple[str, str]]:
@@ -86,8 +92,13 @@ def _rare_pairs(subject: _Subject, frequency: Counter[str]) -> list[tuple[str, s
     return list(combinations(rarest, 2))
 
 
-def _alike(one: _Subject, other: _Subject) -> bool:
-    return (one < other or other < one) and abs(len(one) - len(other)) <= _MOST_EXTRA_UNITS
+def _fits(subject: _Subject, group: list[_Subject]) -> bool:
+    """It must be like every member, or a broad question would gather unrelated narrow ones."""
+    for member in group:
+        nested = subject < member or member < subject
+        if not nested or abs(len(subject) - len(member)) > _MOST_EXTRA_UNITS:
+            return False
+    return True
 
 
 class _SubjectReader:

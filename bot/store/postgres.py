@@ -1,14 +1,17 @@
 """The log in PostgreSQL, shared by replicas on any number of machines."""
 
 import zlib
+from typing import Any
 
-from sqlalchemy import URL, create_engine, func, make_url, select
+from sqlalchemy import URL, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
 from bot.errors import StoreError
 from bot.store import migrations
 from bot.store.database import Database
 from bot.text.normalise import one_line
+
+LOCK_WAIT_MILLISECONDS = 10_000
 
 _SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
 # The address may override each. Without them, a silent network holds a turn for many minutes.
@@ -41,6 +44,7 @@ class PostgresDatabase(Database):
                 "BOT_DATABASE_URL needs the PostgreSQL driver. "
                 "Install the `postgres` extra: pip install '.[postgres]' in the project's folder."
             ) from None
+        event.listen(self.engine, "connect", _limit_lock_waits)
 
     def exists(self) -> bool:
         try:
@@ -52,6 +56,8 @@ class PostgresDatabase(Database):
         if self._revision() == migrations.HEAD:
             return
         with self.reporting("set up"), self.engine.begin() as connection:
+            # Another replica's migration may take long.
+            connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             migrations.bring_up_to_date(connection, self.name)
 
@@ -68,6 +74,12 @@ class PostgresDatabase(Database):
     def _revision(self) -> str | None:
         with self.reporting("open"), self.engine.connect() as connection:
             return migrations.known_revision(connection, self.name)
+
+
+def _limit_lock_waits(connection: Any, _: object) -> None:
+    # Not among the connection's options, which poolers such as PgBouncer refuse.
+    connection.execute(f"SET lock_timeout = {LOCK_WAIT_MILLISECONDS}")
+    connection.commit()
 
 
 def _parse(address: str) -> URL:

@@ -4,10 +4,12 @@ import errno
 import os
 import sqlite3
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 
-from sqlalchemy import Engine, NullPool, QueuePool, create_engine
+from sqlalchemy import NullPool, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from bot.settings import Settings
@@ -87,8 +89,12 @@ class SqliteDatabase(Database):
         with self.reporting(action), self.engine.connect() as connection:
             # secure_delete misses the copies left behind when rows moved between pages.
             connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise self.failure(action, _BUSY)
+            deadline = time.monotonic() + WAIT_SECONDS
+            # It reports being busy, without waiting, while another process runs a checkpoint.
+            while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                if time.monotonic() > deadline:
+                    raise self.failure(action, _BUSY)
+                time.sleep(0.01)
 
     def explain(self, error: BaseException) -> str:
         if isinstance(error, OSError):
@@ -106,12 +112,9 @@ class SqliteDatabase(Database):
         return connection
 
     def _open(self, options: str) -> sqlite3.Connection:
-        # An empty authority, which a Windows share's name would otherwise become.
-        location = self._path.as_uri().replace("file://", "file:////" if self._is_share() else "file://")
-        return sqlite3.connect(f"{location}?{options}", WAIT_SECONDS, uri=True, check_same_thread=False)
-
-    def _is_share(self) -> bool:
-        return self._path.drive.startswith("\\\\")
+        # Not `as_uri`, which turns a Windows share into an authority that SQLite refuses.
+        uri = f"file:{quote(os.fsencode(self._path), safe='')}?{options}"
+        return sqlite3.connect(uri, timeout=WAIT_SECONDS, uri=True, check_same_thread=False)
 
     def _has_wal(self) -> bool:
         return Path(f"{self._path}-wal").exists()
@@ -126,7 +129,7 @@ class SqliteDatabase(Database):
     def _peek_revision(self) -> str | None:
         """Read the version without changing a byte: closing an ordinary connection rewrites the file."""
         options = "mode=ro" if self._has_wal() else "mode=ro&immutable=1"
-        engine: Engine = create_engine("sqlite://", creator=lambda: self._open(options), poolclass=NullPool)
+        engine = create_engine("sqlite://", creator=lambda: self._open(options), poolclass=NullPool)
         with engine.connect() as connection:
             return migrations.known_revision(connection, self.name)
 

@@ -103,12 +103,6 @@ class TurnStore:
         update = turns.update().where(*turn).values(feedback=feedback)
         return self._database.change(update) > 0
 
-    def feedback(self, session: str) -> dict[str, Feedback]:
-        """The feedback given in a conversation, by turn id."""
-        rated = (self._in_folder, turns.c.session == key(session), turns.c.feedback.is_not(None))
-        rows = self._database.rows(select(turns.c.id, turns.c.feedback).where(*rated))
-        return {row.id: row.feedback for row in rows}
-
     def delete_session(self, session: str) -> int:
         """Delete a conversation for good. Returns the number of its turns."""
         return self._delete(turns.c.session == key(session), conversations.c.session == key(session))

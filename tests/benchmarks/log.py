@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from bot.events import STATUSES
+from bot.events import STATUSES, Usage
 from bot.settings import Settings
 from bot.store import open_store
 from tests.store.samples import full_turn, remembered
@@ -48,7 +48,7 @@ WORDS = [chr(0x4E00 + 7 * number) + chr(0x6000 + 5 * number) for number in range
 def made_up_turns(count):
     """One model call each; a fifth are unanswered, and most wordings occur only once."""
     chance = random.Random(0)
-    model = full_turn(fault=None)
+    model = full_turn(fault=None, usage=Usage(1, 880, 24))
     model = replace(model, calls=(replace(model.calls[0], prompt="提示" * 500),), reviews=model.reviews[1:])
     for number in range(count):
         subject, detail = (WORDS[int(len(WORDS) * chance.random() ** 3)] for _ in range(2))

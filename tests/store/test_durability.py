@@ -124,3 +124,13 @@ def test_deleted_text_is_gone_from_the_files_while_a_server_has_them_open(settin
             assert session.encode() not in everything
             assert b"customer-3" in everything
         assert server.conversation("customer-3").exchanges
+
+
+def test_deleting_works_while_another_process_writes(settings, spawn):
+    writer = spawn("write_for_ever")
+    writer.stdout.readline()
+    with open_store(settings) as store:
+        for _ in range(3):
+            save(store, session="goes")
+            assert store.delete_session("goes") == 1
+    assert writer.poll() is None

@@ -40,3 +40,7 @@ def test_like_questions_are_one_group(log, questions):
 )
 def test_different_questions_stay_apart(log, questions):
     assert counts(log, questions) == [1] * len(questions)
+
+
+def test_a_broad_question_does_not_gather_different_narrow_ones(log):
+    assert counts(log, ["冰箱价格", "冰箱尺寸", "冰箱安装", "有冰箱吗", "有冰箱吗"]) == [3, 1, 1]

@@ -84,3 +84,16 @@ def test_a_log_from_a_newer_release_is_refused(settings, postgres_url):
     with psycopg.connect(postgres_url) as connection:
         connection.execute("UPDATE bot_schema_version SET version_num = '9999'")
     assert "newer release" in refusal(settings, postgres_url)
+
+
+def test_a_locked_table_does_not_hold_a_turn_for_ever(settings, postgres_url, monkeypatch):
+    import psycopg
+
+    monkeypatch.setattr("bot.store.postgres.LOCK_WAIT_MILLISECONDS", 50)
+    with (
+        open_store(replace(settings, database_url=postgres_url)) as store,
+        psycopg.connect(postgres_url) as other,
+    ):
+        other.execute("LOCK TABLE bot_turns")
+        with pytest.raises(StoreError, match="lock timeout"):
+            save(store)

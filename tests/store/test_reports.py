@@ -39,6 +39,7 @@ def test_stats_leave_cancelled_turns_out_of_the_answer_rate(store):
     save(store, status="no_answer", seconds=0.5)
     store.save(turn(status="no_answer", fault=Fault("cancelled", ""), usage=Usage(1), seconds=99.0), None)
     store.set_feedback("a", liked.id, "up")
+    assert store.reports.count(TurnFilter(session="a")) == 2
     assert store.reports.stats(EVERYTHING) == Stats(
         turns=4,
         conversations=2,

@@ -104,10 +104,9 @@ def test_feedback_is_taken_only_from_the_turns_own_conversation(store):
     assert not store.set_feedback("theirs", reply.id, "up")
     assert not store.set_feedback("mine", reply.id[:8], "up")
     assert store.set_feedback("mine", reply.id, "down")
-    assert store.feedback("mine") == {reply.id: "down"}
     assert questions(store, feedback="down") == ["rated"]
     assert store.set_feedback("mine", reply.id, None)
-    assert store.feedback("mine") == {}
+    assert questions(store, feedback="down") == []
 
 
 def test_deleting_a_conversation_leaves_the_others(store):

@@ -48,7 +48,7 @@ def test_a_log_in_the_first_format_opens(settings):
     with open_store(replace(settings, folder_id="first-format")) as store:
         assert store.reports.find("a1") == expected
         assert store.conversation("web-1").exchanges[0] == remembered(expected)
-        assert store.feedback("web-1") == {expected.id: "down"}
+        assert store.reports.conversation("web-1")[0].feedback == "down"
         assert store.exists("web-1")
         assert store.latest_session("chat-") == "chat-1"
         statuses = [turn.status for turn in store.reports.turns(TurnFilter())]

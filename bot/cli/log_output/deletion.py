@@ -21,7 +21,7 @@ def delete(settings: Settings, session: str | None, before: float, *, yes: bool,
                 _confirm(log.reports.count(TurnFilter(session=session), before=before))
             deleted = log.delete_before(before) if session is None else log.delete_session(session)
         if not deleted:
-            terminal.print_notice(nothing_found("such turns", log.reports if log else None, settings))
+            terminal.print_notice(nothing_found("matching turns", log.reports if log else None, settings))
     if as_json:
         terminal.print_json({"deleted": deleted})
     else:

@@ -56,8 +56,8 @@ def _fault(fault: Fault) -> Element:
 
 def _answer(reply: Reply) -> Element:
     answer = _tag("p", reply.answer or "(none)", css="answer")
-    choices = _text("Choices offered", "\n".join(reply.candidates))
-    card = _tag("div", answer, choices, _sources("Sources used", reply.sources), css="card padded")
+    choices = _text("Choices", "\n".join(reply.candidates))
+    card = _tag("div", answer, choices, _sources("Sources", reply.sources), css="card padded")
     return _tag("section", _tag("h2", "Answer"), card)
 
 
@@ -103,7 +103,7 @@ def _describe(entry: Step | ModelCall | Review | Note) -> tuple[str, str, str, l
             ]
             return "tool", f"{entry.tool} {entry.label}".strip(), given, body
         case ModelCall():
-            hint = entry.error or f"{_tokens(entry.input_tokens, entry.output_tokens)} tokens"
+            hint = entry.error or f"tokens: {_tokens(entry.input_tokens, entry.output_tokens)}"
             body = [
                 _text("Error", entry.error),
                 _text("Output", entry.output),
@@ -135,8 +135,10 @@ def _figures(figures: Sequence[FigureCheck]) -> Element | None:
 
 def _figure(figure: FigureCheck) -> Element:
     mark, style = ("✓", "passed") if figure.supported else ("✗", "failed")
-    source = _source(figure.source) if figure.source else None
-    origin = _tag("div", _tag("p", figure.reason, css="quiet"), source)
+    origin = _tag("p", figure.reason, css="quiet")
+    if figure.source:
+        summary = _tag("summary", figure.source.citation, _tag("span", f" {figure.reason}", css="quiet"))
+        origin = _tag("details", summary, _tag("p", figure.source.text, css="source text"), css="long")
     return _tag("div", _tag("b", f"{mark} {figure.text}"), origin, css=f"figure {style}")
 
 

@@ -57,9 +57,9 @@ def show_list(name: str, request: Request) -> None:
         # One more than is shown tells whether there are more.
         found = iter(view.fetch(reports, request.wanted, limit and limit + 1) if reports else ())
         if not _deliver(view, islice(found, limit), request):
-            terminal.print_notice(nothing_found(view.plural, reports, request.settings))
+            _say_none(view.plural, reports, request)
         elif request.limit is None and next(found, None):
-            terminal.print_notice(f"These are {limit} of the {view.plural}. Add -n 0 for all of them.")
+            terminal.print_notice(f"Only {limit} {view.plural} are shown. Add -n 0 for all of them.")
 
 
 def show_stats(request: Request) -> None:
@@ -71,7 +71,12 @@ def show_stats(request: Request) -> None:
         elif stats.turns or stats.faults:
             listing.print_stats(terminal.console(), stats)
         else:
-            terminal.print_notice(nothing_found("turns", reports, request.settings))
+            _say_none("turns", reports, request)
+
+
+def _say_none(plural: str, reports: Reports | None, request: Request) -> None:
+    what = plural if request.wanted == TurnFilter() else f"matching {plural}"
+    terminal.print_notice(nothing_found(what, reports, request.settings))
 
 
 def _deliver(view: _View, records: Iterable[Any], request: Request) -> int:
