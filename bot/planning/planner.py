@@ -1,41 +1,117 @@
 """Plans the lookups for a question, and words the answer from what they found."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from bot.conversation import Conversation
 from bot.events import Status
 from bot.knowledge import Knowledge
 from bot.passages import DocumentReader
-from bot.planning.records import COMPANY_INFO, PRODUCT_LOOKUP, Answer, Finding, Lookup, Plan
+from bot.planning import requests
+from bot.planning.answers import courtesies
+from bot.planning.answers.desk import Desk, Said
+from bot.planning.answers.documents import answer_documents, answer_faq
+from bot.planning.answers.facts import answer_facts
+from bot.planning.answers.listings import answer_listing
+from bot.planning.answers.sums import answer_sum
+from bot.planning.focus import Focus
+from bot.planning.reading import read_message, talking_about
+from bot.planning.records import COMPANY_INFO, Answer, Finding, Lookup, Plan
 from bot.products import Products
-from bot.text.normalise import has_han
+from bot.text.normalise import Language
 from bot.wording import Wording
+
+MISSES_BEFORE_HANDOFF = 2
+_WITHOUT_A_MODEL = (requests.SmallTalk, requests.Handoff, requests.Faq)
+# An answer in several parts takes the first of these that any part has.
+_STATUS_ORDER: tuple[Status, ...] = ("handoff", "clarify", "answered", "no_answer")
 
 
 class Planner:
+    """Thread-safe: it keeps nothing between calls."""
+
     def __init__(
         self, knowledge: Knowledge, products: Products, reader: DocumentReader, wording: Wording
     ) -> None:
+        self._knowledge = knowledge
         self._products = products
         self._reader = reader
+        self._wording = wording
 
     def plan(self, question: str, conversation: Conversation) -> Plan:
-        tool = PRODUCT_LOOKUP if self._products.lookup(question).sources else COMPANY_INFO
-        return Plan(question, "zh" if has_han(question) else "en", (Lookup(tool, question, "查资料"),))
+        reading = read_message(self._knowledge, self._products, question, Focus.read(conversation.focus))
+        # The opening lookups are whatever a first attempt at the answer finds itself without.
+        desk = self._desk(reading.language)
+        for part in reading.parts:
+            _answer(desk, part.request)
+            if part.unsure and not isinstance(part.request, requests.Documents):
+                desk.find(COMPANY_INFO, part.unsure)
+        needs_model = not isinstance(reading.parts[0].request, _WITHOUT_A_MODEL)
+        return Plan(question, reading.language, tuple(desk.wanted.values()), needs_model, reading.parts)
 
     def advance(self, plan: Plan, findings: Sequence[Finding]) -> list[Lookup] | Answer:
-        lookup = plan.lookups[0]
-        found = {(finding.tool, finding.input): finding.evidence for finding in findings}
-        evidence = found.get((lookup.tool, lookup.input))
-        if evidence is None:
-            return [lookup]
-        if lookup.tool == PRODUCT_LOOKUP:
-            return Answer("\n".join(source.text for source in evidence.sources), sources=evidence.sources)
-        excerpt = self._reader.extract(plan.question, evidence.sources)
-        if excerpt is None:
-            return Answer("抱歉，资料里没有找到。", "no_answer")
-        return Answer(excerpt.text, sources=tuple(excerpt.sources))
+        """The lookups that the answer still needs, or else the answer."""
+        desk = self._desk(plan.language, findings)
+        parts = [_answer(desk, part.request) for part in plan.parts]
+        finished = [said for said in parts if said is not None]
+        said = _together(desk, finished) if len(finished) == len(parts) else None
+        if said and said.status == "no_answer" and plan.parts[-1].focus.misses + 1 >= MISSES_BEFORE_HANDOFF:
+            said = courtesies.with_contact(desk, said.text)
+        if said is None:
+            return list(desk.wanted.values())
+        focus = _after(plan, plan.parts[-1].focus, said.status, said.candidates)
+        return Answer(said.text, said.status, said.sources, said.candidates, focus)
 
     def focus_after(self, plan: Plan, answer: str, status: Status) -> Mapping[str, Any]:
-        return {}
+        """The focus when someone else wrote the answer: the products that it names, if it names any."""
+        part = plan.parts[-1]
+        focus = part.focus
+        mentions = (token.mention for token in self._products.sheet.read(answer[:600]) if token.mention)
+        rows = tuple(dict.fromkeys(min(it.rows) for it in mentions if it.single and it.whole and not it.kind))
+        if status == "clarify":
+            return _after(plan, focus, status, tuple(self._desk(plan.language).names(rows)))
+        settled = isinstance(part.request, (requests.Facts, requests.Sum, *_WITHOUT_A_MODEL))
+        if rows and status == "answered" and not settled:
+            focus = talking_about(self._products, focus, rows)
+        return _after(plan, focus, status, ())
+
+    def _desk(self, language: Language, findings: Sequence[Finding] = ()) -> Desk:
+        return Desk(self._knowledge, self._products, self._reader, self._wording, language, findings)
+
+
+def _answer(desk: Desk, request: requests.Request) -> Said | None:
+    """None until the desk has the findings that it takes."""
+    if isinstance(request, requests.Documents):
+        return answer_documents(desk, request, _answer)
+    return _ANSWERERS[type(request)](desk, request)
+
+
+_ANSWERERS: dict[type, Callable[[Desk, Any], Said | None]] = {
+    requests.SmallTalk: courtesies.answer_small_talk,
+    requests.Handoff: courtesies.answer_handoff,
+    requests.Choose: courtesies.answer_choose,
+    requests.Decline: courtesies.answer_decline,
+    requests.Faq: answer_faq,
+    requests.Facts: answer_facts,
+    requests.Listing: answer_listing,
+    requests.Sum: answer_sum,
+}
+
+
+def _together(desk: Desk, parts: list[Said]) -> Said:
+    status = next(status for status in _STATUS_ORDER if any(said.status == status for said in parts))
+    if status != "no_answer":
+        parts = [
+            replace(it, text=desk.say("decline.the_rest")) if it == desk.not_found() else it for it in parts
+        ]
+        parts.sort(key=lambda said: said.status != "answered")
+    text = "\n".join(dict.fromkeys(said.text for said in parts))
+    sources = tuple(dict.fromkeys(source for said in parts for source in said.sources))
+    return Said(text, status, sources, next((said.candidates for said in parts if said.candidates), ()))
+
+
+def _after(plan: Plan, focus: Focus, status: Status, offered: tuple[str, ...]) -> dict[str, Any]:
+    misses = {"no_answer": focus.misses + 1, "clarify": focus.misses}.get(status, 0)
+    waiting = status == "clarify"
+    return replace(focus, offered=offered, waiting=waiting, misses=misses, language=plan.language).stored()

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.events import Status
 from bot.evidence import Evidence, Source
+from bot.planning.reading import Part
 from bot.text.normalise import Language
 
 PRODUCT_LOOKUP = "product_lookup"
@@ -40,6 +41,8 @@ class Plan:
     """The opening lookups: all that a model sees before its first call."""
     needs_model: bool = True
     """False for small talk, a request for a person, and an FAQ question matched word for word."""
+    parts: tuple[Part, ...] = ()
+    """What was asked. Only the planner reads it."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Wording the answer to each kind of request, from what its lookups found."""

@@ -1,0 +1,59 @@
+"""Answers from the documents and the FAQ."""
+
+from collections.abc import Callable
+
+from bot.passages import Excerpt
+from bot.planning.answers.desk import Desk, Said
+from bot.planning.records import COMPANY_INFO
+from bot.planning.requests import Decline, Documents, Faq, Request
+from bot.text.normalise import squash
+from bot.text.tokens import tokens
+
+_MOST_SUBJECTS = 3
+
+
+def answer_faq(desk: Desk, request: Faq) -> Said | None:
+    entry = request.entry
+    if desk.find(COMPANY_INFO, entry.title) is None:
+        return None
+    return Said(dict(entry.fields).get("answer", entry.text), sources=(entry,))
+
+
+def answer_documents(
+    desk: Desk, request: Documents, answer: Callable[[Desk, Request], Said | None]
+) -> Said | None:
+    about = _about(desk, request)
+    unsaid = [
+        subject for subject in about if request.named and squash(subject) not in squash(request.question)
+    ]
+    evidence = desk.find(COMPANY_INFO, " ".join([request.question, *unsaid]))
+    # Asked for now, so that a model has both to choose from.
+    otherwise = answer(desk, request.otherwise)
+    if request.named and 0 < len(request.rows) <= _MOST_SUBJECTS and isinstance(request.otherwise, Decline):
+        desk.find_rows(request.rows)
+    if evidence is None:
+        return None
+    excerpt = desk.reader.extract(request.question, evidence.sources, about)
+    if excerpt is None or not _mentions(excerpt, request.must_mention):
+        return otherwise
+    if excerpt.certainty == "sure":
+        return Said(excerpt.text, sources=tuple(excerpt.sources))
+    if otherwise is None or otherwise.status != "no_answer" or not excerpt.candidates:
+        return otherwise
+    options = desk.join("items", (desk.say("marks.quoted", text=it) for it in excerpt.candidates))
+    return Said(desk.say("choose.topic", options=options), "clarify", candidates=tuple(excerpt.candidates))
+
+
+def _about(desk: Desk, request: Documents) -> list[str]:
+    """The products' names and categories: a document may speak of either."""
+    sheet = desk.products.sheet
+    column = sheet.catalog.category_column
+    cells = (sheet.products[row].cells.get(column.name) for row in request.rows) if column else ()
+    categories = list(dict.fromkeys(cell.text for cell in cells if cell))
+    names = desk.names(request.rows) if len(request.rows) == 1 else []
+    return [*names, *(categories if len(categories) <= _MOST_SUBJECTS else [])]
+
+
+def _mentions(excerpt: Excerpt, words: tuple[str, ...]) -> bool:
+    written = set(tokens(" ".join([excerpt.text, *(source.title for source in excerpt.sources)])))
+    return not words or any(set(tokens(word)) <= written for word in words if len(word) > 1)

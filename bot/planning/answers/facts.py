@@ -1,0 +1,135 @@
+"""Answers that quote the cells of named products, and compare them."""
+
+from collections.abc import Sequence
+
+from bot.knowledge.catalog import Cell, Product
+from bot.planning.answers import cells
+from bot.planning.answers.desk import Desk, Said
+from bot.planning.records import CALCULATOR
+from bot.planning.requests import Claim, Facts
+from bot.products.calculator import plain, result_of
+from bot.products.criteria import Order
+from bot.products.table import Span, common_unit, sort_keys, spans
+from bot.products.tools import MOST_ROWS
+from bot.text.figures import dimension
+
+_MOST_IN_AN_OVERVIEW = 8
+
+
+def answer_facts(desk: Desk, request: Facts) -> Said | None:
+    products = [desk.products.sheet.products[row] for row in request.rows[:MOST_ROWS]]
+    rows = desk.find_rows(request.rows)
+    gap = _difference(desk, request, products) if request.difference else Said("")
+    if rows is None or gap is None:
+        return None
+    if not rows.sources:
+        return desk.not_found()
+    if not request.columns:
+        return Said(_overview(desk, products), sources=rows.sources)
+    text = _statements(desk, products, request.columns)
+    if not any(column in product.cells for product in products for column in request.columns):
+        return Said(desk.say("decline.sorry", text=text), "no_answer")
+    verdict = gap.text or (_winner(desk, products, request.order) if request.order else "")
+    opening = _confirmation(desk, products[0], request.claim) if request.claim else ""
+    return Said(desk.join("sentences", [opening, text, verdict]), sources=rows.sources + gap.sources)
+
+
+def _statements(desk: Desk, products: Sequence[Product], columns: Sequence[str]) -> str:
+    rows = []
+    for product in products:
+        filled = [product.cells[column] for column in columns if column in product.cells]
+        clauses = [
+            cells.statement(desk, cell, "" if index else product.name) for index, cell in enumerate(filled)
+        ]
+        if empty := [cells.label(desk, column) for column in columns if column not in product.cells]:
+            clauses.append(desk.say("facts.empty", name=product.name, column=desk.join("items", empty)))
+        rows.append(desk.join("clauses", clauses))
+    return desk.join(
+        "sentences",
+        (desk.sentence(row[0].upper() + row[1:] if row.startswith("the ") else row) for row in rows),
+    )
+
+
+def _overview(desk: Desk, products: Sequence[Product]) -> str:
+    """The main cells of one product, or those in which several differ."""
+    attributes = desk.products.sheet.attributes
+    columns = [name for name, column in attributes.columns.items() if column.role != "code"]
+    differing = [name for name in columns if len({_text(product, name) for product in products}) > 1]
+    columns = sorted(differing or columns, key=lambda name: name not in attributes.prices)
+    lines = []
+    for product in products:
+        filled = [product.cells[name] for name in columns if name in product.cells][:_MOST_IN_AN_OVERVIEW]
+        pairs = (
+            desk.say("facts.pair", column=cells.label(desk, it.column), value=cells.value(it))
+            for it in filled
+        )
+        lines.append(
+            desk.sentence(desk.say("facts.overview", name=product.name, facts=desk.join("rows", pairs)))
+        )
+    return "\n".join(lines)
+
+
+def _text(product: Product, column: str) -> str:
+    return product.cells[column].text if column in product.cells else ""
+
+
+def _confirmation(desk: Desk, product: Product, claim: Claim) -> str:
+    cell, figure = product.cells.get(claim.column), claim.figure
+    if cell is None or figure.value is None or figure.high is not None:
+        return ""
+    found = list(spans(cell, "" if dimension(figure.unit) == "money" and not cell.unit else figure.unit))
+    if any(figure.value == low == high for low, high in found):
+        return desk.say("facts.confirmed")
+    return (
+        ""
+        if not found or any(low <= figure.value <= high for low, high in found)
+        else desk.say("facts.corrected")
+    )
+
+
+def _winner(desk: Desk, products: list[Product], order: Order) -> str:
+    keys = sort_keys(products, order.column, order.descending)
+    known = [key for key in keys if key is not None]
+    if len(known) < len(keys):
+        return ""
+    best = [product.name for product, key in zip(products, keys, strict=True) if key == min(known)]
+    column = cells.label(desk, order.column)
+    if len(best) == len(products):
+        return desk.say("compare.same", column=column)
+    degree = (
+        ("higher" if order.descending else "lower")
+        if len(products) == 2
+        else ("highest" if order.descending else "lowest")
+    )
+    return desk.say(f"compare.{degree}", name=desk.join("items", best), column=column)
+
+
+def _difference(desk: Desk, request: Facts, products: list[Product]) -> Said | None:
+    column = request.order.column if request.order else request.columns[0]
+    unit = common_unit(products, column)
+    found = [(product, _ends(product.cells.get(column), unit)) for product in products]
+    ends = [(product, span) for product, span in found if span is not None]
+    if len(ends) != 2:
+        return Said("")
+    (smaller, low), (larger, high) = sorted(
+        ((it, span[request.top]) for it, span in ends), key=lambda pair: pair[1]
+    )
+    label = cells.label(desk, column)
+    if low == high:
+        return Said(desk.say("compare.same", column=label))
+    calculation = desk.find(CALCULATOR, f"{plain(high)} - {plain(low)}")
+    if calculation is None:
+        return None
+    if not calculation.sources:
+        return Said("")
+    like = next(it.cells[column] for it in products if it.cells[column].unit == unit or not unit)
+    gap = cells.amount(result_of(calculation.sources[0]), like)
+    ranged = any(span[0] != span[1] for _, span in ends)
+    basis = desk.say("sums.from_top" if request.top else "sums.from_bottom") if ranged else ""
+    phrase = "compare.dearer" if column in desk.products.sheet.attributes.prices else "compare.gap"
+    text = desk.say(phrase, larger=larger.name, smaller=smaller.name, column=label, amount=gap)
+    return Said(basis + text, sources=calculation.sources)
+
+
+def _ends(cell: Cell | None, unit: str) -> Span | None:
+    return next(spans(cell, unit), None) if cell else None

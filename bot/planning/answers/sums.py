@@ -1,0 +1,124 @@
+"""Answers with arithmetic. Every result comes from a calculator step."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bot.evidence import Source
+from bot.knowledge.catalog import Cell
+from bot.planning.answers import cells
+from bot.planning.answers.desk import Desk, Said
+from bot.planning.answers.facts import answer_facts
+from bot.planning.records import CALCULATOR, COMPANY_INFO
+from bot.planning.requests import Facts, Item, Sum
+from bot.products.calculator import plain, result_of
+from bot.text.figures import Figure, dimension, find_figures
+from bot.text.normalise import fold
+
+
+@dataclass(frozen=True)
+class _Step:
+    phrase: str
+    expression: str
+    term: str = ""
+    """The customer's own figure for it, as they wrote it."""
+
+
+@dataclass(frozen=True)
+class _Extra:
+    price: Figure | None
+    sources: tuple[Source, ...] = ()
+
+
+def answer_sum(desk: Desk, request: Sum) -> Said | None:
+    rows = tuple(item.row for item in request.items)
+    products = [desk.products.sheet.products[row] for row in rows]
+    prices = [product.cells.get(item.column) for product, item in zip(products, request.items, strict=True)]
+    known = [cell for cell in prices if cell is not None and cell.low is not None]
+    plain_facts = Facts(rows, (request.items[0].column,))
+    if len(known) < len(prices) or len({cell.unit for cell in known}) > 1:
+        return answer_facts(desk, plain_facts)
+    quoted = answer_facts(desk, plain_facts)
+    extra = _extra(desk, request.extra) if request.extra else _Extra(None)
+    if extra is None:
+        return None
+    if request.extra and extra.price is None:
+        return quoted and Said(desk.say("sums.no_extra", facts=quoted.text, extra=request.extra), "no_answer")
+    steps = _steps(request, known, extra.price)
+    results = [desk.find(CALCULATOR, step.expression) for step in steps]
+    if quoted is None or None in results:
+        return None
+    calculations = tuple(result.sources[0] for result in results if result and result.sources)
+    if not steps or len(calculations) < len(steps) or any(result_of(it) < 0 for it in calculations):
+        return quoted
+    clauses = [_clause(desk, request, *pair, known[0]) for pair in zip(steps, calculations, strict=True)]
+    ranged = any(cell.high != cell.low for cell in known)
+    basis = desk.say("sums.from_top" if request.top else "sums.from_bottom") if ranged else ""
+    added = desk.say("sums.extra", extra=request.extra, amount=extra.price.text) if extra.price else ""
+    worked = basis + desk.join("clauses", clauses)
+    text = desk.join("sentences", [quoted.text, added, desk.sentence(worked[0].upper() + worked[1:])])
+    return Said(text, sources=quoted.sources + extra.sources + calculations)
+
+
+def _extra(desk: Desk, name: str) -> _Extra | None:
+    """The first amount of money after the name, in the sentence that the documents answer with."""
+    question = desk.say("sums.extra_question", extra=name)
+    evidence = desk.find(COMPANY_INFO, question)
+    if evidence is None:
+        return None
+    excerpt = desk.reader.extract(question, evidence.sources)
+    if excerpt is None or excerpt.certainty != "sure" or fold(name) not in fold(excerpt.text):
+        return _Extra(None)
+    amounts = [it for it in find_figures(excerpt.text) if dimension(it.unit) == "money" and it.high is None]
+    return _Extra(amounts[0], tuple(excerpt.sources)) if len(amounts) == 1 else _Extra(None)
+
+
+def _steps(request: Sum, prices: list[Cell], extra: Figure | None) -> list[_Step]:
+    terms = [_term(item, cell, request.top) for item, cell in zip(request.items, prices, strict=True)]
+    terms += [_number(extra.value)] if extra else []
+    owed = " + ".join(terms)
+    steps = [_Step("total", owed)] if " " in owed else []
+    owed = f"({owed})" if len(terms) > 1 else owed
+    if discount := request.discount:
+        share = (
+            f"{_number(discount.value and discount.value * 10)}%"
+            if discount.unit == "折"
+            else f"(1 - {_number(discount.value)}%)"
+        )
+        owed = f"{owed} * {share}"
+        steps.append(_Step("discount", owed, discount.text))
+    if (deposit := request.deposit) and deposit.unit == "%":
+        steps.append(_Step("deposit", f"{owed} * {_number(deposit.value)}%", deposit.text))
+        owed = f"{owed} * (1 - {_number(deposit.value)}%)"
+    elif deposit:
+        owed = f"({owed} - {_number(deposit.value)})"
+        steps.append(_Step("balance", owed, deposit.text))
+    if request.periods:
+        steps.append(_Step("instalment", f"{owed} / {_number(request.periods)}", _number(request.periods)))
+    return steps
+
+
+def _term(item: Item, price: Cell, top: bool) -> str:
+    numbers = [(price.high or price.low) if top else price.low, *(factor.value for factor in item.factors)]
+    return " * ".join(map(_number, numbers))
+
+
+def _number(value: Decimal | None) -> str:
+    return plain(value or Decimal(0))
+
+
+def _clause(desk: Desk, request: Sum, step: _Step, calculation: Source, like: Cell) -> str:
+    result = result_of(calculation)
+    amount = cells.amount(result, like)
+    if cells.is_rounded(result):
+        amount = desk.say("sums.about", amount=amount)
+    if step.phrase == "total" and len(request.items) == 1 and not request.extra:
+        counts = (
+            it.text
+            if not it.text.isdigit() and it.unit
+            else desk.say("sums.count", count=_number(it.value))
+            if " " not in it.text
+            else it.text
+            for it in request.items[0].factors
+        )
+        return desk.say("sums.total_for", term=desk.join("factors", counts), amount=amount)
+    return desk.say(f"sums.{step.phrase}", term=step.term, amount=amount)

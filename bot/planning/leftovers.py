@@ -1,0 +1,150 @@
+"""The words of a question that the sheet does not explain, and how much they matter.
+
+In "my friend asks what the A1 costs", they do not. In "what does the A1's filter cost", they are the
+subject, and the sheet's price would be a wrong answer. Where they stand tells the two apart.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from bot.planning.question import Question
+from bot.planning.splitting import is_question
+from bot.products.atoms import is_han
+from bot.products.concepts import PRICE
+from bot.products.criteria import is_just_one
+from bot.products.lexicon import Role
+from bot.products.tokens import Token, any_plays, beside, beside_plays
+
+# With no figure to work on, these ask about a policy.
+_POLICY = (Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT, Role.WHY)
+_LONGEST_NOUN = 4
+
+
+class Weight(IntEnum):
+    NONE = 0
+    BACKGROUND = 1
+    """They stand in a clause of their own that asks nothing."""
+    DOUBT = 2
+    """The documents get the first say."""
+    DECISIVE = 3
+    """The sheet cannot answer."""
+
+
+@dataclass(frozen=True)
+class Leftover:
+    index: int
+    text: str
+    weight: Weight
+
+
+def unexplained(question: Question, used: Collection[int] = ()) -> list[int]:
+    """The indexes of the tokens with no part in the request."""
+    in_attributes = {index for item in question.asked if item.columns for index in (item.first, item.last)}
+    return [
+        index
+        for index, token in enumerate(question.tokens)
+        if index not in used and index not in in_attributes and _needs_explaining(token)
+    ]
+
+
+def weigh_for_product(question: Question, indexes: Sequence[int]) -> list[Leftover]:
+    return [Leftover(i, question.tokens[i].text, _weight_for_product(question, i)) for i in indexes]
+
+
+def weigh_for_search(question: Question, indexes: Sequence[int]) -> list[Leftover]:
+    return [Leftover(i, question.tokens[i].text, _weight_for_search(question, i)) for i in indexes]
+
+
+def heaviest(leftovers: Sequence[Leftover]) -> Weight:
+    return max((leftover.weight for leftover in leftovers), default=Weight.NONE)
+
+
+def _needs_explaining(token: Token) -> bool:
+    if token.figure:
+        return not is_just_one(token)
+    return token.plays(Role.UNKNOWN, *_POLICY)
+
+
+def _clause(question: Question, index: int) -> list[Token]:
+    return [token for token in question.tokens if token.clause == question.tokens[index].clause]
+
+
+def _is_background(question: Question, index: int) -> bool:
+    clause = _clause(question, index)
+    firm = (token for token in clause if token.plays(Role.NAME, Role.FIGURE))
+    return not is_question(clause) and not any(firm) and len(clause) < len(question.tokens)
+
+
+def _is_bare_noun(question: Question, index: int) -> bool:
+    clause = _clause(question, index)
+    return len(clause) == 1 and len(clause[0].words) <= _LONGEST_NOUN
+
+
+def _weight_for_product(question: Question, index: int) -> Weight:
+    tokens = question.tokens
+    subjects = question.where(Role.NAME) or question.where(Role.IT, Role.THEM)
+    targets = [item.first for item in question.asked] or question.where(Role.FIGURE, Role.WHAT, Role.WHICH)
+    if _is_background(question, index) and targets:
+        if not _is_bare_noun(question, index) or index > max(targets):
+            return Weight.BACKGROUND
+    if not subjects or not targets or tokens[index].plays(*_POLICY) or tokens[index].figure:
+        return Weight.DECISIVE
+    inside = min(*subjects, *targets) < index < max(*subjects, *targets)
+    if inside or _modifies_name(question, index) or _changes_the_price_asked(question, index):
+        return Weight.DECISIVE if _bears_on_the_answer(question, index) else Weight.DOUBT
+    return Weight.DOUBT
+
+
+def _modifies_name(question: Question, index: int) -> bool:
+    """Another brand's name before a part of ours, or an accessory's after it."""
+    tokens = question.tokens
+    after = tokens[index + 1].mention if index + 1 < len(tokens) else None
+    if after and not after.exact and tokens[index + 1].clause == tokens[index].clause:
+        return True
+    return index > 0 and tokens[index - 1].plays(Role.NAME) and not is_han(tokens[index].text)
+
+
+def _changes_the_price_asked(question: Question, index: int) -> bool:
+    """As in "does the price include fitting", or "how much is the A1 to insure"."""
+    prices = (item for item in question.asked if item.attribute.concept == PRICE)
+    clause = question.tokens[index].clause
+    return any(item.last < index and question.tokens[item.last].clause == clause for item in prices)
+
+
+def _bears_on_the_answer(question: Question, index: int) -> bool:
+    """Whether the column asked for could belong to the unknown word rather than to the product.
+
+    "Is it loud at night" still asks for the noise. But anything may have a price, a size or a colour.
+    """
+    attributes = question.sheet.attributes
+    owned = beside_plays(question.tokens, index, -1, Role.NAME) and question.tokens[index - 1].plays(Role.OF)
+    for item in question.asked:
+        plain = all(map(attributes.is_plain, item.columns))
+        if item.attribute.concept == PRICE or item.attribute.vague or not item.columns:
+            return True
+        if not item.attribute.header and (owned or not (plain or item.attribute.asks)):
+            return True
+    return not question.asked or _modifies_name(question, index)
+
+
+def _weight_for_search(question: Question, index: int) -> Weight:
+    tokens = question.tokens
+    scoped = question.says(Role.NAME)
+    if _is_background(question, index):
+        wanted = beside_plays(tokens, index, -1, Role.BUY) or _is_bare_noun(question, index)
+        return Weight.DECISIVE if wanted and not scoped else Weight.BACKGROUND
+    if tokens[index].plays(*_POLICY):
+        return Weight.DECISIVE
+    following = beside(tokens, index, 1)
+    if following and following.figure and following.figure.unit and not tokens[index].figure:
+        # 卧室18平 says what the figure measures; but a brand may stand there too.
+        return Weight.DOUBT if scoped or question.says(Role.WHICH, Role.RECOMMEND) else Weight.DECISIVE
+    clause = _clause(question, index)
+    if not is_question(clause) and not any_plays(clause, Role.NAME) and scoped:
+        return Weight.BACKGROUND
+    beside_name = any(beside_plays(tokens, index, step, Role.NAME, Role.ATTRIBUTE) for step in (-1, 1))
+    choosing = question.says(Role.RECOMMEND, Role.MOST, Role.FIGURE, Role.BUY) and question.says(
+        Role.WHICH, Role.RECOMMEND, Role.LISTING
+    )
+    return Weight.DOUBT if scoped and choosing and not beside_name else Weight.DECISIVE

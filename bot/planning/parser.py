@@ -1,0 +1,152 @@
+"""From one question to typed requests: who or what is it about, and so who should answer?"""
+
+from dataclasses import replace
+
+from bot.planning.leftovers import Weight, heaviest, unexplained, weigh_for_product
+from bot.planning.product_questions import about_products
+from bot.planning.question import Question
+from bot.planning.requests import Choose, Decline, Documents, Request, Rows
+from bot.planning.search_questions import about_many, is_search
+from bot.products.concepts import PRICE
+from bot.products.lexicon import Role
+from bot.products.tools import MOST_ROWS
+
+# These are often the same for everything on sale, and then the documents say so.
+_POLICIES = (
+    "warranty",
+    "delivery_time",
+    "shipping_fee",
+    "deposit",
+    "validity",
+    "discount",
+    "schedule",
+    "place",
+)
+_COMPARING = (Role.THAN, Role.COMPARE, Role.DIFFERENCE)
+_SHORT_FOLLOW_UP = 4
+
+
+def parse(question: Question) -> list[Request]:
+    if not question.sheet.products:
+        return [_to_documents(question)]
+    missing = [token for token in question.tokens if token.mention and token.mention.missing]
+    if missing:
+        return _with_missing(question, missing[0].text)
+    if question.groups:
+        return _about_groups(question)
+    if question.named:
+        return _about_named(question)
+    return _with_no_name(question)
+
+
+def _with_missing(question: Question, name: str) -> list[Request]:
+    """Never the nearest product in place of one that does not exist."""
+    relatives = next(mention.rows for mention in question.mentions if mention.missing)
+    decline = Decline(product=name, rows=tuple(sorted(relatives)))
+    in_documents = question.sheet.in_documents(name)
+    lacking = Documents(question.text, must_mention=(name,), otherwise=decline) if in_documents else decline
+    if not question.named or not question.asked or in_documents:
+        return [lacking]
+    return [*about_products(question, question.named), lacking]
+
+
+def _about_groups(question: Question) -> list[Request]:
+    rows = tuple(dict.fromkeys(row for group in question.groups for row in sorted(group.rows)))
+    meant = tuple(row for row in question.in_focus if row in rows)
+    if meant and question.says(Role.IT, Role.THEM) and not question.says(Role.MOST, Role.THAN):
+        return about_products(question, (*question.named, *meant))
+    alone = all(group.single for group in question.groups) and not is_search(question)
+    together = question.named and len(rows) < MOST_ROWS and not question.says(Role.TOTAL, Role.PLUS)
+    if (alone and not question.says(Role.HAVE, Role.LISTING)) or (together and not question.says(Role.OF)):
+        return about_products(question, (*question.named, *rows))
+    if question.says(Role.COMPARE, Role.DIFFERENCE) and len(rows) <= _SHORT_FOLLOW_UP:
+        return about_products(question, rows)
+    counted = [it for it in question.tokens if it.figure and it.figure.unit] and question.says(Role.TOTAL)
+    if counted or (question.named and question.says(Role.TOTAL, Role.PLUS)):
+        return [Choose(rows)]
+    return [about_many(question)]
+
+
+def _about_named(question: Question) -> list[Request]:
+    rows = question.named
+    if len(rows) == 1 and question.says(Role.THAN, Role.OTHER) and is_search(question):
+        if question.says(Role.HAVE, Role.LISTING, Role.OF, Role.OTHER, Role.RECOMMEND):
+            return [about_many(question)]
+    if len(rows) == 1 and question.says(Role.PLAIN, Role.FILLER, Role.ALSO, *_COMPARING, Role.PLUS):
+        rows = _with_the_other(question, rows)
+    return about_products(question, rows)
+
+
+def _with_the_other(question: Question, rows: Rows) -> Rows:
+    """In "is it dearer than the A1", the other one goes without saying."""
+    others = tuple(row for row in question.in_focus if row not in rows)[:1]
+    joined = question.says(Role.ALSO) and question.says(Role.IT, Role.WHICH)
+    added = question.tokens[0].plays(Role.PLUS) or (question.says(Role.PLUS) and question.says(Role.IT))
+    return (*others, *rows) if question.says(*_COMPARING) or joined or added else rows
+
+
+def _with_no_name(question: Question) -> list[Request]:
+    rows = question.pointed_at
+    among = len(question.in_focus) > 1 and (
+        question.says(Role.THEM) or not question.says(Role.THING, Role.FIGURE)
+    )
+    if question.says(Role.WHICH) and len(rows) > 1 and _is_about_those(question, among):
+        return about_products(question, rows)
+    if is_search(question) or (not rows and question.says(Role.VALUE)):
+        return [_unless_nothing_asked(question, about_many(question))]
+    on_the_sheet = any(item.columns for item in question.asked) or question.says(Role.VALUE)
+    pointing = question.says(Role.IT, Role.THEM, Role.FIRST, Role.SECOND, Role.THIRD, Role.LAST, *_COMPARING)
+    continuing = question.says(Role.FIGURE, Role.TOTAL, Role.ENTRY, Role.TOP, Role.OVERVIEW) or question.asked
+    if rows and (on_the_sheet or pointing or continuing):
+        if (
+            len(rows) > 1
+            and question.says(Role.IT)
+            and on_the_sheet
+            and not question.says(Role.OF, *_COMPARING)
+        ):
+            return [Choose(rows)]
+        return about_products(question, rows)
+    if on_the_sheet:
+        return [_which_product(question)]
+    if question.says(Role.HAVE) and question.says(Role.WHAT, Role.LISTING, Role.UNKNOWN, Role.FIGURE):
+        return [_unless_nothing_asked(question, about_many(question))]
+    return [_to_documents(question)]
+
+
+def _is_about_those(question: Question, among: bool) -> bool:
+    if question.says(Role.THEM):
+        return True
+    if question.says(Role.MOST):
+        return among and question.focus.about == "listing" and len(question.in_focus) < MOST_ROWS
+    return among or not question.says(Role.THING, Role.FIGURE, Role.UNKNOWN, Role.VALUE, Role.HAVE)
+
+
+def _unless_nothing_asked(question: Question, request: Request) -> Request:
+    plain = isinstance(request, Documents) and request.otherwise == Decline()
+    return _to_documents(question) if plain or request == Decline() else request
+
+
+def _which_product(question: Question) -> Request:
+    leftovers = weigh_for_product(question, unexplained(question))
+    lacking = any(not item.columns or item.costed for item in question.asked)
+    if heaviest(leftovers) == Weight.DECISIVE or lacking:
+        described = about_many(question) if question.says(Role.OF, Role.FIGURE) else Decline()
+        return _unless_nothing_asked(question, described)
+    if question.says(Role.EACH, Role.LISTING, Role.FIGURE):
+        return _unless_nothing_asked(question, about_many(question))
+    concepts = {item.attribute.concept for item in question.asked}
+    if leftovers or (PRICE not in concepts and concepts.intersection(_POLICIES)):
+        return Documents(question.text, otherwise=Choose())
+    return Choose()
+
+
+def _to_documents(question: Question) -> Documents:
+    named = question.says(Role.IT, Role.THEM)
+    request = Documents(question.text, question.in_focus, named)
+    focus, unknown = question.focus, question.where(Role.UNKNOWN)
+    short = len(unknown) == 1 and len(question.tokens) <= _SHORT_FOLLOW_UP
+    if short and question.says(Role.AGAIN) and focus.about == "documents":
+        word = question.tokens[unknown[0]].text
+        again = f"{word} {focus.before} {focus.after}".strip()
+        return replace(request, otherwise=Documents(again, must_mention=(word,)))
+    return request

@@ -1,0 +1,72 @@
+"""One question, read: its tokens, its subjects and its attributes, with what the conversation adds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.planning.focus import Focus
+from bot.planning.requests import Rows
+from bot.products.asked import Asked, asked_in
+from bot.products.lexicon import Role
+from bot.products.sheet import Sheet
+from bot.products.tokens import Mention, Token, any_plays
+
+ORDINALS = {Role.FIRST: 0, Role.SECOND: 1, Role.THIRD: 2, Role.LAST: -1}
+
+
+@dataclass(frozen=True)
+class Question:
+    sheet: Sheet
+    text: str
+    tokens: Sequence[Token]
+    focus: Focus
+
+    def says(self, *roles: Role) -> bool:
+        return any_plays(self.tokens, *roles)
+
+    def where(self, *roles: Role) -> list[int]:
+        return [index for index, token in enumerate(self.tokens) if token.plays(*roles)]
+
+    @cached_property
+    def asked(self) -> list[Asked]:
+        return asked_in(self.tokens)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return [token.mention for token in self.tokens if token.mention]
+
+    @cached_property
+    def named(self) -> Rows:
+        """The products that the question singles out by name."""
+        rows = [min(mention.rows) for mention in self.mentions if mention.single and not mention.kind]
+        if self.says(Role.PLAIN):
+            rows = [*map(self.sheet.linker.base_of, rows or self.in_focus), *rows]
+        return tuple(dict.fromkeys(rows))
+
+    @cached_property
+    def groups(self) -> list[Mention]:
+        """Categories and partial names, except those that only describe a named product."""
+        loose = (mention for mention in self.mentions if mention.kind or not mention.single)
+        return [mention for mention in loose if not mention.missing and mention.rows.isdisjoint(self.named)]
+
+    @cached_property
+    def in_focus(self) -> Rows:
+        return rows_named(self.sheet, self.focus.products)
+
+    @cached_property
+    def pointed_at(self) -> Rows:
+        """The products that "it", "both" or "the second" means, or that go without saying."""
+        rows = self.in_focus
+        picks = [ORDINALS[role] for token in self.tokens for role in token.roles if role in ORDINALS]
+        if picks and len(rows) > max(1, *picks):
+            return tuple(rows[pick] for pick in picks)
+        if len(rows) == 1 and self.says(Role.THEM, Role.DIFFERENCE, Role.COMPARE, Role.WHICH, Role.TOTAL):
+            earlier = rows_named(self.sheet, self.focus.earlier)[:1]
+            counted = self.says(Role.FIGURE, Role.IT) and not self.says(Role.THEM)
+            return rows if counted else (*earlier, *rows)
+        return rows or ((0,) if len(self.sheet.products) == 1 else ())
+
+
+def rows_named(sheet: Sheet, names: Sequence[str]) -> Rows:
+    """A name that the sheet no longer has is dropped."""
+    return tuple(row for name in names if (row := sheet.names.row(name)) is not None)

@@ -1,0 +1,103 @@
+"""Reading a whole message: its language, its questions, and what each one asks for."""
+
+from dataclasses import dataclass, replace
+
+from bot.knowledge import Knowledge
+from bot.planning import follow_ups
+from bot.planning.focus import Focus
+from bot.planning.language import language_of
+from bot.planning.parser import parse
+from bot.planning.question import Question, rows_named
+from bot.planning.requests import Choose, Documents, Facts, Faq, Listing, Request, SmallTalk, Sum
+from bot.planning.social import read_social
+from bot.planning.splitting import split
+from bot.products import Products
+from bot.products.atoms import normalise
+from bot.products.lexicon import Role
+from bot.products.tokens import Token, any_plays
+from bot.products.tools import MOST_ROWS
+from bot.text.normalise import LANGUAGES, Language
+
+
+@dataclass(frozen=True)
+class Part:
+    request: Request
+    focus: Focus
+    """What is being talked about once it has been asked."""
+    unsure: str = ""
+    """The question, if it has words that the sheet does not explain. A model gets a search for it."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    language: Language
+    parts: tuple[Part, ...]
+
+
+def read_message(knowledge: Knowledge, products: Products, message: str, focus: Focus) -> Reading:
+    sheet = products.sheet
+    tokens = sheet.read(message, _context(products, focus))
+    remembered = next((language for language in LANGUAGES if language == focus.language), None)
+    language = language_of(tokens) or remembered or knowledge.language
+    if follow_ups.refuses(message, focus):
+        return Reading(language, (Part(SmallTalk("rephrase"), focus),))
+    if choice := follow_ups.chosen(message, tokens, focus):
+        message, tokens = choice, sheet.read(choice)
+    if entry := knowledge.faq_entry(message):
+        return Reading(
+            language, (Part(Faq(entry), replace(focus, before="", after=message, about="documents")),)
+        )
+    if not any(token.mention and token.mention.exact for token in tokens) or len(tokens) > 1:
+        if social := read_social(normalise(message)):
+            return Reading(language, (Part(social, focus),))
+    if again := follow_ups.repeated(Question(sheet, message, tokens, focus)):
+        message, tokens = again, sheet.read(again)
+    return Reading(language, _parts(products, message, tokens, focus))
+
+
+def _context(products: Products, focus: Focus) -> tuple[int, ...]:
+    return rows_named(products.sheet, (*focus.offered, *focus.products))
+
+
+def _parts(products: Products, message: str, tokens: list[Token], focus: Focus) -> tuple[Part, ...]:
+    pieces = split(tokens)
+    shown = normalise(message).shown
+    parts: list[Part] = []
+    for piece in pieces:
+        text = message if len(pieces) == 1 else shown[piece[0].start : piece[-1].end]
+        question = Question(products.sheet, text, piece, focus)
+        unsure = text if any_plays(piece, Role.UNKNOWN) else ""
+        for request in parse(question):
+            focus = _moved(products, replace(question, focus=focus), request, shown)
+            parts.append(Part(request, focus, unsure))
+    return tuple(parts)
+
+
+def _moved(products: Products, question: Question, request: Request, shown: str) -> Focus:
+    before, after = follow_ups.template(question, shown)
+    focus = replace(question.focus, before=before, after=after)
+    while isinstance(request, Documents) and isinstance(request.otherwise, Facts | Listing | Sum | Choose):
+        request = request.otherwise
+    match request:
+        case Facts(rows=rows, columns=columns):
+            return replace(talking_about(products, focus, rows), columns=columns, about="facts")
+        case Sum(items=items):
+            rows = tuple(item.row for item in items)
+            return replace(talking_about(products, focus, rows), columns=(items[0].column,), about="facts")
+        case Listing(query=query):
+            found = products.table.select(query).rows
+            focus = talking_about(products, focus, found if len(found) <= MOST_ROWS or query.order else ())
+            return replace(focus, scope=query.names, columns=query.columns[-1:], about="listing")
+        case Documents(rows=rows):
+            return replace(talking_about(products, focus, rows) if rows else focus, about="documents")
+        case Choose():
+            return replace(focus, about="facts")
+    return replace(talking_about(products, focus, ()), about="facts")
+
+
+def talking_about(products: Products, focus: Focus, rows: tuple[int, ...]) -> Focus:
+    names = tuple(products.sheet.products[row].name for row in rows[:MOST_ROWS])
+    if names == focus.products:
+        return focus
+    earlier = tuple(name for name in dict.fromkeys((*focus.products, *focus.earlier)) if name not in names)
+    return replace(focus, products=names, earlier=earlier[:2], scope=())

@@ -1,0 +1,107 @@
+"""What a customer wants, as types. The parser makes these, and each has one way of being answered."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from bot.evidence import Source
+from bot.products.criteria import Order
+from bot.products.table import Query
+from bot.text.figures import Figure
+
+Rows = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class SmallTalk:
+    kind: str
+
+
+@dataclass(frozen=True)
+class Handoff:
+    reason: Literal["person", "complaint", "incident"]
+
+
+@dataclass(frozen=True)
+class Faq:
+    entry: Source
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The customer's own figure for a column, which they want confirmed."""
+
+    column: str
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Cells of named products. With no columns, an overview."""
+
+    rows: Rows
+    columns: tuple[str, ...] = ()
+    claim: Claim | None = None
+    order: Order | None = None
+    """Say which of the rows comes first."""
+    difference: bool = False
+    top: bool = False
+    """Of a range, the top is meant."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    query: Query
+    count: bool = False
+
+
+@dataclass(frozen=True)
+class Item:
+    row: int
+    column: str
+    factors: tuple[Figure, ...] = ()
+    """Two rooms for three nights has two."""
+
+
+@dataclass(frozen=True)
+class Sum:
+    """The items and the extra, then the discount, then the deposit, then the instalments."""
+
+    items: tuple[Item, ...]
+    extra: str = ""
+    """Something whose price is in the documents."""
+    discount: Figure | None = None
+    deposit: Figure | None = None
+    periods: Decimal | None = None
+    top: bool = False
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Ask which product is meant. With no rows, it could be any."""
+
+    rows: Rows = ()
+
+
+@dataclass(frozen=True)
+class Decline:
+    product: str = ""
+    """The customer's name for a product that the sheet lacks."""
+    attribute: str = ""
+    """What the folder does not say about `rows`."""
+    rows: Rows = ()
+
+
+@dataclass(frozen=True)
+class Documents:
+    question: str
+    rows: Rows = ()
+    """The products that the question is about."""
+    named: bool = False
+    """The question points at them, rather than merely coming after them."""
+    must_mention: tuple[str, ...] = ()
+    """An excerpt with none of these words is about something else."""
+    otherwise: "Request" = Decline()
+
+
+Request = SmallTalk | Handoff | Faq | Facts | Listing | Sum | Choose | Decline | Documents

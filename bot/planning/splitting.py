@@ -1,0 +1,98 @@
+"""Two questions in one line: cutting a message where a new question starts, and nowhere else."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from bot.products.atoms import is_han, key_of
+from bot.products.lexicon import Role, listed
+from bot.products.tokens import Token, any_plays, playing
+
+Tokens = list[Token]
+MOST_PARTS = 3
+# Longer than this, a question to the documents is one long question and not several.
+_LONGEST_SEPARATE = 14
+_ASKING = (Role.WHAT, Role.WHY, Role.WHICH, Role.LISTING, Role.COUNT, Role.RECOMMEND, Role.OVERVIEW)
+
+
+def split(tokens: Sequence[Token]) -> list[Tokens]:
+    parts: list[Tokens] = [[]]
+    background: Tokens = []
+    for clause in _clauses(tokens):
+        if not is_question(clause):
+            background += clause
+            continue
+        if parts[-1] and len(parts) < MOST_PARTS and _are_separate(parts[-1], background + clause):
+            parts.append([])
+        parts[-1] += background + clause
+        background = []
+    parts[-1] += background
+    return parts
+
+
+def is_question(clause: Sequence[Token]) -> bool:
+    if any_plays(clause, *_ASKING) or any(token.attribute and not token.attribute.vague for token in clause):
+        return True
+    if key_of(clause[0].words[:1]) in listed("answers", "openers") and len(clause) > 1:
+        return True
+    particles = playing(clause, Role.WHETHER, Role.CONFIRM, Role.HAVE)
+    closing = clause[-1].plays(Role.WHETHER, Role.CONFIRM)
+    return closing or any(len(token.words) > 1 for token in particles)
+
+
+def _clauses(tokens: Sequence[Token]) -> Iterator[Tokens]:
+    for _, group in groupby(tokens, key=lambda token: token.clause):
+        clause = list(group)
+        start = 0
+        for index in range(1, len(clause) - 1):
+            if _starts_a_question(clause, index):
+                yield clause[start:index]
+                start = index
+        yield clause[start:]
+
+
+def _starts_a_question(clause: Tokens, index: int) -> bool:
+    """With no punctuation: after 多少钱, or at "and what…"."""
+    before, token, after = clause[index - 1 : index + 2]
+    if not is_han(token.text) and token.plays(Role.ALSO):
+        return after.plays(*_ASKING, Role.WHETHER, Role.HAVE) or after.words[0] in listed(
+            "answers", "openers"
+        )
+    finished = before.attribute is not None and before.attribute.asks and not before.attribute.vague
+    rest = clause[index:]
+    return finished and is_han(before.text) and not token.figure and len(rest) > 1 and is_question(rest)
+
+
+def _are_separate(first: Tokens, second: Tokens) -> bool:
+    named_first, named_second = any_plays(first, Role.NAME), any_plays(second, Role.NAME)
+    if _is_for_documents(second):
+        if not _is_for_documents(first):
+            return _has_content(first)
+        short = max(_length(first), _length(second)) <= _LONGEST_SEPARATE
+        dependent = second[0].plays(Role.IT, Role.THEM) or _content(second) <= _content(first)
+        return short and not dependent and _has_content(first)
+    if _is_for_documents(first):
+        asks = any_plays(second, Role.ATTRIBUTE, Role.WHICH)
+        return asks and (named_second or (named_first and not any_plays(first, Role.UNKNOWN)))
+    return named_second and any_plays(first, Role.ATTRIBUTE) and any_plays(second, Role.ATTRIBUTE)
+
+
+def _is_for_documents(tokens: Tokens) -> bool:
+    """Its question, apart from any background, has words that the sheet does not."""
+    clauses = [list(group) for _, group in groupby(tokens, key=lambda token: token.clause)]
+    asking = [token for clause in clauses if is_question(clause) for token in clause] or tokens
+    lacking = any(it.attribute and not it.attribute.columns and not it.attribute.vague for it in asking)
+    unknown = playing(asking, Role.UNKNOWN, Role.DEPOSIT, Role.INSTALMENT)
+    summed = any_plays(asking, Role.FIGURE) and not any_plays(asking, Role.UNKNOWN)
+    return not summed and (lacking or sum(len(token.text) for token in unknown) > 1)
+
+
+def _has_content(tokens: Tokens) -> bool:
+    return any_plays(tokens, Role.NAME, Role.ATTRIBUTE, Role.UNKNOWN, Role.FIGURE, Role.VALUE)
+
+
+def _content(tokens: Tokens) -> set[str]:
+    return {word for token in playing(tokens, Role.UNKNOWN, Role.ATTRIBUTE) for word in token.words}
+
+
+def _length(tokens: Tokens) -> int:
+    return sum(len(token.words) for token in tokens)

@@ -1,0 +1,61 @@
+"""Which attributes a question asks about, once words that ask about the same one are put together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.products.concepts import PRICE
+from bot.products.lexicon import Role
+from bot.products.tokens import Attribute, Token, any_plays
+
+
+@dataclass(frozen=True)
+class Asked:
+    attribute: Attribute
+    text: str
+    first: int
+    last: int
+    """The indexes of its first and last tokens."""
+    costed: bool = False
+    """The question is what this attribute costs, as in "how much is the battery"."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.attribute.columns
+
+
+def asked_in(tokens: Sequence[Token]) -> list[Asked]:
+    found: list[Asked] = []
+    for index, token in enumerate(tokens):
+        attribute = token.attribute
+        if attribute is None or (attribute.vague and (attribute.direction or not attribute.columns)):
+            continue
+        new = Asked(attribute, token.text, index, index)
+        merged = _merged(found[-1], new, tokens) if found else None
+        found[-1:] = [merged] if merged else [*found[-1:], new]
+    return found
+
+
+def _merged(old: Asked, new: Asked, tokens: Sequence[Token]) -> Asked | None:
+    span = tokens[old.last : new.first + 1]
+    shared = tuple(column for column in old.columns if column in new.columns)
+    if any_plays(span[1:-1], Role.ALSO):
+        return None
+    if shared:
+        kept = max(old, new, key=_exactness)
+        both_whole = old.attribute.header and new.attribute.header
+        attribute = replace(kept.attribute, columns=shared, header=kept.attribute.header or both_whole)
+        return Asked(attribute, kept.text, old.first, new.last)
+    if span[0].clause != span[-1].clause:
+        return None
+    if not old.attribute.asks and not old.attribute.direction and new.attribute.asks:
+        costed = new.attribute.concept == PRICE
+        if costed or (new.attribute.vague and old.attribute.concept != PRICE):
+            return replace(old, last=new.last, costed=costed)
+    if old.attribute.vague and not new.attribute.vague and (span[0].text.isascii() or not new.attribute.asks):
+        return replace(new, first=old.first)
+    return None
+
+
+def _exactness(asked: Asked) -> tuple[bool, bool, bool]:
+    attribute = asked.attribute
+    return attribute.concept == PRICE, attribute.header, not attribute.vague

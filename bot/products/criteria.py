@@ -1,0 +1,273 @@
+"""Reading a table query out of a customer's words: its scope, its bounds and its order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bot.knowledge.catalog import Cell
+from bot.products.asked import Asked
+from bot.products.attributes import measures_alike
+from bot.products.concepts import PRICE, SEATS, STOCK
+from bot.products.lexicon import Role, listed, phrase_key
+from bot.products.sheet import Sheet
+from bot.products.table import ANY_COLUMN, YES, Condition, Operator, Query, spans
+from bot.products.tokens import Token, any_plays, beside, beside_plays, playing
+from bot.text.figures import Figure, dimension
+
+_BEFORE: dict[Role, Operator] = {Role.AT_MOST: "<=", Role.BELOW: "<", Role.AT_LEAST: ">=", Role.ABOVE: ">"}
+_AFTER: dict[Role, Operator] = {Role.OR_LESS: "<=", Role.OR_MORE: ">="}
+BOUNDS = (*_BEFORE, *_AFTER, Role.AROUND, Role.BUDGET)
+_AROUND = Decimal("0.2")
+# A room for 4 suits 3 people too.
+_ENOUGH = (SEATS, "area", "load")
+_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Order:
+    column: str
+    descending: bool
+    extreme: bool
+    """The cheapest, rather than just cheap."""
+
+
+@dataclass(frozen=True)
+class Criteria:
+    query: Query
+    unused: tuple[int, ...]
+    """The indexes of the figures and adjectives that fit no column."""
+
+
+def read_criteria(sheet: Sheet, tokens: Sequence[Token], asked: Sequence[Asked]) -> Criteria:
+    names = [token for token in playing(tokens, Role.NAME) if not _negated(tokens, tokens.index(token))]
+    scope = sorted({row for name in names if name.mention for row in name.mention.rows})
+    conditions: list[Condition] = []
+    unused: list[int] = []
+    for index, token in enumerate(tokens):
+        if token.figure is not None and not is_just_one(token):
+            bounds = _bounds(sheet, tokens, index, asked, scope)
+            conditions += bounds
+            unused += [] if bounds else [index]
+        elif token.value is not None and not token.plays(Role.NAME):
+            conditions.append(Condition(token.value.column, _equality(tokens, index), token.value.text))
+    switches = [item for item in asked if item.columns and _is_switch(sheet, item, tokens)]
+    conditions += [Condition(item.columns[0], _equality(tokens, item.first), YES) for item in switches]
+    order = read_order(sheet, tokens, asked, scope)
+    if order is None:
+        unused += [
+            index for index, token in enumerate(tokens) if token.attribute and _is_graded(tokens, index)
+        ]
+    query = Query(
+        names=tuple(name.text for name in names),
+        conditions=tuple(conditions),
+        order=order.column if order else "",
+        descending=bool(order and order.descending),
+        limit=1 if order and order.extreme else None,
+        show=tuple(dict.fromkeys(column for item in asked for column in item.columns[:2])),
+    )
+    return Criteria(query, tuple(unused))
+
+
+def read_order(
+    sheet: Sheet, tokens: Sequence[Token], asked: Sequence[Asked], rows: Sequence[int]
+) -> Order | None:
+    """The column and direction of "cheaper", "the longest range" or "the most storage"."""
+    graded = [index for index, token in enumerate(tokens) if token.attribute and _is_graded(tokens, index)]
+    plain = [index for index, token in enumerate(tokens) if token.attribute and token.attribute.direction]
+    for index in (*graded, *plain):
+        token = tokens[index]
+        column = _ordered_column(sheet, tokens, index, asked, rows)
+        if column is None or token.attribute is None:
+            continue
+        direction = sheet.attributes.direction(phrase_key(token.text.lower()), column)
+        direction = direction or token.attribute.direction or 1
+        flipped = beside_plays(tokens, index, -1, Role.LEAST, Role.LESS)
+        extreme = token.plays(Role.MOST) or beside_plays(tokens, index, -1, Role.MOST, Role.LEAST)
+        return Order(column, (direction > 0) != flipped, extreme or any_plays(tokens, Role.WHICH))
+    return None
+
+
+def column_of(
+    sheet: Sheet, tokens: Sequence[Token], index: int, asked: Sequence[Asked], rows: Sequence[int]
+) -> str | None:
+    """The column that a figure speaks of: the one named beside it, or else the one in its unit."""
+    figure = tokens[index].figure
+    if figure is None:
+        return None
+    near = sorted(asked, key=lambda item: min(abs(item.first - index), abs(item.last - index)))
+    budget = not figure.unit and any_plays(tokens, Role.BUDGET)
+    for item in near:
+        if (
+            not figure.unit
+            and (budget or not _adjoins(tokens, item, index))
+            and item.attribute.concept != PRICE
+        ):
+            continue
+        if fitting := [column for column in item.columns if _takes(sheet, column, figure, rows)]:
+            return fitting[0]
+        if not item.columns and _adjoins(tokens, item, index):
+            return None
+    if not figure.unit or dimension(figure.unit) == "money":
+        return next(iter(sheet.attributes.prices), None)
+    candidates = (
+        *sheet.attributes.in_unit(figure.unit),
+        *_people_columns(sheet, figure),
+        *sheet.attributes.columns,
+    )
+    return next((column for column in candidates if _takes(sheet, column, figure, rows)), None)
+
+
+def is_just_one(token: Token) -> bool:
+    """The 一台 of 买一台, or the "one night" of a price: it bounds nothing and multiplies nothing."""
+    figure = token.figure
+    return (
+        figure is not None
+        and figure.value == 1
+        and phrase_key(token.words[-1]) in listed("measures", "items")
+    )
+
+
+def _bounds(
+    sheet: Sheet, tokens: Sequence[Token], index: int, asked: Sequence[Asked], rows: Sequence[int]
+) -> list[Condition]:
+    figure, column = tokens[index].figure, column_of(sheet, tokens, index, asked, rows)
+    if figure is None or figure.value is None:
+        return []
+    if column is None:
+        named = figure.unit and sheet.names.holding(tokens[index].words)
+        return [Condition(ANY_COLUMN, "=", figure.value, figure.unit)] if named else []
+    unit = figure.unit if _has_unit(sheet, column, figure, rows) else ""
+    is_price = column in sheet.attributes.prices
+    operator = _operator(tokens, index)
+    if is_price and operator is None and not figure.unit and figure.value < 10:
+        return []
+    if (
+        is_price
+        and operator is None
+        and any_plays(tokens, Role.BUDGET, Role.BUY)
+        and not _roughly(tokens, index)
+    ):
+        operator = "<="
+    if operator is not None:
+        value = (figure.high or figure.value) if operator.startswith("<") else figure.value
+        return [Condition(column, operator, value, unit)]
+    low, high = figure.value, figure.high
+    if high is None and (is_price or _roughly(tokens, index)):
+        low, high = low * (1 - _AROUND), low * (1 + _AROUND)
+    if high is not None:
+        return [Condition(column, ">=", low, unit), Condition(column, "<=", high, unit)]
+    enough = sheet.attributes.concept_of(column) in _ENOUGH and not _has_ranges(sheet, column, rows)
+    return [Condition(column, ">=" if enough else "=", low, unit)]
+
+
+def _operator(tokens: Sequence[Token], index: int) -> Operator | None:
+    for step, operators in ((-1, _BEFORE), (1, _AFTER)):
+        neighbour = beside(tokens, index, step)
+        for role, operator in operators.items():
+            if neighbour and neighbour.plays(role):
+                return operator
+    if beside_plays(tokens, index, 1, Role.AT_MOST):
+        return "<="
+    comparative = tokens[index - 2].attribute if index > 1 and tokens[index - 1].plays(Role.THAN) else None
+    if comparative and comparative.direction:
+        return ">" if comparative.direction > 0 else "<"
+    return None
+
+
+def _roughly(tokens: Sequence[Token], index: int) -> bool:
+    return any(beside_plays(tokens, index, step, Role.AROUND) for step in (-1, 1))
+
+
+def _adjoins(tokens: Sequence[Token], item: Asked, index: int) -> bool:
+    between = tokens[item.last + 1 : index] if item.last < index else tokens[index + 1 : item.first]
+    same_clause = tokens[index].clause in (tokens[item.first].clause, tokens[item.last].clause)
+    linking = (*BOUNDS, Role.CONFIRM, Role.HAVE, Role.THAN, Role.HEARSAY)
+    return same_clause and all(token.idle or token.plays(*linking) for token in between)
+
+
+def _sample(sheet: Sheet, column: str, rows: Sequence[int]) -> list[Cell]:
+    products = (sheet.products[row] for row in (rows or range(len(sheet.products)))[:_SAMPLE])
+    return [product.cells[column] for product in products if column in product.cells]
+
+
+def _has_unit(sheet: Sheet, column: str, figure: Figure, rows: Sequence[int]) -> bool:
+    own = sheet.attributes.columns[column].unit
+    if measures_alike(own, figure.unit) and dimension(own) != "money":
+        return True
+    cells = (cell for cell in _sample(sheet, column, rows) if cell.unit or cell.low is None)
+    return bool(figure.unit) and any(any(spans(cell, figure.unit)) for cell in cells)
+
+
+def _takes(sheet: Sheet, column: str, figure: Figure, rows: Sequence[int]) -> bool:
+    if not figure.unit:
+        return any(any(spans(cell)) for cell in _sample(sheet, column, rows))
+    if column in sheet.attributes.prices:
+        return dimension(figure.unit) == "money"
+    if column in _people_columns(sheet, figure):
+        return True
+    return sheet.attributes.concept_of(column) != STOCK and _has_unit(sheet, column, figure, rows)
+
+
+def _people_columns(sheet: Sheet, figure: Figure) -> tuple[str, ...]:
+    return sheet.attributes.of_concept(SEATS) if figure.unit in ("人", "座", "口", "位", "名") else ()
+
+
+def _has_ranges(sheet: Sheet, column: str, rows: Sequence[int]) -> bool:
+    return any(low != high for cell in _sample(sheet, column, rows) for low, high in spans(cell))
+
+
+def _negated(tokens: Sequence[Token], index: int) -> bool:
+    before = tokens[index - 1] if index else None
+    denied = before is not None and phrase_key(before.text.lower()) in listed("cells", "denials")
+    # 含不含 asks; 不含 denies.
+    repeated = index > 1 and tokens[index - 2].words[-1:] == tokens[index].words[:1]
+    return (denied and not repeated) or beside_plays(tokens, index, -1, Role.WITHOUT)
+
+
+def _equality(tokens: Sequence[Token], index: int) -> Operator:
+    return "!=" if _negated(tokens, index) else "="
+
+
+def _is_switch(sheet: Sheet, item: Asked, tokens: Sequence[Token]) -> bool:
+    """In "which are in stock" or "with breakfast", the attribute is a condition."""
+    if any_plays(tokens[item.first : item.last + 1], Role.MOST) or beside_plays(
+        tokens, item.last, 1, Role.MOST
+    ):
+        return False
+    choosing = any_plays(
+        tokens, Role.WHICH, Role.LISTING, Role.THING, Role.OF, Role.MOST, Role.COUNT, *BOUNDS
+    )
+    return choosing and (item.columns[0] in sheet.values.switches or item.attribute.concept == STOCK)
+
+
+def _is_graded(tokens: Sequence[Token], index: int) -> bool:
+    grades = (Role.MOST, Role.LEAST, Role.MORE, Role.LESS)
+    return tokens[index].plays(*grades) or beside_plays(tokens, index, -1, *grades)
+
+
+def _ordered_column(
+    sheet: Sheet, tokens: Sequence[Token], index: int, asked: Sequence[Asked], rows: Sequence[int]
+) -> str | None:
+    adjective = tokens[index].attribute
+    if adjective is None:
+        return None
+    own = next((item for item in asked if item.first <= index <= item.last), None)
+    nouns = sorted((item for item in asked if item is not own), key=lambda item: abs(item.last - index))
+    adjoining = [item for item in nouns if _adjoins_adjective(tokens, item, index)]
+    if own and not own.attribute.vague:
+        columns = own.columns
+    elif adjoining:
+        columns = adjoining[0].columns
+    else:
+        named = [column for item in nouns for column in item.columns]
+        columns = (*(name for name in adjective.columns if name in named), *adjective.columns) or tuple(named)
+    return next(
+        (name for name in columns if any(any(spans(cell)) for cell in _sample(sheet, name, rows))), None
+    )
+
+
+def _adjoins_adjective(tokens: Sequence[Token], item: Asked, index: int) -> bool:
+    between = tokens[item.last + 1 : index] if item.last < index else tokens[index + 1 : item.first]
+    linking = (Role.MOST, Role.MORE, Role.WHICH, Role.THING)
+    spoken = not item.attribute.asks or item.attribute.concept != PRICE
+    return spoken and all(token.idle or token.plays(*linking) for token in between)

@@ -1,0 +1,194 @@
+"""Linking names: joining the pieces of a name, and deciding which rows of the sheet it means."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from bot.products.atoms import Text, is_code_part, is_han, key_of
+from bot.products.lexicon import Role, listed
+from bot.products.names import NameIndex
+from bot.products.tokens import Mention, Token, any_plays
+
+_NAME = frozenset({Role.NAME})
+_JOINERS = frozenset({Role.OF, Role.FILLER, Role.THING, Role.IT})
+_NEVER_IN_A_NAME = (Role.WHAT, Role.WHICH, Role.WHETHER, Role.ALSO, Role.AGAIN, Role.THAN, Role.HAVE, Role.OF)
+# With one of these, a bare number is an amount and not the end of a name.
+_ABOUT_AMOUNTS = (
+    Role.AT_MOST, Role.BELOW, Role.AT_LEAST, Role.ABOVE, Role.OR_LESS, Role.OR_MORE, Role.AROUND, Role.BUDGET,
+)  # fmt: skip
+_MOST_VARIANTS = 50
+
+
+class Linker:
+    def __init__(self, names: NameIndex) -> None:
+        self._names = names
+
+    def link(self, tokens: Sequence[Token], text: Text, context: Sequence[int] = ()) -> list[Token]:
+        """The tokens, with each name as one. `context` is the rows under discussion."""
+        rest = self._with_short_names(tokens)
+        linked: list[Token] = []
+        while rest:
+            token = rest.pop(0)
+            if token.mention is not None:
+                token = self._grow(token, linked, rest, text)
+            if token.mention is not None and token.plays(Role.NAME):
+                earlier = [
+                    row for name in linked if (found := name.mention) and found.single for row in found.rows
+                ]
+                token = replace(token, mention=self._settle(token, [*earlier[-1:], *context]))
+            linked.append(token)
+        return linked
+
+    def base_of(self, row: int) -> int:
+        """The product that this one is a variant of, or else itself."""
+        words = self._names.names[row]
+        shorter = (self._names.exact(key_of(words[:end])) for end in range(len(words) - 1, 0, -1))
+        return next((min(rows) for rows in shorter if len(rows) == 1), row)
+
+    def _with_short_names(self, tokens: Sequence[Token]) -> list[Token]:
+        """A noun of one character, or the number that ends a name, may stand for it."""
+        found = list(tokens)
+        for index, token in enumerate(tokens):
+            before = tokens[index - 1] if index else None
+            if len(token.words) > 1 or (before and before.plays(Role.NAME) and before.end >= token.start - 1):
+                continue
+            word = token.words[0]
+            if token.plays(Role.UNKNOWN) and (rows := self._names.headed_by(word)):
+                found[index] = _named(token, Mention(rows, kind=True))
+            elif token.figure and word.isdigit() and _reads_as_a_name(tokens, index):
+                rows = frozenset(row for row in self._names.holding((word,)) if self._ends_in(row, word))
+                found[index] = _named(token, Mention(rows, whole=True)) if rows else token
+        return found
+
+    def _ends_in(self, row: int, number: str) -> bool:
+        words = self._names.names[row]
+        return len(words) > 1 and words[-1] == number and not is_code_part(words[-2])
+
+    def _grow(self, name: Token, before: list[Token], after: list[Token], text: Text) -> Token:
+        """Take from both sides of a name whatever else belongs to it."""
+        while before and before[-1].clause == name.clause and not before[-1].plays(Role.NAME):
+            mention = self._narrowed(name, before[-1])
+            if mention is None:
+                break
+            name = _joined(before.pop(), name, mention, text)
+        while step := self._next_part(name, after):
+            count, mention = step
+            name = _joined(name, after[count - 1], mention, text)
+            del after[:count]
+        return name
+
+    def _next_part(self, name: Token, after: list[Token]) -> tuple[int, Mention] | None:
+        for count, token in enumerate(after[:3], 1):
+            if token.start > name.end + 1 and count == 1 and token.clause != name.clause:
+                return None
+            mention = self._narrowed(name, token) if count == 1 or token.mention else None
+            if mention is None and count == 1 and name.plays(Role.NAME):
+                mention = self._missing(name, token)
+            if mention is not None:
+                return count, mention
+            if not token.roles <= _JOINERS or token.clause != name.clause:
+                return None
+        return None
+
+    def _narrowed(self, name: Token, token: Token) -> Mention | None:
+        """What the name means with the token as a part of it, if it can be one."""
+        mention, other = name.mention, token.mention
+        if mention is None or mention.missing or token.plays(*_NEVER_IN_A_NAME):
+            return None
+        if set(token.words) <= set(name.words) or (mention.exact and other and other.exact & mention.rows):
+            return None
+        if other is None:
+            settled = bool(mention.exact) or len(mention.rows) == 1
+            if token.roles == {Role.FILLER} or (settled and not _may_extend(token)):
+                return None
+            other = Mention(self._names.holding(token.words), whole=token.plays(Role.THING))
+        elif set(name.words) <= set(token.words):
+            return None
+        rows = mention.rows & other.rows
+        if not rows:
+            return None
+        exact = (mention.exact | other.exact) & rows
+        whole = mention.whole or other.whole or len(rows) == 1
+        return Mention(rows, exact, kind=mention.kind and other.kind, whole=whole)
+
+    def _missing(self, name: Token, token: Token) -> Mention | None:
+        """A name that goes on with a code, a number or a piece that none of its rows has."""
+        mention, other = name.mention, token.mention
+        if mention is None or token.start > name.end + 1:
+            return None
+        if key_of(token.words) in listed("names", "variants") and not (other and other.exact):
+            lacking = not (token.plays(Role.PLUS, Role.AT_MOST) and token.text.islower())
+        elif mention.exact:
+            lacking = False
+        elif all(map(is_code_part, token.words)) and token.plays(Role.NAME, Role.UNKNOWN, Role.FIGURE):
+            measured = token.figure is not None and (bool(token.figure.unit) or len(token.text) > 3)
+            lacking = not measured and not mention.kind and self._awaits_a_code(name, mention)
+        else:
+            lacking = other is not None and token.plays(Role.NAME) and not (mention.whole and other.whole)
+        return Mention(mention.rows, missing=True) if lacking else None
+
+    def _awaits_a_code(self, name: Token, mention: Mention) -> bool:
+        """The words are a series, whose products go on with a code."""
+        pairs = pairwise(self._names.names[min(mention.rows)])
+        coded = any(word == name.words[-1] and is_code_part(following) for word, following in pairs)
+        return coded and not any(word[0].isdigit() for word in name.words)
+
+    def _settle(self, name: Token, context: Sequence[int]) -> Mention | None:
+        mention = name.mention
+        if mention is None or mention.missing or (mention.kind and mention.whole):
+            return mention
+        if mention.exact:
+            return replace(mention, rows=mention.exact)
+        if 1 < len(mention.rows) <= _MOST_VARIANTS and not mention.kind:
+            row = self._base(name, mention.rows)
+            row = self._nearest(name, mention.rows, context) if row is None else row
+            if row is not None:
+                return replace(mention, rows=frozenset({row}), whole=True)
+        return mention
+
+    def _base(self, name: Token, rows: frozenset[int]) -> int | None:
+        """A1 means A1, though A1 Pro holds it too."""
+        shortest = min(rows, key=lambda row: len(self._names.names[row]))
+        base = self._names.names[shortest]
+        others = (self._names.names[row] for row in rows - {shortest})
+        if base and base[-1] in name.words and all(words[: len(base)] == base != words for words in others):
+            return shortest
+        return None
+
+    def _nearest(self, name: Token, rows: frozenset[int], context: Sequence[int]) -> int | None:
+        """After A1, "the Pro" is the A1 Pro."""
+        if len(named := rows.intersection(context)) == 1 and name.mention and name.mention.whole:
+            return min(named)
+        for earlier in context:
+            shared = {row: _shared(self._names.names[row], self._names.names[earlier]) for row in rows}
+            first, second = sorted(shared, key=shared.__getitem__, reverse=True)[:2]
+            if shared[first] > shared[second] and first != earlier:
+                return first
+        return None
+
+
+def _may_extend(token: Token) -> bool:
+    """What can follow a complete name and still be a part of a longer one."""
+    sized = token.figure is not None and bool(token.figure.unit)
+    return sized or token.plays(Role.UNKNOWN) or key_of(token.words) in listed("names", "variants")
+
+
+def _reads_as_a_name(tokens: Sequence[Token], index: int) -> bool:
+    near = tokens[max(index - 1, 0) : index + 2]
+    pointed = any_plays(near, Role.ALSO, Role.AGAIN, Role.THAN, Role.COMPARE) or len(tokens) == 1
+    leading = index == 0 and any_plays(near, Role.ATTRIBUTE, Role.OF) and is_han(near[-1].text)
+    return (pointed or leading) and not any_plays(tokens, *_ABOUT_AMOUNTS)
+
+
+def _shared(first: Sequence[str], second: Sequence[str]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (one, other) in pairs if one != other), min(len(first), len(second)))
+
+
+def _named(token: Token, mention: Mention) -> Token:
+    return Token(token.text, token.words, token.start, token.end, _NAME, token.clause, mention)
+
+
+def _joined(first: Token, last: Token, mention: Mention, text: Text) -> Token:
+    shown = text.shown[first.start : last.end]
+    return Token(shown, first.words + last.words, first.start, last.end, _NAME, last.clause, mention)

@@ -1,0 +1,232 @@
+"""Cutting a text into tokens, so that as much of it as possible is explained, by the longest words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from bot.knowledge.profile import Profile
+from bot.products.atoms import Atom, Text, extend, is_han, key, key_of
+from bot.products.attributes import AttributeIndex
+from bot.products.lexicon import Role, counted, roles
+from bot.products.names import NameIndex, Words
+from bot.products.synonyms import synonyms
+from bot.products.tokens import Attribute, Mention, Token, Value
+from bot.products.values import ValueIndex
+from bot.text.figures import Figure, find_figures
+
+_LONGEST_PHRASE = 10
+_LONGEST_NAME = 40
+_NO_ROLES: frozenset[Role] = frozenset()
+_IDLE = frozenset({Role.FILLER})
+_GRAMMAR = frozenset({Role.FILLER, Role.OF, Role.IT, Role.THEM, Role.WHAT, Role.ALSO, Role.HAVE})
+
+
+@dataclass(frozen=True, slots=True)
+class _Sense:
+    roles: frozenset[Role]
+    mention: Mention | None = None
+    attribute: Attribute | None = None
+    value: Value | None = None
+    figure: Figure | None = None
+    firm: bool = True
+    """False if shorter words that cover the same text are to be preferred."""
+
+
+_UNKNOWN = _Sense(frozenset({Role.UNKNOWN}))
+
+
+class Scanner:
+    def __init__(
+        self, names: NameIndex, attributes: AttributeIndex, values: ValueIndex, profile: Profile
+    ) -> None:
+        self._names, self._attributes, self._values = names, attributes, values
+        self._synonyms = synonyms(profile.synonyms)
+        company = key(profile.name)
+        self._company = {company, *map(key_of, self._synonyms.get(company, ()))}
+
+    def scan(self, text: Text) -> list[Token]:
+        atoms = text.atoms
+        figures = _figures_by_span(text)
+        chinese = any(is_han(atom.text) for atom in atoms)
+        # best[i]: the score of the best reading of the first i atoms, and its last word.
+        best: list[tuple[int, int, _Sense]] = [(0, 0, _UNKNOWN)] + [(-1, 0, _UNKNOWN)] * len(atoms)
+        for start in range(len(atoms)):
+            reached = best[start][0]
+            if reached > best[start + 1][0]:
+                best[start + 1] = (reached, start, _UNKNOWN)
+            for end, sense in self._senses_from(text, start, figures, chinese):
+                length = end - start
+                score = reached + 100 * length + (length * length if sense.firm else 0)
+                if score > best[end][0]:
+                    best[end] = (score, start, sense)
+        return _tokens(text, best)
+
+    def _senses_from(
+        self, text: Text, start: int, figures: dict[tuple[int, int], Figure], chinese: bool
+    ) -> Iterator[tuple[int, _Sense]]:
+        atoms = text.atoms
+        if atoms[start].glued:
+            return
+        spelling, paused, in_name = "", False, True
+        # Where a word is both general and a product's, "the" or Chinese around it marks a name.
+        pointed = (chinese and not is_han(atoms[start].text)) or (
+            start > 0 and atoms[start - 1].text == "the"
+        )
+        words: Words = ()
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(atoms)) + 1):
+            atom = atoms[end - 1]
+            spelling, words = extend(spelling, atom.text), (*words, atom.text)
+            paused = paused or (atom.pause and len(words) > 1)
+            in_name = in_name and self._names.may_follow(words)
+            if len(words) > _LONGEST_PHRASE and not in_name:
+                return
+            if end < len(atoms) and atoms[end].glued:
+                continue
+            figure = figures.get((start, end))
+            if paused and not (figure or self._names.exact(spelling)):
+                continue
+            typed = text.folded[atom.start : atom.end] if chinese and len(words) == 1 else ""
+            spelling_used = typed if self._names.exact(typed) else spelling
+            if sense := self._sense(words, spelling_used, figure, pointed, chinese):
+                yield end, sense
+
+    def _sense(
+        self, words: Words, spelling: str, figure: Figure | None, pointed: bool, chinese: bool
+    ) -> _Sense | None:
+        general = roles().get(spelling, _NO_ROLES)
+        mention = self._names.mention(words, spelling)
+        if mention and _is_a_name(mention, general, figure, pointed, chinese):
+            return _Sense(frozenset({Role.NAME}), mention, value=self._values.get(spelling))
+        if spelling in self._company:
+            return _Sense(_IDLE)
+        if figure and not general - _IDLE:
+            return _Sense(frozenset({Role.FIGURE}), figure=figure)
+        sense = self._known(spelling, general, mention)
+        if sense and (sense.firm or spelling not in self._synonyms):
+            return sense
+        return self._by_synonym(spelling) or sense
+
+    def _known(self, spelling: str, general: frozenset[Role], mention: Mention | None) -> _Sense | None:
+        attribute, value = self._attributes.get(spelling), self._values.get(spelling)
+        if attribute and attribute.columns and not (attribute.partial and general - _IDLE):
+            return self._attribute_sense(spelling, attribute, general)
+        if value and not general & _GRAMMAR:
+            return _Sense(general | {Role.VALUE}, mention, value=value)
+        if mention and not general and (mention.whole or attribute is None):
+            return _Sense(frozenset({Role.NAME}), mention)
+        if attribute and not attribute.partial:
+            return self._attribute_sense(spelling, attribute, general)
+        return _Sense(general) if general else None
+
+    def _attribute_sense(self, spelling: str, attribute: Attribute, general: frozenset[Role]) -> _Sense:
+        parts = {Role.ATTRIBUTE, *(general - _IDLE)}
+        if attribute.asks:
+            parts.add(Role.WHAT)
+        if degree := self._attributes.degrees.get(spelling):
+            parts.add(degree)
+        firm = bool(attribute.columns or general or attribute.vague)
+        return _Sense(frozenset(parts), attribute=attribute, firm=firm)
+
+    def _by_synonym(self, spelling: str) -> _Sense | None:
+        for words in self._synonyms.get(spelling, ()):
+            other = key_of(words)
+            mention = self._names.mention(words, other)
+            if mention is None and len(words) == 1 and (rows := self._names.headed_by(other)):
+                mention = Mention(rows, kind=True, whole=True)
+            sense = (
+                _Sense(frozenset({Role.NAME}), mention) if mention else self._known(other, _NO_ROLES, None)
+            )
+            if sense and sense.firm:
+                return sense
+        return None
+
+
+def _is_a_name(
+    mention: Mention, general: frozenset[Role], figure: Figure | None, pointed: bool, chinese: bool
+) -> bool:
+    if figure:
+        return bool(mention.exact and figure.unit)
+    if mention.exact or (mention.kind and mention.whole):
+        return not general or pointed or (bool(mention.exact) and not general & _GRAMMAR)
+    if not general:
+        return False
+    return pointed and (chinese or not general & {*_GRAMMAR, Role.THING, Role.MOST, Role.FIRST, Role.SECOND})
+
+
+def _figures_by_span(text: Text) -> dict[tuple[int, int], Figure]:
+    starts = {atom.start: index for index, atom in enumerate(text.atoms)}
+    ends = {atom.end: index + 1 for index, atom in enumerate(text.atoms)}
+    spans = {
+        (index, index + 1): Figure(atom.text, atom.start, atom.end, value=Decimal(counted()[atom.text]))
+        for index, atom in enumerate(text.atoms)
+        if atom.text in counted()
+    }
+    for figure in find_figures(text.shown):
+        if figure.kind == "quantity" and figure.start in starts and figure.end in ends:
+            spans[starts[figure.start], ends[figure.end]] = figure
+    return spans
+
+
+def _tokens(text: Text, best: list[tuple[int, int, _Sense]]) -> list[Token]:
+    spans: list[tuple[int, int, _Sense]] = []
+    end = len(text.atoms)
+    while end:
+        _, start, sense = best[end]
+        spans.append((start, end, sense))
+        end = start
+    tokens: list[Token] = []
+    clause = 0
+    for start, end, sense in reversed(spans):
+        atoms = text.atoms[start:end]
+        clause += start > 0 and _starts_clause(text.atoms[start - 1], atoms[0])
+        token = Token(
+            text.shown[atoms[0].start : atoms[-1].end],
+            tuple(atom.text for atom in atoms),
+            atoms[0].start,
+            atoms[-1].end,
+            sense.roles,
+            clause,
+            sense.mention,
+            sense.attribute,
+            sense.value,
+            sense.figure,
+        )
+        tokens.append(token)
+    return join_unknown(_without_stray_characters(tokens), text)
+
+
+def _starts_clause(previous: Atom, atom: Atom) -> bool:
+    """In Chinese, a space does the work of a comma."""
+    return atom.pause or (atom.spaced and is_han(previous.text))
+
+
+def _without_stray_characters(tokens: list[Token]) -> list[Token]:
+    """A lone 重 or 价 beside an unknown character is more likely half of an unknown word."""
+    kept = list(tokens)
+    for index, token in enumerate(tokens):
+        if len(token.words) == 1 and is_han(token.words[0]) and token.plays(Role.ATTRIBUTE, Role.VALUE):
+            before, after = tokens[max(index - 1, 0)], tokens[min(index + 1, len(tokens) - 1)]
+            touching = [
+                near for near in (before, after) if near.end == token.start or near.start == token.end
+            ]
+            graded = before.plays(Role.MOST, Role.MORE)
+            if not graded and any(near.plays(Role.UNKNOWN) and is_han(near.text) for near in touching):
+                kept[index] = as_unknown(token)
+    return kept
+
+
+def as_unknown(token: Token) -> Token:
+    return Token(token.text, token.words, token.start, token.end, _UNKNOWN.roles, token.clause)
+
+
+def join_unknown(tokens: list[Token], text: Text) -> list[Token]:
+    joined: list[Token] = []
+    for token in tokens:
+        last = joined[-1] if joined else None
+        touching = last and last.end == token.start and is_han(last.words[-1]) == is_han(token.words[0])
+        if last and touching and last.plays(Role.UNKNOWN) and token.plays(Role.UNKNOWN):
+            whole = text.shown[last.start : token.end]
+            joined[-1] = replace(last, text=whole, words=last.words + token.words, end=token.end)
+        else:
+            joined.append(token)
+    return joined

@@ -1,0 +1,110 @@
+"""Mending typos in the words that the sheet knows: homophones in Chinese, slips of the hand in English.
+
+Codes and numbers are never mended, since the nearest code is another product.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from itertools import pairwise, product
+
+from bot.products.atoms import Text, is_han
+from bot.products.lexicon import Role
+from bot.products.tokens import Token
+
+Words = tuple[str, ...]
+_SHORTEST_MENDED = 4
+# Below this length, one changed letter usually makes another real word: shirt, short, skirt.
+_SHORTEST_WITH_A_WRONG_LETTER = 7
+# Sounds that many accents, and so many people's typing, do not tell apart.
+_ACCENT = re.compile(r"(?<=^[zcs])h|(?<=[ie]n)g$")
+
+
+class Speller:
+    def __init__(self, vocabulary: Callable[[], Iterable[Words]], is_real: Callable[[str], bool]) -> None:
+        """`is_real` says whether the company's files use a word, which is then no typo."""
+        self._vocabulary = vocabulary
+        self._is_real = is_real
+
+    def mend(self, text: Text, tokens: Sequence[Token]) -> Text | None:
+        """The text with its likely typos mended, or None if there are none."""
+        doubtful = {
+            index
+            for token in tokens
+            if token.plays(Role.UNKNOWN)
+            for index, atom in enumerate(text.atoms)
+            if token.start <= atom.start < token.end
+        }
+        words = [atom.text for atom in text.atoms]
+        mended = dict(self._homophones(words, doubtful)) | dict(self._slips(words, doubtful))
+        if not mended:
+            return None
+        atoms = (replace(atom, text=mended.get(index, atom.text)) for index, atom in enumerate(text.atoms))
+        return replace(text, atoms=tuple(atoms))
+
+    def warm_up(self) -> None:
+        _ = self._pairs_by_sound, self._latin_words
+
+    def _homophones(self, words: list[str], doubtful: set[int]) -> Iterator[tuple[int, str]]:
+        for index, pair in enumerate(pairwise(words)):
+            if not {index, index + 1} & doubtful or not all(map(is_han, pair)) or pair in self._pairs:
+                continue
+            beside_code = any(word.isascii() for word in words[index + 2 : index + 3])
+            if not (beside_code or self._characters.intersection(pair)) or self._is_real("".join(pair)):
+                continue
+            readings = product(_sounds(pair[0]), _sounds(pair[1]))
+            alike = [known for sound in readings for known in self._pairs_by_sound.get(sound, ())]
+            close = [known for known in alike if known[0] == pair[0] or known[1] == pair[1]]
+            if chosen := close or (alike if beside_code else []):
+                yield from ((index + offset, chosen[0][offset]) for offset in (0, 1))
+
+    def _slips(self, words: list[str], doubtful: set[int]) -> Iterator[tuple[int, str]]:
+        for index in doubtful:
+            word = words[index]
+            if len(word) < _SHORTEST_MENDED or not word.isalpha() or self._is_real(word):
+                continue
+            from rapidfuzz import process
+            from rapidfuzz.distance import OSA
+
+            near = process.extract(word, self._latin_words, scorer=OSA.distance, score_cutoff=1)
+            likely = [known for known, _, _ in near if _is_slip(word, known)]
+            if len(likely) == 1:
+                yield index, likely[0]
+
+    @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        pairs = {pair for words in self._vocabulary() for pair in pairwise(words)}
+        return {pair for pair in pairs if is_han(pair[0]) and is_han(pair[1])}
+
+    @cached_property
+    def _characters(self) -> set[str]:
+        return {character for pair in self._pairs for character in pair}
+
+    @cached_property
+    def _pairs_by_sound(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
+        found = defaultdict(list)
+        for pair in sorted(self._pairs):
+            found[_sounds(pair[0])[0], _sounds(pair[1])[0]].append(pair)
+        return dict(found)
+
+    @cached_property
+    def _latin_words(self) -> list[str]:
+        words = {word for words in self._vocabulary() for word in words}
+        return sorted(word for word in words if len(word) >= _SHORTEST_MENDED and word.isalpha())
+
+
+def _is_slip(typed: str, known: str) -> bool:
+    if len(known) >= _SHORTEST_WITH_A_WRONG_LETTER or sorted(typed) == sorted(known):
+        return True
+    return len(typed) != len(known) and len(known) > _SHORTEST_MENDED and typed[0] == known[0]
+
+
+@cache
+def _sounds(character: str) -> tuple[str, ...]:
+    """Its commonest readings, without tones."""
+    from pypinyin import Style, pinyin
+
+    readings = pinyin(character, style=Style.NORMAL, heteronym=True)[0]
+    return tuple(_ACCENT.sub("", reading) for reading in readings[:2])

@@ -1,0 +1,21 @@
+"""Other ways to say a word: the company's own, and common ones for goods."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from bot.products.atoms import key_of, words_of
+from bot.text.normalise import fold
+from bot.wording import word_lists
+
+Words = tuple[str, ...]
+
+
+def synonyms(own: Iterable[Iterable[str]]) -> dict[str, list[Words]]:
+    """From a word's key to the words that mean the same."""
+    common = (line.split() for line in word_lists("goods", "zh")["same"])
+    found: dict[str, list[Words]] = defaultdict(list)
+    for group in (*([fold(word) for word in group] for group in own), *common):
+        members = [words for words in map(words_of, group) if words]
+        for member in members:
+            found[key_of(member)].extend(other for other in members if other != member)
+    return dict(found)

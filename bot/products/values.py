@@ -1,0 +1,122 @@
+"""What the cells say: short values as words of the language, and a search of the rest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+
+from bot.knowledge.catalog import Catalog, Cell
+from bot.products.atoms import fold_all, key, key_of, words_of
+from bot.products.concepts import COLOUR
+from bot.products.lexicon import entries, listed, phrase_key
+from bot.products.tokens import Value
+from bot.text.normalise import fold
+
+_SEPARATOR = re.compile(r"[/、,;|。()]| and | or |或")
+_LONGEST_VALUE = 8
+# A column with more different cells than this holds prose or codes, not values to choose from.
+_MOST_VALUES = 400
+
+
+class ValueIndex:
+    def __init__(self, catalog: Catalog, colour_columns: Iterable[str]) -> None:
+        self._catalog = catalog
+        self._values: dict[str, Value] = {}
+        self._listing: set[str] = set()
+        self.switches: set[str] = set()
+        """The columns whose cells say only yes or no."""
+        self._texts: dict[str, set[str]] = defaultdict(set)
+        worded = [column.name for column in catalog.columns if not column.numeric]
+        for column in worded:
+            cells = (product.cells.get(column) for product in catalog.products)
+            self._texts[column] = {cell.text for cell in cells if cell}
+        for column in sorted(worded, key=lambda name: len(self._texts[name])):
+            if len(self._texts[column]) <= _MOST_VALUES:
+                self._add(column)
+        for column in colour_columns:
+            self._add_shades(column)
+
+    def get(self, words_key: str) -> Value | None:
+        return self._values.get(words_key)
+
+    def is_listing(self, column: str) -> bool:
+        """Its cells hold several items each, such as features, rather than saying what a product is."""
+        return column in self._listing
+
+    def says(self, cell: Cell, text: str) -> bool:
+        """The cell holds the words, and does not deny them."""
+        spaced = self._spaced.get(cell.text) or _sought(cell.text)
+        return _pattern(text).search(spaced) is not None
+
+    def mentions(self, cell: Cell, text: str) -> bool:
+        """The cell holds the words, if only to deny them."""
+        return _sought(text) in self._spaced.get(cell.text, "")
+
+    def written_anywhere(self, text: str) -> bool:
+        return _sought(text) in self._everything
+
+    @cached_property
+    def _spaced(self) -> dict[str, str]:
+        texts = list({text for column in self._texts.values() for text in column})
+        return dict(zip(texts, map(_spaced, fold_all(texts)), strict=True))
+
+    @cached_property
+    def _everything(self) -> str:
+        return "\n".join(self._spaced.values())
+
+    def _add(self, column: str) -> None:
+        cells = fold_all(sorted(self._texts[column]))
+        answers = listed("cells", "yes") | listed("cells", "no")
+        if cells and sum(phrase_key(cell) in answers for cell in cells) >= min(2, len(cells)):
+            self.switches.add(column)
+        for cell in cells:
+            items = [item.strip() for item in _SEPARATOR.split(cell)]
+            self._listing.update([column] if len(items) > 1 else [])
+            for item in items:
+                words = words_of(item)
+                if (
+                    0 < len(words) <= _LONGEST_VALUE
+                    and key_of(words) not in answers
+                    and not item[0].isdigit()
+                ):
+                    self._values.setdefault(key_of(words), Value(column, item))
+
+    def _add_shades(self, column: str) -> None:
+        languages = zip(
+            *(entries("columns", COLOUR, name) for name in ("shades", "shade_forms")), strict=True
+        )
+        for shades, forms in languages:
+            for shade in shades.split():
+                for form in forms.split():
+                    self._values[phrase_key(form.format(shade))] = Value(column, shade)
+
+
+def affirms(cell: Cell | None) -> bool:
+    """The cell says that the product has it, or is in stock."""
+    if cell is None:
+        return False
+    if cell.low is not None:
+        return cell.low > 0
+    said = key(cell.text)
+    return said not in listed("cells", "no") and not any(word in said for word in listed("stock", "out"))
+
+
+def _spaced(folded: str) -> str:
+    """Words with a space on each side, so that a search finds whole words only."""
+    return f" {' '.join(words_of(folded))} "
+
+
+@lru_cache(maxsize=4096)
+def _sought(text: str) -> str:
+    return _spaced(fold(text))
+
+
+@cache
+def _denials() -> str:
+    words = [word for line in entries("questions", "cells", "denials") for word in line.split()]
+    return "".join(f"(?<!{re.escape(_spaced(word).rstrip())})" for word in words)
+
+
+@lru_cache(maxsize=256)
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(_denials() + re.escape(_sought(text)) + "(?!free )")
