@@ -74,9 +74,8 @@ def main():
                 calls, size, first, last, ratio = (
                     statistics.mean(column) for column in zip(*rows, strict=True)
                 )
-                print(
-                    f"{provider:11}{prefetch:8}{calls:7.2f}{size:19.0f}{first:10.2f} s{last:9.2f} s{ratio:12.3f}"
-                )
+                times = f"{first:10.2f} s{last:9.2f} s{ratio:12.3f}"
+                print(f"{provider:11}{prefetch:8}{calls:7.2f}{size:19.0f}{times}")
 
 
 if __name__ == "__main__":
