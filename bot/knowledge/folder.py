@@ -83,7 +83,7 @@ class _Walk:
             if not target.exists():
                 return "skipped: it links to nothing. Mend or remove the link.", "warning"
             # A mounted volume keeps its files in a hidden folder, and shows them through links.
-            if not any(map(_is_hidden, target.parent.relative_to(self.folder).parts)):
+            if not any(map(_is_hidden, target.relative_to(self.folder).parts[:-1])):
                 return "skipped: it is a link to another place in the folder.", "note"
             if self.folder.joinpath(file).parent.resolve().is_relative_to(target):
                 return "skipped: it links to a folder above itself.", "note"

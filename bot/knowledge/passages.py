@@ -19,14 +19,15 @@ _NUMBERING = r"(?:- |\d{1,3}[.、)）]\s*(?!\d)|[一二三四五六七八九十]
 _QUESTION = re.compile(
     rf"{_NUMBERING}(?:(?:Q|Question|[问問][题題]?) ?\d*\s*[:：]|Q\d+[.、]|【[问問Q]】|Q\. )\s*", re.I
 )
-_ANSWER = re.compile(r"(?:(?:A|Answer|答案?|回答|[回答]复) ?\d*\s*[:：]|A\d+[.、]|【[答A]】)\s*", re.I)
+_ANSWER = re.compile(r"(?:- )?(?:(?:A|Answer|答案?|回答|[回答]复) ?\d*\s*[:：]|A\d+[.、]|【[答A]】)\s*", re.I)
 _ANSWER_IN_LINE = re.compile(r"(?<=[?？\s])(?=(?:A|答)\d*[:：])")
 _QUESTION_LEVEL = 99
 
 
-def faq_source(file: str, location: str, question: str, answer: str, similar: Sequence[str] = ()) -> Source:
-    fields = (("question", question), ("answer", answer))
-    return Source(file, location, f"{question}\n{answer}", "faq", 0.0, question, fields, tuple(similar))
+def faq_source(file: str, location: str, question: str, answer: str, topic: str = "") -> Source:
+    """`topic` is what the entry stands under: "How long is it?" means little alone."""
+    text = "\n".join(filter(None, (topic, question, answer)))
+    return Source(file, location, text, "faq", 0.0, question, (("question", question), ("answer", answer)))
 
 
 def pieces(text: str) -> list[str]:
@@ -91,8 +92,9 @@ class Outline:
         body = "\n".join(line.text for line in lines)
         if body and headings and _is_question(headings[-1].text) and _size(body) <= _USUAL_SIZE:
             question = _without(_NUMBERING, _without(_QUESTION.pattern, headings[-1].text))
-            location = _location([*headings[:-1], Heading(0, question)], lines[0])
-            yield faq_source(self._file, location, question, _without(_ANSWER.pattern, body))
+            location = _location([Heading(0, question)], lines[0])
+            topic = " > ".join(heading.text for heading in headings[:-1])
+            yield faq_source(self._file, location, question, _without(_ANSWER.pattern, body), topic)
             return
         title = " > ".join(heading.text for heading in headings)
         for group in _grouped([line.text for line in lines]):

@@ -107,6 +107,9 @@ class _FileReader:
         elif layout.totals:
             numbers = ", ".join(str(row.number) for row in layout.totals[:10])
             self._report(f"totals are left out (row {numbers}).", "note", grid.sheet)
+        for row in layout.overlong:
+            message = "the row has more cells than the header. Put quotes round text that holds a comma."
+            self._report(message, "warning", f"row {row.number}")
         for row in notes:
             text = " ".join(distinct(row))
             if self._is_sheet and layout.tables:

@@ -18,7 +18,7 @@ _ORDINARY = re.compile(r"[\t\n\r -~]+")
 _PUNCTUATION = "，。、：；？！（）【】《》「」『』“”‘’—…·～％￥／－＋㎡℃×\u3000"
 # Accented letters come one or two to a word; Chinese misread as Western text gives long runs of signs.
 _WESTERN = re.compile(r"(?<![^\x00-\x7f])[À-ÿŒœŠšŽž€£¥©®™°±²³µ¼½¾«»¿¡–—‘’“”•…·\xa0]{1,2}(?![^\x00-\x7f])")
-_HAN_INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z])[^\x00-\x7f](?=[a-z ])|(?<![^ ,\n])[^\x00-\x7f](?=[a-z]{2})")
+_LONE_CHARACTER = re.compile(r"(?<![^\x00-\x7f])[^\x00-\x7f](?![^\x00-\x7f])")
 _SAMPLE = 20_000
 _LEAST_PLAUSIBLE = 0.6
 
@@ -71,7 +71,9 @@ def _plausibility(text: str, encoding: str) -> float:
         # Real UTF-16 has spaces, digits or line ends; other bytes paired up almost never give them.
         ordinary = len(text) - len(telling)
         return (usual + ordinary) / len(text) * (1 if ordinary else 0.9)
-    return (usual - len(_HAN_INSIDE_A_WORD.findall(text))) / len(telling) if telling else 0.7
+    # Western text misread as Chinese gives lone characters, each made of a sign and the letter after it.
+    doubtful = sum(lone.encode(encoding, "replace")[-1:].isascii() for lone in _LONE_CHARACTER.findall(text))
+    return (usual - doubtful / 3) / len(telling) if telling else 0.7
 
 
 def _is_binary(text: str) -> bool:

@@ -26,6 +26,7 @@ _LABELLED = re.compile(r"[^\s，,。:：]{1,8}(?:：|: )")
 _SENTENCE_MARK = re.compile(r"[。！!；;，]|[.,]$|[:：]\s*\S")
 _LINE_ENDS = tuple("。！？!?：:；.")
 _HEADING_WIDTH = 60
+_LONGEST_UNMARKED_HEADING = 10
 _NARROWEST_WRAP = 36
 
 
@@ -112,25 +113,28 @@ def _prose(lines: list[Paragraph], opens_file: bool) -> Iterator[Block]:
             if _RULE.fullmatch(line.text):
                 continue
             below = stanza[at + 1 : at + 2] or [first[0] for first in stanzas[number + 1 : number + 2]]
-            heading = _heading(line.text, below[0].text if below else "", opens_stanza=at == 0)
+            # A PDF has no blank lines to set a heading apart.
+            is_apart = at == 0 or (line.page > 0 and (at == 1 or stanza[at - 1].text.endswith(("。", "."))))
+            heading = _heading(line.text, below[0].text if below else "", is_apart)
             if opens_file and number == at == 0 and not marked_heading(line.text) and _is_bare(line.text):
                 heading = Heading(1, line.text.lstrip("# "))
             yield heading or line
 
 
-def _heading(line: str, below: str, opens_stanza: bool) -> Heading | None:
+def _heading(line: str, below: str, is_apart: bool) -> Heading | None:
     if hashed := _HASH_HEADING.fullmatch(line):
         return Heading(len(hashed.group(1)), hashed.group(2))
     if marked := marked_heading(line):
         return marked
     if not could_be_heading(line):
         return None
-    if _RULE.fullmatch(below) and opens_stanza:
+    if _RULE.fullmatch(below) and is_apart:
         return Heading(2, line)
     heads_text = bool(below) and not could_be_heading(below)
     if heads_text and re.match(r"\d{1,2}(?:\.\d{1,2})*[.、 ]\D", line) and not below[0].isdigit():
         return Heading(6, line)
-    if opens_stanza and _is_bare(line) and (heads_text or line.isupper() or _ITEM.match(below)):
+    is_terse = _is_bare(line) and (not has_han(line) or len(line) <= _LONGEST_UNMARKED_HEADING)
+    if is_apart and is_terse and (heads_text or line.isupper() or _ITEM.match(below)):
         return Heading(6, line.rstrip(":："))
     return None
 

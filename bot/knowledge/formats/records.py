@@ -10,7 +10,7 @@ from bot.knowledge.catalog import punctuation
 from bot.knowledge.formats.limits import check_cells
 from bot.knowledge.formats.number_formats import shown
 from bot.knowledge.problems import Unreadable
-from bot.knowledge.sheets.headers import is_price, parse_header
+from bot.knowledge.sheets.headers import is_price, parse_header, with_unit
 from bot.knowledge.vocabulary import label, language_of, means
 
 Record = dict[tuple[str, ...], str]
@@ -144,12 +144,12 @@ def _text(value: Any) -> str:
 
 
 def _amount(value: dict[str, Any]) -> str:
-    """{"value": 5, "unit": "kg"} as "5 kg"."""
+    """{"value": 5, "unit": "kg"} as "5kg"."""
     units = [key for key in value if means(key, "headers.sold_by")]
     if len(value) != 2 or len(units) != 1:
         return ""
     number = next(item for key, item in value.items() if key not in units)
-    return "" if isinstance(number, dict | list) else f"{shown(number)} {shown(value[units[0]])}"
+    return "" if isinstance(number, dict | list) else with_unit(shown(number), shown(value[units[0]]))
 
 
 def _is_nested(value: Any) -> bool:

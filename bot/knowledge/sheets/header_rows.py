@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 from bot.knowledge.sheets.cells import is_number, is_on_request
 from bot.knowledge.sheets.headers import Header, is_price, is_unit, parse_header
@@ -17,7 +17,7 @@ _LONGEST_HEADER = 40
 
 def distinct(row: Row) -> list[str]:
     """The row's filled cells; a merged one counts once."""
-    return list(dict.fromkeys(filter(None, row.cells)))
+    return [cell for cell, _ in groupby(row.cells) if cell]
 
 
 def find_header(rows: Sequence[Row], start: int) -> tuple[int, bool]:

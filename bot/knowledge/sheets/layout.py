@@ -21,6 +21,7 @@ from bot.knowledge.vocabulary import is_header_word, label, means
 
 _SENTENCE = re.compile(r"[。，；！]|[:：]\s*\S|\.$|^[*※#]")
 _SECTION_MARKS = re.compile(r"^(?:[一二三四五六七八九十]+[、.]|[【\[■●◆▶=—-]+)\s*|\s*[】\]:：=—-]+$")
+_SPLIT_NUMBER = re.compile(r"[$¥￥€£]?\d{1,3},\d{3}(?:\.\d+)?元?")
 _LONGEST_SECTION = 30
 
 
@@ -30,6 +31,8 @@ class Layout:
     notes: list[Row] = field(default_factory=list)
     """Rows that belong to no table."""
     totals: list[Row] = field(default_factory=list)
+    overlong: list[Row] = field(default_factory=list)
+    """Rows with more cells than their header, from a comma that was not quoted."""
 
 
 def find_tables(grid: Grid, rules: FileRules) -> Layout:
@@ -37,18 +40,23 @@ def find_tables(grid: Grid, rules: FileRules) -> Layout:
     rows = [
         Row(at, (*map(tidy, cells), *[""] * (width - len(cells)))) for at, cells in enumerate(grid.rows, 1)
     ]
-    finder = _Finder(rows, fixed=grid.has_header or bool(rules.header_row))
+    finder = _Finder(
+        rows, [len(cells) for cells in grid.rows], fixed=grid.has_header or bool(rules.header_row)
+    )
     finder.read(max(rules.header_row - 1, 0))
     tables = [part for table in finder.layout.tables for part in _side_by_side(table)]
     tables = [_upright(_without_empty_columns(table), rules.transposed) for table in tables if table.rows]
+    if len(tables) > 1:
+        tables = [_titled(table) for table in tables]
     return replace(finder.layout, tables=[replace(table, sheet=grid.sheet) for table in tables if table.rows])
 
 
 class _Finder:
     """Reads down the rows, one table after another. With `fixed`, there is one, and its header is known."""
 
-    def __init__(self, rows: list[Row], fixed: bool) -> None:
+    def __init__(self, rows: list[Row], widths: list[int], fixed: bool) -> None:
         self._rows = rows
+        self._widths = widths
         self._fixed = fixed
         self.layout = Layout()
 
@@ -82,6 +90,10 @@ class _Finder:
         end = self._end_of_table(first, top if has_header else None)
         repeats = {row.cells for row in self._rows[start:first]}
         body = [row for row in self._rows[first:end] if row.cells not in repeats]
+        if has_header:
+            width = max(self._widths[start:first])
+            self.layout.overlong += [row for row in body if any(row.cells[width:]) and len(distinct(row)) > 1]
+            body = [_fitted(row, width) if any(row.cells[width:]) else row for row in body]
         self.layout.tables.append(Table(tuple(headers), tuple(self._data_rows(body, headers)), title))
         return end
 
@@ -119,6 +131,25 @@ class _Finder:
 
     def _is_wide(self, at: int) -> bool:
         return len(distinct(self._rows[at])) > 1
+
+
+def _fitted(row: Row, width: int) -> Row:
+    """Undo the split of $1,299 where that is the only way to read it; else the last cell takes the rest."""
+    cells = list(row.cells)
+    while not cells[-1]:
+        cells.pop()
+    splits = [at for at, pair in enumerate(pairwise(cells)) if _SPLIT_NUMBER.fullmatch(",".join(pair))]
+    if len(splits) == len(cells) - width:
+        for at in reversed(splits):
+            cells[at : at + 2] = [",".join(cells[at : at + 2])]
+    cells[width - 1 :] = [", ".join(filter(None, cells[width - 1 :]))]
+    return replace(row, cells=(*cells, *[""] * (len(row.cells) - len(cells))))
+
+
+def _titled(table: Table) -> Table:
+    """One of several tables may have its title where the name's header would be: "Soups, Price"."""
+    corner = table.headers[0].name
+    return table if table.title or is_header_word(corner) else replace(table, title=corner)
 
 
 def _is_heading(text: str) -> bool:

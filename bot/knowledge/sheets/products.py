@@ -125,6 +125,8 @@ def _is_numeric(numbers: list[Cell], cells: list[Cell | None]) -> bool:
 def _price_units(table: Table, at: int) -> list[str]:
     """Each row's unit for a bare price, with what a column such as 单位 or Currency adds."""
     unit = table.headers[at].unit or _usual_currency(table, at)
+    if unit in ("万", "萬"):
+        unit += label("zh", "currency")
     units = [unit] * len(table.rows)
     for column in table.columns_meaning("sold_by"):
         units = [_per(unit, row.cells[column]) for unit, row in zip(units, table.rows, strict=True)]

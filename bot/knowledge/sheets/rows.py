@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.evidence import Source
 from bot.knowledge.catalog import punctuation
@@ -37,7 +38,14 @@ def row_passages(table: Table, rows: list[Row], file: str, title: str) -> Iterat
 
 def faq_entries(table: Table, columns: FaqColumns, file: str) -> Iterator[Source | Problem]:
     similar = [at for at in table.columns_meaning("similar") if at != columns.question]
-    answers: dict[str, str] = {}
+    used = {columns.question, columns.answer, *similar}
+    topics = [at for at in table.columns_meaning("category", "product", "model") if at not in used]
+    for at, header in enumerate(table.headers):
+        if at not in used and at not in topics and table.values(at):
+            yield Problem(
+                file, f'column "{header.text or at + 1}" is not part of the FAQ.', "note", table.sheet
+            )
+    answers: dict[tuple[str, ...], str] = {}
     for row in table.rows:
         question, answer = one_line(row.cells[columns.question]), row.cells[columns.answer]
         location = table.location(row)
@@ -47,7 +55,9 @@ def faq_entries(table: Table, columns: FaqColumns, file: str) -> Iterator[Source
             if answer:
                 yield Source(file, location, answer)
             continue
-        if answers.setdefault(squash(question), answer) != answer:
+        if answers.setdefault((squash(question), *(row.cells[at] for at in topics)), answer) != answer:
             yield Problem(file, f'"{question}" has another answer above. Keep one.', "warning", location)
         others = (one_line(part) for at in similar for part in _QUESTION_SEPARATOR.split(row.cells[at]))
-        yield faq_source(file, location, question, answer, list(filter(None, others)))
+        topic = " > ".join(filter(None, (row.section, *(one_line(row.cells[at]) for at in topics))))
+        entry = faq_source(file, location, question, answer, topic)
+        yield replace(entry, aliases=tuple(filter(None, others)))

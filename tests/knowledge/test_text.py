@@ -1,0 +1,69 @@
+import random
+
+import pytest
+
+from bot.text.decoding import decode
+from bot.text.tokens import tokens
+
+SIMPLIFIED = [
+    "名称,价格\n龙井,128\n",
+    "退货须知",
+    "签收后7天内可以退货，运费由买家承担。",
+    "name,price\n螺蛳粉,12\n",
+]
+TRADITIONAL = ["名稱,價格\n烏龍茶,128\n", "退貨須知", "簽收後7天內可以退貨，運費由買家負擔。"]
+WESTERN = [
+    "Item,Price\nCafé crème,£3\n",
+    "We’re open 9–5.",
+    "Größe,Preis\nMüsli,4€\n",
+    "Crème brûlée",
+    "Keep at 4°C",
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((text, name) for text in SIMPLIFIED for name in ("utf-8", "utf-8-sig", "gbk", "utf-16", "utf-32")),
+        *((text, name) for text in TRADITIONAL for name in ("big5", "gbk")),
+        *((text, "cp1252") for text in WESTERN),
+        *((text, name) for text in SIMPLIFIED + WESTERN for name in ("utf-16-le", "utf-16-be")),
+    ],
+)
+def test_the_encoding_is_found_even_for_a_few_words(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_binary_data_is_refused():
+    rng = random.Random(1)
+    for _ in range(200):
+        with pytest.raises(ValueError, match="UTF-8"):
+            decode(rng.randbytes(rng.randint(100, 2000)))
+
+
+def test_a_damaged_utf8_file_is_refused_by_line_rather_than_read_as_another_encoding():
+    with pytest.raises(ValueError, match="line 3"):
+        decode(("签收后七天内可以退货运费由买家承担\n" * 2).encode() + b"\xe4\xb8")
+
+
+def test_chinese_gives_characters_and_bigrams_in_simplified_script():
+    assert tokens("退貨，ＯＫ") == ["退", "货", "退货", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Returns", "returned"),
+        ("Wi-Fi", "wifi"),
+        ("plan3", "Plan 3"),
+        ("1,299", "1299"),
+        ("café's", "cafe"),
+        ("5kg", "5 KG"),
+    ],
+)
+def test_spellings_of_one_thing_give_the_same_terms(one, other):
+    assert tokens(one) == tokens(other)
+
+
+def test_codes_and_decimals_stay_whole():
+    assert tokens("E3 2.4") == ["e3", "2.4"]
