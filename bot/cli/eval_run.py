@@ -1,6 +1,5 @@
 """Runs `bot eval` behind a progress bar, and sends its results where the options ask."""
 
-import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -11,11 +10,13 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from bot.cli import terminal
 from bot.cli.eval_view import print_comparison, print_results
+from bot.errors import SettingsError
+from bot.models import health
 from bot.regression.baseline import compare, read_baseline
 from bot.regression.cases import Case
 from bot.regression.evaluation import Evaluation, Options
-from bot.regression.files import check_writable, write_whole
-from bot.regression.junit import junit_xml
+from bot.regression.files import write_whole
+from bot.regression.junit import check_destination, junit_xml
 from bot.regression.report import report
 from bot.regression.results import AgentResult, CaseResult
 
@@ -29,15 +30,15 @@ class Outputs:
 
 
 def run_cases(path: Path, cases: Sequence[Case], options: Options, outputs: Outputs) -> list[AgentResult]:
-    # The report gives each fallback with its case.
-    logging.getLogger("bot.models.health").setLevel(logging.ERROR)
     if outputs.junit:
-        check_writable(outputs.junit)
+        check_destination(outputs.junit)
+        if options.record and options.record.resolve() == outputs.junit.resolve():
+            raise SettingsError("--junit and --record name the same file. Give each its own.")
     with terminal.index_progress() as indexing:
         evaluation = Evaluation(path, cases, options, indexing)
     with closing(evaluation):
         baseline = read_baseline(outputs.baseline, evaluation.agents) if outputs.baseline else {}
-        with _progress(len(cases) * len(evaluation.agents)) as finished:
+        with _no_fallback_notices(), _progress(len(cases) * len(evaluation.agents)) as finished:
             results = evaluation.run(finished)
     if outputs.junit:
         write_whole(outputs.junit, junit_xml(path, results))
@@ -51,6 +52,16 @@ def run_cases(path: Path, cases: Sequence[Case], options: Options, outputs: Outp
     for comparison in comparisons:
         print_comparison(console, comparison)
     return results
+
+
+@contextmanager
+def _no_fallback_notices() -> Iterator[None]:
+    """The report gives each fallback beside its case."""
+    health.logger.disabled = True
+    try:
+        yield
+    finally:
+        health.logger.disabled = False
 
 
 @contextmanager

@@ -57,8 +57,8 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
 def _print_traces(console: Console, path: Path, agent: str, case: CaseResult, verbosity: int) -> None:
     for turn in case.worst_run.turns:
         # An outage has no trace worth reading: the table gives its cause.
-        is_outage = turn.reply and turn.reply.fault and turn.reply.fault.unreachable
-        if turn.reply and (verbosity or (turn.outcome != "passed" and not is_outage)):
+        is_outage = turn.reply.fault and turn.reply.fault.unreachable
+        if verbosity or (turn.outcome != "passed" and not is_outage):
             title = f"{turn.outcome.upper()} {case.case.name} ({agent}; {path}, line {turn.turn.line})"
             _line(console, title, f"bold {_STYLES[turn.outcome]}")
             print_trace(console, turn.reply, prompts=verbosity > 1)
@@ -82,8 +82,7 @@ def _print_faults(console: Console, result: AgentResult) -> None:
 
 def _why(turn: TurnResult, case: CaseResult) -> str:
     lines = [] if turn.turn.question == case.case.name else [f"Question: {one_line(turn.turn.question)}"]
-    if turn.reply:
-        lines.append(f"Answer: {shorten(one_line(turn.reply.answer), _ANSWER_LENGTH)}")
+    lines.append(f"Answer: {shorten(one_line(turn.reply.answer), _ANSWER_LENGTH)}")
     return "\n".join([*lines, *(f"✗ {reason}" for reason in turn.reasons)])
 
 

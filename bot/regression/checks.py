@@ -1,7 +1,8 @@
 """The checks that a case can make on a reply, and what each says when it fails."""
 
+import difflib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.events import STATUSES, Reply, Status
@@ -18,6 +19,7 @@ class Check:
     """One of `KEYS`, or `expected` for a CSV cell."""
     values: tuple[str, ...]
     """As typed."""
+    line: int = 0
 
     def failures(self, reply: Reply) -> list[str]:
         """Why the reply fails this check; empty if it passes."""
@@ -31,13 +33,18 @@ class Check:
         return [f"{self.key}: {kind.absent.format(_quoted(missing), actual=kind.actual(reply))}"]
 
 
-def make_check(key: str, values: list[str]) -> Check:
+def make_check(key: str, values: list[str], line: int = 0) -> Check:
     """Raises ValueError, with the remedy, for a check that could never mean what its author did."""
     if not values or not all(fold(value).strip("* \t\n") for value in values):
         raise ValueError(f"`{key}` has an empty value. Fill it in or remove it; quote a text with # in it.")
     for value in values:
         _kind(key).validate(value)
-    return Check(key, tuple(values))
+    return Check(key, tuple(values), line)
+
+
+def suggestion(mistyped: str, choices: Sequence[str]) -> str:
+    nearest = difflib.get_close_matches(fold(mistyped), choices, n=1)
+    return f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from: {', '.join(choices)}."
 
 
 def status_named(text: str) -> Status | None:

@@ -2,19 +2,24 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.agents.feedback import ANSWER_CHECK, FORMAT_CHECK
 from bot.api import Bot
 from bot.errors import QuestionError, SettingsError
+from bot.questions import clean_question
 from bot.regression.cases import Case
+from bot.regression.checks import suggestion
 from bot.regression.files import RegressionError, check_writable, error_at
 from bot.regression.recording import Entry, add_to_recording, existing_recording, read_recording
 from bot.regression.results import AgentResult, CaseResult
 from bot.regression.runner import Runner
 from bot.regression.tapes import Player, Recorder
 from bot.settings import Settings, load_settings
+from bot.text.normalise import fold
+from bot.tools.toolbox import label_of
 
 logger = logging.getLogger(__name__)
 
@@ -52,8 +57,7 @@ class Evaluation:
         with ExitStack() as bots:
             self._entrants = [self._entrant(settings, bots, indexing) for settings in self._settings()]
             self._check_tape_is_used()
-            for entrant in self._entrants:
-                _check_questions(entrant.bot, path, cases)
+            _check_turns(path, cases, _tool_names(self._entrants[0].bot))
             self._bots = bots.pop_all()
 
     @property
@@ -88,7 +92,7 @@ class Evaluation:
             player = Player(entries, settings.redact)
             model = ", ".join(sorted({entry.model for entry in entries.values()}))
         bot = Bot(settings=settings, log=False, tape=player or recorder, progress=indexing)
-        bots.enter_context(closing(bot))
+        bots.enter_context(bot)
         return _Entrant(bot, None, None) if bot.agent == "offline" else _Entrant(bot, model, recorder)
 
     def _entries_to_replay(self, agent: str | None) -> dict[str, Entry]:
@@ -115,8 +119,6 @@ class Evaluation:
                 entrant.recorder.finish(result)
             finished(result)
 
-        # Otherwise the first agent's time would include loading the libraries.
-        entrant.bot.warm_up()
         runner = Runner(entrant.bot, repeat=self._options.repeat, jobs=self._options.jobs)
         return AgentResult(entrant.bot.agent, entrant.model, runner.run(self._cases, on_finished))
 
@@ -137,9 +139,20 @@ class Evaluation:
             logger.warning(message, len(entries), total, self._options.record)
 
 
-def _check_questions(bot: Bot, path: Path, cases: Sequence[Case]) -> None:
+def _tool_names(bot: Bot) -> list[str]:
+    names = [name for tool in bot.tools for name in (tool.name, label_of(tool)) if name]
+    return [fold(name) for name in (*names, ANSWER_CHECK, FORMAT_CHECK)]
+
+
+def _check_turns(path: Path, cases: Sequence[Case], tools: list[str]) -> None:
     for turn in (turn for case in cases for turn in case.turns):
         try:
-            bot.check_question(turn.question)
+            clean_question(turn.question)
         except QuestionError as error:
             raise error_at(path, turn.line, str(error)) from error
+        # A mistyped name under `not_tools` would pass for ever.
+        for check in (check for check in turn.checks if check.key in ("tools", "not_tools")):
+            if unknown := [name for name in check.values if fold(name) not in tools]:
+                raise error_at(
+                    path, check.line, f"unknown tool `{unknown[0]}`. {suggestion(unknown[0], tools)}"
+                )

@@ -25,7 +25,7 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise RegressionError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except ValueError as error:
-        raise RegressionError(f"Cannot read {path}: it is not text. Save it as UTF-8.") from error
+        raise RegressionError(f"Cannot read {path}: {error}.") from error
 
 
 def read_versioned(path: Path, format_name: str, version: int, remedy: str) -> dict[str, Any]:

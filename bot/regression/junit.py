@@ -5,8 +5,16 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from bot.events import Reply
+from bot.regression.files import RegressionError, check_writable, read_text
 from bot.regression.results import AgentResult, CaseResult, TurnResult, total_seconds
 from bot.text.normalise import printable
+
+
+def check_destination(path: Path) -> None:
+    """In `--junit questions.yaml`, the file was meant as the cases."""
+    check_writable(path)
+    if path.is_file() and read_text(path).lstrip()[:1] not in ("", "<"):
+        raise RegressionError(f"{path} is not XML, and would be overwritten. Give --junit another file.")
 
 
 def junit_xml(path: Path, results: Sequence[AgentResult]) -> bytes:
@@ -50,17 +58,12 @@ def _add_case(suite: Element, result: CaseResult, place: dict[str, str]) -> None
 
 
 def _transcript(result: TurnResult) -> str:
+    reply = result.reply
     lines = [f"Question: {result.turn.question}"]
-    if reply := result.reply:
-        for step in reply.steps:
-            lines += [
-                f"Action: {step.tool}",
-                f"Action Input: {step.input}",
-                f"Observation: {step.observation}",
-            ]
-        lines += [f"Rejected draft: {review.draft}" for review in reply.reviews if not review.accepted]
-        lines.append(f"Answer: {reply.answer}")
-    return "\n".join([*lines, *result.reasons])
+    for step in reply.steps:
+        lines += [f"Action: {step.tool}", f"Action Input: {step.input}", f"Observation: {step.observation}"]
+    lines += [f"Rejected draft: {review.draft}" for review in reply.reviews if not review.accepted]
+    return "\n".join([*lines, f"Answer: {reply.answer}", *result.reasons])
 
 
 def _time(replies: list[Reply]) -> str:

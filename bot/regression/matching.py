@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from bot.text.figures import Figure, convert, find_figures
+from bot.text.figures import Figure, convert, dimension, find_figures
 from bot.text.normalise import fold, one_line
 
 _PAUSE_BETWEEN_NUMBERS = re.compile("(?<=[0-9])，(?=[0-9])")
@@ -84,8 +84,8 @@ def _is_within(date: str, wanted: str) -> bool:
 
 
 def _values(figure: Figure, unit: str) -> list[Decimal | None]:
-    """The figure's values in `unit`. A number without a unit may be in any."""
-    if not unit or figure.unit in ("", unit):
+    """The figure's values in `unit`. Only money may go without its unit: other bare numbers may be names."""
+    if unit in ("", figure.unit) or (not figure.unit and dimension(unit) == "money"):
         return [*_ends(figure)]
     return [convert(end, figure.unit, unit) for end in _ends(figure)]
 

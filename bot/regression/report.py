@@ -46,17 +46,18 @@ def _case(result: CaseResult) -> dict[str, Any]:
 
 
 def _turn(result: TurnResult) -> dict[str, Any]:
-    turn = {"question": result.turn.question, "outcome": result.outcome, "reasons": list(result.reasons)}
-    if not (reply := result.reply):
-        return turn
-    answer = {
+    reply = result.reply
+    return {
+        "question": result.turn.question,
+        "outcome": result.outcome,
+        "reasons": list(result.reasons),
         "answer": reply.answer,
         "status": reply.status,
         "agent": reply.agent,
         "sources": [source.citation for source in reply.sources],
         "fault": reply.fault and reply.fault.kind,
+        **({} if result.outcome == "passed" else _trace(reply)),
     }
-    return turn | answer | ({} if result.outcome == "passed" else _trace(reply))
 
 
 def _trace(reply: Reply) -> dict[str, Any]:

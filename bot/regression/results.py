@@ -14,7 +14,7 @@ Outcome = Literal["passed", "failed", "error"]
 @dataclass(frozen=True)
 class TurnResult:
     turn: Turn
-    reply: Reply | None
+    reply: Reply
     failures: tuple[str, ...] = ()
     error: str = ""
 
@@ -63,7 +63,7 @@ class CaseResult:
 
     @property
     def replies(self) -> list[Reply]:
-        return [turn.reply for run in self.runs for turn in run.turns if turn.reply]
+        return [turn.reply for run in self.runs for turn in run.turns]
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,18 @@
 
 import asyncio
 import uuid
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import AsyncGenerator, Callable, Sequence
 
 from bot import background
-from bot.errors import BotError
+from bot.api import Bot
 from bot.events import Reply
 from bot.regression.cases import Case, Turn
 from bot.regression.results import CaseResult, Run, TurnResult
 from bot.regression.tapes import RunId, current_run
 
-if TYPE_CHECKING:
-    from bot.api import Bot
-
 
 class Runner:
-    def __init__(self, bot: "Bot", *, repeat: int = 1, jobs: int = 1) -> None:
+    def __init__(self, bot: Bot, *, repeat: int = 1, jobs: int = 1) -> None:
         self._bot = bot
         self._repeat = repeat
         self._places = asyncio.Semaphore(jobs)
@@ -25,10 +21,12 @@ class Runner:
     def run(self, cases: Sequence[Case], finished: Callable[[CaseResult], None]) -> tuple[CaseResult, ...]:
         """Results in the cases' order. `finished` hears of each as it ends, on another thread."""
 
-        async def run_all() -> tuple[CaseResult, ...]:
-            return tuple(await asyncio.gather(*(self._run_case(case, finished) for case in cases)))
+        async def run_all() -> AsyncGenerator[CaseResult, None]:
+            for result in await asyncio.gather(*(self._run_case(case, finished) for case in cases)):
+                yield result
 
-        return background.run(run_all())
+        # Unlike `background.run`, this wait yields to Ctrl-C on Windows too.
+        return tuple(background.iterate(run_all()))
 
     async def _run_case(self, case: Case, finished: Callable[[CaseResult], None]) -> CaseResult:
         runs = await asyncio.gather(*(self._converse(case, number) for number in range(self._repeat)))
@@ -42,17 +40,11 @@ class Runner:
         results = []
         async with self._places:
             for turn in case.turns:
-                results.append(await self._ask(case, turn, session))
+                reply = await self._bot.aask(turn.question, session=session)
+                results.append(_judge(case, turn, reply))
                 if results[-1].error:
                     break
         return Run(tuple(results))
-
-    async def _ask(self, case: Case, turn: Turn, session: str) -> TurnResult:
-        try:
-            reply = await self._bot.aask(turn.question, session=session)
-        except BotError as error:
-            return TurnResult(turn, None, error=str(error))
-        return _judge(case, turn, reply)
 
 
 def _judge(case: Case, turn: Turn, reply: Reply) -> TurnResult:

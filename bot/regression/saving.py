@@ -39,7 +39,7 @@ def save_case(replies: Sequence[Reply], path: Path, name: str | None = None) -> 
 
 
 def _checks(reply: Reply) -> dict[str, Any]:
-    wanted = {"status": [reply.status], "contains": list(reply.candidates)}
+    wanted: dict[str, list[str]] = {"status": [reply.status], "contains": list(reply.candidates)}
     if reply.status == "answered" and reply.sources:
         wanted |= _facts(reply)
         wanted["cites"] = [source.file for source in reply.sources if source.kind != "outside"]
@@ -55,22 +55,30 @@ def _checks(reply: Reply) -> dict[str, Any]:
 
 def _facts(reply: Reply) -> dict[str, list[str]]:
     """What the answer took from the folder, without the wording around it."""
-    figures = [figure.text for figure in find_figures(reply.answer)]
     products = [source for source in reply.sources if source.kind == "product"]
-    texts = [source.title for source in products]
-    texts += [value for source in products for _, value in source.fields if not find_figures(value)]
+    names = [source.title for source in products]
+    cells = [value for source in products for _, value in source.fields if not _amounts(value)]
+    texts = [text for text in (*names, *cells) if has_text(reply.answer, text)]
+    figures = [figure.text for figure in find_figures(reply.answer)]
+    figures = [figure for figure in figures if not any(has_text(name, figure) for name in names)]
     quoted = _quoted_clauses(reply) if reply.agent == "offline" else []
-    if not quoted and all(has_text(reply.question, figure) for figure in figures):
+    has_new_amount = any(not has_text(reply.question, amount) for amount in _amounts(reply.answer))
+    if not (quoted or has_new_amount or set(texts) & set(cells)):
         texts += _shared_phrases(reply)
     return {"figures": figures, "contains": texts, "says": quoted}
 
 
+def _amounts(text: str) -> list[str]:
+    """The figures that are surely facts. A bare number may be part of a name."""
+    return [figure.text for figure in find_figures(text) if figure.unit or not figure.text.isdigit()]
+
+
 def _quoted_clauses(reply: Reply) -> list[str]:
-    documents = [source.text for source in reply.sources if source.kind != "product"]
+    passages = [source.text for source in reply.sources if source.kind != "product"]
     return [
         clause
         for clause in clauses(reply.answer)
-        if squash(clause) and not find_figures(clause) and any(has_text(text, clause) for text in documents)
+        if squash(clause) and not _amounts(clause) and any(has_text(text, clause) for text in passages)
     ]
 
 

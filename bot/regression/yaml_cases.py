@@ -4,7 +4,6 @@ The file is read as nodes, never as values. Nodes know their lines and their dup
 `23.10`, `16:00`, `no` and `0123` as the text that was typed.
 """
 
-import difflib
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -14,13 +13,13 @@ import yaml
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from bot.regression.cases import Case, Turn
-from bot.regression.checks import KEYS, Check, make_check
+from bot.regression.checks import KEYS, Check, make_check, suggestion
 from bot.regression.files import RegressionError, error_at
 from bot.text.normalise import one_line
 
 _TURN_KEYS = ("question", *KEYS)
 _CASE_KEYS = ("name", "turns", *_TURN_KEYS)
-# Words for a key that are too unlike it for difflib.
+# Words for a key that are too unlike it to be taken for a slip.
 _USUAL_WORDS = {
     "question": ("q", "ask", "input", "user", "问题"),
     "contains": ("answer", "expect", "expected", "includes", "期望", "答案"),
@@ -63,7 +62,7 @@ def parse_yaml(text: str, path: Path) -> list[Case]:
             path, line, f"there is a control character (U+{error.character:04X}). Delete it."
         ) from error
     except RecursionError as error:
-        raise error_at(path, 1, f"the brackets nest too deeply. {_SHAPE}") from error
+        raise error_at(path, 1, f"the lists nest too deeply. {_SHAPE}") from error
 
 
 def documents(text: str) -> list[Node]:
@@ -125,7 +124,7 @@ def _check(name: str, key: Node, value: Node) -> Check:
     else:
         values = [_text(value, name)]
     try:
-        return make_check(name, values)
+        return make_check(name, values, _line(key))
     except ValueError as error:
         raise _Mistake(key, str(error)) from error
 
@@ -150,18 +149,13 @@ def _fields(node: Node, allowed: Sequence[str]) -> _Fields:
     for key, value in node.value:
         name = _text(key, "a key")
         if name not in allowed:
-            raise _Mistake(key, f"unknown key `{name}`. {_suggestion(name, allowed)}")
+            meant = next((known for known in allowed if name.lower() in _USUAL_WORDS.get(known, ())), name)
+            raise _Mistake(key, f"unknown key `{name}`. {suggestion(meant, allowed)}")
         if name in fields:
             remedy = "Start a new case or turn with `- `" if name not in KEYS else "Give one list: [a, b]"
             raise _Mistake(key, f"`{name}` is already on line {_line(fields[name][0])}. {remedy}.")
         fields[name] = (key, value)
     return fields
-
-
-def _suggestion(name: str, allowed: Sequence[str]) -> str:
-    meant = [key for key in allowed if name.lower() in _USUAL_WORDS.get(key, ())]
-    nearest = meant or difflib.get_close_matches(name.lower(), allowed, n=1)
-    return f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from: {', '.join(allowed)}."
 
 
 def _text(node: Node, name: str) -> str:

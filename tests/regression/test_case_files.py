@@ -124,8 +124,8 @@ def test_nameless_cases_with_one_question_are_numbered():
         ("- question: a\n  contains:b\n", 2, "space after"),
         ("- question: a\n\u3000contains: b\n", 2, "ordinary spaces"),
         ('- question: "a\n  contains: b\n' + YAML, 1, "invalid YAML"),
-        ("- question: a\n  contains: \x07\n", 2, "control character"),
-        ("[" * 5000, 1, "too deeply"),
+        (YAML * 3 + "  says: \x07\n", 10, "control character"),
+        ("- " * 1000, 1, "too deeply"),
     ],
     ids=lambda value: str(value)[:30],
 )

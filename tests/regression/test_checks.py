@@ -69,6 +69,7 @@ def test_contains_forgives_spelling_but_not_another_number(wanted, answer, expec
         ("1.5kg", "重1500克", True),
         ("8年", "8万公里或8个月", False),
         ("2年", "质保两年", True),
+        ("3年", "Kettle 3 的质保是2年", False),
         ("16:00", "下午4点前下单", True),
         ("16:00", "17:00前下单", False),
         ("2003年", "成立于2003年7月", True),

@@ -64,13 +64,6 @@ def command(
         raise SettingsError("--record and --replay cannot be used together. Record first, then replay.")
     path = file or default_file(load_settings(data).data)
     cases = select(load_cases(path), filters or (), path)
-    _refuse_shared_files([path, record, replay, junit, baseline])
     options = Options(data, tuple(agent or ()), repeat, jobs, record, replay)
     results = run_cases(path, cases, options, Outputs(junit, baseline, as_json, verbose))
     raise typer.Exit(_EXIT_CODES[worst(case.outcome for result in results for case in result.cases)])
-
-
-def _refuse_shared_files(paths: list[Path | None]) -> None:
-    files = [path.resolve() for path in paths if path]
-    if twice := [path for path in files if files.count(path) > 1]:
-        raise SettingsError(f"{twice[0]} is given for two purposes. Give each option a file of its own.")

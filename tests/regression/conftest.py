@@ -1,0 +1,3 @@
+from tests.regression.shop import bot, shop
+
+__all__ = ["bot", "shop"]
