@@ -25,7 +25,7 @@ KINDS = (
     Kind("phone", ("phone",), required=True, concept="phone"),
     Kind("link", ("link", "email"), required=True),
     Kind("clock", ("time",), required=True, concept="hours"),
-    Kind("duration", ("duration", "age"), required=True),
+    Kind("duration", ("duration", "age", "date"), required=True),
     Kind("ratio", ("ratio", "discount"), required=True),
     Kind("money", ("money", "ratio", "discount"), required=True, concept="price"),
     Kind("length", ("length", "duration"), required=True),

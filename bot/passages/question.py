@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bot.passages.kinds import KINDS, Kind, expected_kind
 from bot.passages.spelling import BREAK, chinese_words, index_terms, part_of_speech, spell
@@ -16,7 +17,7 @@ _LONGEST_QUESTION = 400
 _CLAUSE_END = re.compile(rf"[,;!?。]|\.\s|(?<=[{HAN}])\s+(?=[{HAN}])")
 _NUMBER = re.compile(r" ?[\d.]+ ?|[零一二两三四五六七八九十百千万半几]+.?")
 _NOUNS = ("n", "j", "vn")
-_STORY, _SUBSTANTIAL = 0.4, 0.45
+_STORY, _SUBSTANTIAL = 0.4, 0.225
 _KNOWN_ELSEWHERE = 0.7
 _COMPOUND, _SCATTERED, _FRAGMENT, _INSIDE_A_WORD = 0.85, 0.7, 0.35, 0.5
 
@@ -52,6 +53,10 @@ class Term:
     kind: Kind | None = None
     """A figure of this kind says the same: a sum is a price."""
 
+    @property
+    def is_substantial(self) -> bool:
+        return self.weight * self.need >= _SUBSTANTIAL
+
     def strength(self, spelt: str) -> float:
         """How surely the text mentions this term, from 0 to 1."""
         best = 0.0
@@ -59,11 +64,13 @@ class Term:
             if closeness > best and form in spelt:
                 stands_alone = len(form) > 1 or form in chinese_words(spelt)
                 best = max(best, closeness if stands_alone else closeness * _INSIDE_A_WORD)
-        if best < _COMPOUND and self.parts:
+        if best >= _COMPOUND:
+            return best
+        if self.parts:
             best = max(best, _COMPOUND * min(part.strength(spelt) for part in self.parts))
         if best < _SCATTERED and _is_scattered(self.word, spelt):
             return _SCATTERED
-        return max([best, *(closeness for fragment, closeness in self.fragments if fragment in spelt)])
+        return max(best, next((closeness for fragment, closeness in self.fragments if fragment in spelt), 0))
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,11 @@ class Question:
     kind: Kind | None = None
     products: Term | None = None
     """Any name or category of the products under discussion."""
+
+    @cached_property
+    def pairs(self) -> frozenset[str]:
+        """Neighbouring Han characters, fillers included."""
+        return frozenset(key for key in index_terms(self.spelt) if len(key) == 2 and has_han(key))
 
     def search_weights(self) -> dict[str, float]:
         """A query for the index, in which no term gains by having many or long spellings."""
@@ -98,7 +110,8 @@ def parse_question(text: str, vocabulary: Vocabulary, about: Sequence[str] = ())
     # Customers tell their story first and ask last. Once the question has a subject, the story counts for little.
     for clause in reversed([spell(clause) for clause in _CLAUSE_END.split(text) if clause.strip()]):
         is_story = (
-            any(term.weight * term.need >= _SUBSTANTIAL for term in terms) and expected_kind(clause) is None
+            any(term.weight * term.need >= 2 * _SUBSTANTIAL for term in terms)
+            and expected_kind(clause) is None
         )
         words = content_words(_without(names, clause), vocabulary)
         for word in words:
@@ -189,7 +202,7 @@ def _with_implied_topic(terms: list[Term], kind: Kind | None, vocabulary: Vocabu
     if kind is None or not kind.concept or any(term.kind == kind for term in terms):
         return terms
     word = general_thesaurus().words[kind.concept][0]
-    has_subject = any(term.weight * term.need >= _SUBSTANTIAL / 2 for term in terms)
+    has_subject = any(term.is_substantial for term in terms)
     return [*terms, _term(word, HINT if has_subject else SUBJECT, vocabulary)]
 
 
@@ -200,6 +213,6 @@ def _products(names: list[str], vocabulary: Vocabulary) -> Term | None:
 
 def _is_scattered(word: str, spelt: str) -> bool:
     """Short forms keep the characters of the long one in order: 专票 for 专用发票."""
-    if not 2 <= len(word) <= 4 or " " in word or not all(character in spelt for character in word):
+    if not 2 <= len(word) <= 4 or " " in word or word[0] not in spelt or word[-1] not in spelt:
         return False
     return re.search("[^|]{0,2}".join(word), spelt) is not None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.passages.question import Question
 from bot.passages.scoring import MENTIONED, Match
-from bot.passages.spelling import spell
+from bot.passages.spelling import chinese_words, spell
 from bot.passages.statements import Passage, Statement
 from bot.passages.thesaurus import asking_words
 from bot.text.normalise import has_han, shorten
@@ -13,8 +13,9 @@ from bot.text.normalise import has_han, shorten
 SHORT_ANSWER = 200
 """In Han characters. English needs about twice as many letters for the same content."""
 _LONGEST_LIST = 500
-_RIVAL = 0.85
+_RIVAL = 0.7
 _CLAUSE = re.compile(r".+?(?:[，；]|[,;]\s|$)", re.DOTALL)
+_FIRST_PHRASE = re.compile(r"[，。！,.!]")
 _LISTED = ("item", "step", "row")
 
 
@@ -22,7 +23,7 @@ def quote(question: Question, matches: Sequence[Match]) -> str:
     """`matches` are one passage's, best first."""
     best, passage = matches[0], matches[0].passage
     if best.statement.shape == "answer":
-        return best.statement.text
+        return _faq_answer(passage)
     is_list = best.statement.shape in (*_LISTED, "lead")
     places = _from_list(question, matches) if is_list else _from_prose(question, matches)
     text = set_out(passage, places)
@@ -33,11 +34,26 @@ def quote(question: Question, matches: Sequence[Match]) -> str:
     return headed if fits and _needs_heading(question, passage, text) else text
 
 
+def _faq_answer(passage: Passage) -> str:
+    """A bare "yes" might be "no" to the question as the customer put it, so it comes with its own."""
+    answer = passage.statements[0].text
+    opens_with_verdict = spell(_FIRST_PHRASE.split(answer, maxsplit=1)[0]) in asking_words("verdicts")
+    return f"{passage.heading}\n{answer}" if opens_with_verdict else answer
+
+
 def opening(passage: Passage) -> str:
     """The start of a passage, for a customer who asks for it by its heading."""
     has_list = any(statement.shape in _LISTED for statement in passage.statements)
     places = _fitting(passage, range(len(passage.statements)), _LONGEST_LIST if has_list else SHORT_ANSWER)
     return shorten(_with_heading(passage, set_out(passage, places)), 2 * _LONGEST_LIST)
+
+
+def label(match: Match) -> str:
+    """A few words that, asked as a question, bring this statement back."""
+    passage = match.passage
+    if passage.heading and (match.statement.shape == "answer" or match.statement.shown in opening(passage)):
+        return passage.heading
+    return match.statement.shown.rstrip("。.")
 
 
 def set_out(passage: Passage, places: Iterable[int]) -> str:
@@ -123,9 +139,26 @@ def _companions(question: Question, matches: Sequence[Match]) -> Iterable[int]:
         yield best.place - 1
     if best.place + 1 in beside and _qualifies(statements[best.place + 1]):
         yield best.place + 1
-    yield from (match.place for match in others[:2] if match.rank >= _RIVAL * best.rank)
-    if best.place + 1 in beside and (_asks_only_heading(question, best) or not best.kind):
-        yield best.place + 1
+    yield from (
+        match.place for match in others[:2] if _said(question, match) >= _RIVAL * _said(question, best) > 0
+    )
+    if _asks_only_heading(question, best):
+        yield from beside & {best.place + 1}
+    if not best.kind:
+        yield from (
+            place for place in beside & {best.place + 1} if _share_a_word(best.statement, statements[place])
+        )
+
+
+def _said(question: Question, match: Match) -> float:
+    """How much of the question the statement itself speaks to."""
+    pairs = zip(question.terms, match.own, strict=True)
+    return match.kind / 2 + sum(term.weight * own for term, own in pairs if own >= MENTIONED)
+
+
+def _share_a_word(first: Statement, second: Statement) -> bool:
+    shared = chinese_words(first.spelt) & chinese_words(second.spelt)
+    return any(len(word) > 1 for word in shared - asking_words("fillers"))
 
 
 def _gain(question: Question, best: Match, other: Match) -> float:
@@ -148,11 +181,12 @@ def _qualifies(statement: Statement) -> bool:
 
 def _asks_only_heading(question: Question, match: Match) -> bool:
     heading = match.passage.spelt_heading
-    pairs = zip(question.terms, match.own, strict=True)
-    return not any(term.need > 0.5 and own >= MENTIONED > term.strength(heading) for term, own in pairs)
+    return all(term.strength(heading) >= MENTIONED for term in question.terms if term.is_substantial)
 
 
 def _needs_heading(question: Question, passage: Passage, text: str) -> bool:
+    if any(word in passage.spelt_heading for word in asking_words("negations")):
+        return True
     spelt = spell(text)
     return any(
         term.strength(passage.spelt_heading) >= MENTIONED > term.strength(spelt) for term in question.terms

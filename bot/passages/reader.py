@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 from bot.evidence import Evidence, Source
 from bot.passages.question import Question, parse_question
-from bot.passages.quoting import opening, quote
-from bot.passages.scoring import Match, confidence, coverage, match_statements
+from bot.passages.quoting import label, opening, quote
+from bot.passages.scoring import Match, confidence, coverage, match_statements, support
 from bot.passages.trimming import trim
 from bot.passages.vocabulary import Vocabulary
 from bot.text.normalise import squash
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 _SEARCHED, _MOST_SOURCES, _MOST_CANDIDATES = 10, 5, 3
 _EVIDENCE_CHARACTERS, _FIRST_SOURCE, _LATER_SOURCE, _SMALLEST_SOURCE = 1200, 600, 300, 80
 _RELEVANT, _UNSURE, _SURE = 0.1, 0.44, 0.53
-_WORTH_SHOWING = 0.4
+_WORTH_READING, _WORTH_SHOWING = 0.25, 0.4
+_ABOUT_ANOTHER_PRODUCT = 0.55
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,12 @@ class DocumentReader:
     def retrieve(self, question: str, about: Sequence[str] = ()) -> Evidence:
         """The few passages that bear on the question, best first. `about` names the products meant."""
         asked = self._parse(question, tuple(about))
-        found = self._knowledge.search_terms(asked.search_weights(), _SEARCHED)
-        groups = self._rank(question, asked, found)
+        groups = self._rank(question, asked, self._search(question, asked))
         relevant = [
             group
             for group in groups
             if _is_named(question, group[0])
-            or (group[0].support >= _RELEVANT and group[0].rank >= _WORTH_SHOWING * groups[0][0].rank)
+            or (support(asked, group[0]) >= _RELEVANT and group[0].rank >= _WORTH_SHOWING * groups[0][0].rank)
         ]
         return Evidence(tuple(_within_budget(relevant[:_MOST_SOURCES])))
 
@@ -66,14 +66,35 @@ class DocumentReader:
         if _is_named(question, best):
             text = best.statement.text if best.source.kind == "faq" else opening(best.passage)
             return Excerpt(text, (best.source,), "sure", 1.0)
-        score = confidence(asked, best)
+        score = self._confidence(asked, best)
         if score < _UNSURE:
             return None
         if score >= _SURE:
             return Excerpt(quote(asked, groups[0]), (best.source,), "sure", score)
-        labels = (_label(group[0]) for group in groups if confidence(asked, group[0]) >= _UNSURE)
+        labels = (label(group[0]) for group in groups if self._confidence(asked, group[0]) >= _UNSURE)
         candidates = tuple(dict.fromkeys(labels))[:_MOST_CANDIDATES]
         return Excerpt(quote(asked, groups[0]), (best.source,), "unsure", score, candidates)
+
+    def _search(self, question: str, asked: Question) -> list[Source]:
+        weights = self._vocabulary.without_commonest(asked.search_weights())
+        # A question with no word of substance may still be a heading that was offered as a candidate.
+        found = (
+            self._knowledge.search_terms(weights, _SEARCHED)
+            if asked.terms
+            else self._knowledge.search(question)
+        )
+        entry = self._knowledge.faq_entry(question)
+        if entry and not any((source.file, source.text) == (entry.file, entry.text) for source in found):
+            return [entry, *found]
+        return [source for source in found if source.score >= _WORTH_READING * found[0].score]
+
+    def _confidence(self, asked: Question, match: Match) -> float:
+        is_ours = not asked.products or asked.products.strength(
+            match.statement.spelt + match.passage.spelt_title
+        )
+        if not is_ours and self._vocabulary.names_a_product(match.passage.heading + match.statement.text):
+            return confidence(asked, match) * _ABOUT_ANOTHER_PRODUCT
+        return confidence(asked, match)
 
     def _parse_afresh(self, question: str, about: tuple[str, ...] = ()) -> Question:
         return parse_question(question, self._vocabulary, about)
@@ -93,8 +114,8 @@ class DocumentReader:
         terms = self._parse(match.passage.heading).terms
         echo = coverage(terms, [term.strength(asked.spelt) for term in terms])
         is_faq = match.source.kind == "faq"
-        support = match.support * min(1, 0.72 + 0.6 * echo) if is_faq else match.support
-        return replace(match, rank=match.rank + 0.4 * echo, support=support)
+        trust = min(1, 0.72 + 0.6 * echo) if is_faq else 1
+        return replace(match, rank=match.rank + 0.4 * echo, trust=trust)
 
 
 def _within_budget(groups: Sequence[Sequence[Match]]) -> Iterable[Source]:
@@ -108,9 +129,9 @@ def _within_budget(groups: Sequence[Sequence[Match]]) -> Iterable[Source]:
             return
 
 
-def _label(match: Match) -> str:
-    return match.passage.heading or match.statement.shown
-
-
 def _is_named(question: str, match: Match) -> bool:
-    return bool(match.passage.heading) and squash(question) == squash(match.passage.heading)
+    names = (match.passage.heading, *match.source.aliases)
+    return any(name and _key(name) == _key(question) for name in names)
+
+
+_key = lru_cache(maxsize=4096)(squash)

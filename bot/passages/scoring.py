@@ -1,12 +1,13 @@
 """How well each statement of some passages answers a question."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from operator import add
 
 from bot.evidence import Source
 from bot.passages.kinds import gives, has_figure
 from bot.passages.question import Question, Term
+from bot.passages.spelling import BREAK
 from bot.passages.statements import Passage, Statement, read_passage
 
 # A term counts in full in the statement itself, and for less the further away it stands.
@@ -19,7 +20,9 @@ _DOUBT = 0.12
 _DIGIT_BONUS = 0.1
 _IMPRECISE = 0.6
 _UNANCHORED = 0.78
-_SHORTLIST = 10
+_PASSAGES_READ, _SHORTLIST = 6, 8
+_TWICE, _LATENESS = 0.1, 0.002
+_DIGIT = re.compile(r"\d")
 _KIND_BONUS, _PHRASING_BONUS, _SEARCH_BONUS = 0.6, 0.8, 0.3
 _WITHOUT_REQUIRED_KIND, _WITHOUT_LIKELY_KIND = 0.45, 0.92
 
@@ -35,8 +38,8 @@ class Match:
     """The same in its headings, its lead-in and its neighbours."""
     rank: float
     """Compares statements for one question."""
-    support: float = 0.0
-    """From 0 to 1, comparable between questions: how much of what was asked is here."""
+    trust: float = 1.0
+    """Below 1 for an FAQ entry whose question is mostly about something else."""
     kind: float = 0.0
     """How surely it gives the expected kind of answer."""
 
@@ -50,17 +53,18 @@ class Match:
 
 
 def match_statements(question: Question, sources: Sequence[Source]) -> list[Match]:
-    """Every statement, best first. Only the first few are examined for figures, which is slow."""
+    """The statements of the likeliest sources, best first. Each pass is slower, and looks at fewer."""
     best_search = max((source.score for source in sources), default=0) or 1
-    matches = [
-        match for source in sources for match in _by_words(question, source, source.score / best_search)
-    ]
-    matches.sort(key=lambda match: -match.rank)
-    examined = sorted((_by_figures(question, match) for match in matches[:_SHORTLIST]), key=lambda m: -m.rank)
-    return [
-        replace(match, support=coverage(question.terms, match.strengths))
-        for match in examined + matches[_SHORTLIST:]
-    ]
+    glances = [_glance(question, source, _SEARCH_BONUS * source.score / best_search) for source in sources]
+    likeliest = sorted(glances, key=lambda glance: -glance.promise)[:_PASSAGES_READ]
+    matches = sorted((match for glance in likeliest for match in _by_words(question, glance)), key=_by_rank)
+    examined = [_by_figures(question, match) for match in matches[:_SHORTLIST]]
+    return sorted(examined, key=_by_rank) + matches[_SHORTLIST:]
+
+
+def support(question: Question, match: Match) -> float:
+    """From 0 to 1, comparable between questions: how much of what was asked is here."""
+    return match.trust * coverage(question.terms, match.strengths)
 
 
 def coverage(terms: Sequence[Term], strengths: Sequence[float]) -> float:
@@ -76,10 +80,10 @@ def coverage(terms: Sequence[Term], strengths: Sequence[float]) -> float:
 
 def confidence(question: Question, match: Match) -> float:
     """Support, less the doubt that the text is about the right subject but lacks the fact."""
-    support = match.support if _is_anchored(question, match) else match.support * _UNANCHORED
+    score = support(question, match) * (1 if _is_anchored(question, match) else _UNANCHORED)
     if question.kind is None or match.kind:
-        return support
-    return support * (_WITHOUT_REQUIRED_KIND if question.kind.required else _WITHOUT_LIKELY_KIND)
+        return score
+    return score * (_WITHOUT_REQUIRED_KIND if question.kind.required else _WITHOUT_LIKELY_KIND)
 
 
 def _is_anchored(question: Question, match: Match) -> bool:
@@ -89,25 +93,55 @@ def _is_anchored(question: Question, match: Match) -> bool:
     return any(term.need and term.weight >= 0.6 * weightiest and strength >= 0.7 for term, strength in pairs)
 
 
-def _by_words(question: Question, source: Source, search_share: float) -> Iterator[Match]:
-    passage, terms = read_passage(source), question.terms
-    table = [[term.strength(statement.spelt) for term in terms] for statement in passage.statements]
-    headed = [_in_headings(term, passage, source) for term in terms]
+def _by_rank(match: Match) -> float:
+    return -match.rank
+
+
+@dataclass(frozen=True)
+class _Glance:
+    """A passage taken as a whole."""
+
+    source: Source
+    passage: Passage
+    in_body: list[float]
+    in_headings: list[float]
+    search_bonus: float
+    promise: float
+
+
+def _glance(question: Question, source: Source, search_bonus: float) -> _Glance:
+    passage = read_passage(source)
+    body = BREAK.join(statement.spelt for statement in passage.statements)
+    in_body = [term.strength(body) for term in question.terms]
+    headed = [_in_headings(term, passage, source) for term in question.terms]
+    found = sum(
+        term.weight * best for term, best in zip(question.terms, map(max, in_body, headed), strict=True)
+    )
+    return _Glance(source, passage, in_body, headed, search_bonus, found + 2 * search_bonus)
+
+
+def _by_words(question: Question, glance: _Glance) -> Iterator[Match]:
+    passage, terms = glance.passage, question.terms
+    share = _IN_ANSWER if glance.source.kind == "faq" else 1
+    table = [
+        [
+            held and share * term.strength(statement.spelt)
+            for term, held in zip(terms, glance.in_body, strict=True)
+        ]
+        for statement in passage.statements
+    ]
     # A term that most statements have says little about which of them answers.
-    telling = [max(1, sum(row[column] >= MENTIONED for row in table)) ** -0.5 for column in range(len(terms))]
-    pairs = set(map(add, question.spelt, question.spelt[1:])) if " " not in question.spelt.strip() else set()
-    for place, statement in enumerate(passage.statements):
-        own = [strength * _IN_ANSWER for strength in table[place]] if source.kind == "faq" else table[place]
-        around = list(map(max, headed, _in_neighbours(passage, table, place)))
-        rank = _SEARCH_BONUS * search_share + _product_bonus(question, passage, statement) - 0.002 * place
-        for term, here, near, tells in zip(terms, own, around, telling, strict=True):
+    commonness = [
+        1 - max(1, sum(own >= MENTIONED for own in column)) ** -0.5 for column in zip(*table, strict=True)
+    ]
+    for place, near in enumerate(_in_neighbours(passage, table)):
+        around = tuple(map(max, glance.in_headings, near))
+        rank = glance.search_bonus + _bonus(question, passage, place)
+        for term, own, close, common in zip(terms, table[place], around, commonness, strict=True):
             rank += term.weight * (
-                max(here, near) - (1 - tells) * max(0, here - near) / 2 + 0.1 * min(here, near)
+                max(own, close) - common * max(0, own - close) / 2 + _TWICE * min(own, close)
             )
-        rank += _PHRASING_BONUS * sum(pair in statement.spelt for pair in pairs) / (len(pairs) + 4)
-        if question.kind and any(map(str.isdigit, statement.text)):
-            rank += _DIGIT_BONUS
-        yield Match(source, passage, place, tuple(own), tuple(around), rank)
+        yield Match(glance.source, passage, place, tuple(table[place]), around, rank)
 
 
 def _in_headings(term: Term, passage: Passage, source: Source) -> float:
@@ -118,25 +152,38 @@ def _in_headings(term: Term, passage: Passage, source: Source) -> float:
     )
 
 
-def _in_neighbours(passage: Passage, table: list[list[float]], place: int) -> list[float]:
-    statement, near = passage.statements[place], [0.0] * len(table[place])
-    for other_place, other in enumerate(passage.statements):
-        if other_place == place or not any(table[other_place]):
-            continue
-        if other_place == statement.lead:
-            share = _IN_LEAD
-        elif other.line == statement.line:
-            share = _ON_LINE
-        else:
-            # One row or item says nothing about the next.
-            share = 0 if statement.shape in ("row", "item") else _IN_PASSAGE
-        near = [max(best, share * strength) for best, strength in zip(near, table[other_place], strict=True)]
-    return near
+def _in_neighbours(passage: Passage, table: list[list[float]]) -> Iterator[list[float]]:
+    """For each statement, each term's strength in its lead-in, its line and its passage."""
+    lines: dict[int, list[list[float]]] = {}
+    for statement, strengths in zip(passage.statements, table, strict=True):
+        lines.setdefault(statement.line, []).append(strengths)
+    in_passage = _strongest(table, _IN_PASSAGE)
+    on_line = {line: list(map(max, in_passage, _strongest(rows, _ON_LINE))) for line, rows in lines.items()}
+    for statement, own in zip(passage.statements, table, strict=True):
+        # One row or item says nothing about the next.
+        near = (
+            [_ON_LINE * each for each in own]
+            if statement.shape in ("row", "item")
+            else on_line[statement.line]
+        )
+        if statement.lead is not None:
+            near = list(map(max, near, _strongest([table[statement.lead]], _IN_LEAD)))
+        yield near
 
 
-def _product_bonus(question: Question, passage: Passage, statement: Statement) -> float:
-    products = question.products
-    return products.weight * products.strength(statement.spelt + passage.spelt_heading) if products else 0.0
+def _strongest(rows: list[list[float]], share: float) -> list[float]:
+    return [share * max(column) for column in zip(*rows, strict=True)]
+
+
+def _bonus(question: Question, passage: Passage, place: int) -> float:
+    """What breaks ties: the question's own turns of phrase, the product meant, a figure, coming first."""
+    statement, pairs, products = passage.statements[place], question.pairs, question.products
+    bonus = _PHRASING_BONUS * len([pair for pair in pairs if pair in statement.spelt]) / (len(pairs) + 4)
+    if products:
+        bonus += products.weight * products.strength(statement.spelt + passage.spelt_heading)
+    if question.kind and _DIGIT.search(statement.text):
+        bonus += _DIGIT_BONUS
+    return bonus - _LATENESS * place
 
 
 def _by_figures(question: Question, match: Match) -> Match:

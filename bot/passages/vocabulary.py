@@ -17,6 +17,7 @@ _IMAGINED_PASSAGES = 30
 _LEAST_RARITY = 0.15
 _EVERYWHERE = 0.3
 _REMEMBERED_WORDS = 20_000
+_AFFORDABLE_POSTINGS = 150_000
 
 
 class Vocabulary:
@@ -24,6 +25,7 @@ class Vocabulary:
 
     def __init__(self, knowledge: "Knowledge") -> None:
         self._knowledge = knowledge
+        self._document_frequency = lru_cache(_REMEMBERED_WORDS)(knowledge.document_frequency)
         self.frequency = lru_cache(_REMEMBERED_WORDS)(self._frequency)
         self.forms = lru_cache(_REMEMBERED_WORDS)(self._forms)
 
@@ -52,6 +54,9 @@ class Vocabulary:
     def is_company(self, word: str) -> bool:
         return word in self._company_names
 
+    def names_a_product(self, text: str) -> bool:
+        return any(name in text for name in self._product_names)
+
     def known_words(self) -> Iterator[str]:
         yield from general_thesaurus().concepts
         yield from self._own.concepts
@@ -62,12 +67,24 @@ class Vocabulary:
         total = self._knowledge.passage_count + _IMAGINED_PASSAGES
         return max(_LEAST_RARITY, math.log(total / (count + 1)) / math.log(total))
 
+    def without_commonest(self, weights: dict[str, float]) -> dict[str, float]:
+        """A search takes as long as its terms are common, so it keeps the most telling that it can afford."""
+        counts = {key: self._document_frequency(key) for key in weights}
+        kept: dict[str, float] = {}
+        room = _AFFORDABLE_POSTINGS
+        for key in sorted(filter(counts.__getitem__, weights), key=lambda key: counts[key] / weights[key]):
+            room -= counts[key]
+            if room < 0 and kept:
+                break
+            kept[key] = weights[key]
+        return kept
+
     def _spread(self, word: str) -> int:
         return max((self.frequency(form) for form, close in self.forms(word) if close >= _SYNONYM), default=0)
 
     def _frequency(self, word: str) -> int:
         """How many passages have the word, at most."""
-        return min(map(self._knowledge.document_frequency, index_terms(word)), default=0)
+        return min(map(self._document_frequency, index_terms(word)), default=0)
 
     def _forms(self, word: str) -> tuple[tuple[str, float], ...]:
         """The folder's ways of saying `word`, each with its closeness in meaning, closest first."""
@@ -89,6 +106,14 @@ class Vocabulary:
         ]
         spelt = [[word for name in group if (word := spell(name).strip(BREAK))] for group in groups]
         return build_thesaurus({str(number): group for number, group in enumerate(spelt)})
+
+    @cached_property
+    def _product_names(self) -> frozenset[str]:
+        catalog = self._knowledge.catalog
+        column = catalog.category_column
+        cells = (product.cells.get(column.name) for product in catalog.products) if column else ()
+        names = {product.name for product in catalog.products} | {cell.text for cell in cells if cell}
+        return frozenset(name for name in names if len(name) > 1)
 
     @cached_property
     def _company_names(self) -> frozenset[str]:

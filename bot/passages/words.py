@@ -104,7 +104,7 @@ def _mend(words: list[str], vocabulary: Vocabulary) -> list[str]:
 def _homophone(typed: str, vocabulary: Vocabulary) -> str:
     """A word of the folder's subjects that differs in one character of the same sound."""
     strays = [not vocabulary.has_meaning(part) and not vocabulary.is_filler(part) for part in typed]
-    if len(typed) < 2 or BREAK in typed or not any(strays):
+    if len(typed) < 2 or BREAK in typed or not any(strays) or vocabulary.frequency(typed):
         return ""
     for place, character in enumerate(typed):
         for word in _by_blank(vocabulary).get(f"{typed[:place]}_{typed[place + 1 :]}", ()):

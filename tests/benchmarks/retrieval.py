@@ -1,0 +1,102 @@
+"""Retrieval and extractive answers: `python -m tests.benchmarks.retrieval [SET_FOLDER ...]`.
+
+A set's folder holds `corpus.jsonl` ({"id", "title", "text"}) and `queries.jsonl` ({"q", "gold", "answers"}).
+With no folder, it scores the invented businesses in tests/passages/trades.
+"""
+
+import json
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from bot import Bot
+from bot.knowledge import open_knowledge
+from bot.passages import DocumentReader
+from bot.settings import Settings
+from bot.text.normalise import squash
+from tests.passages.trades import TRADES, load_trade, outcome
+
+SHORT_ANSWER = 200
+RECALL_TARGETS = {"cmrc2018": 97.5, "drcd": 94}
+SPAN_TARGET = 78
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines() if line.strip()]
+
+
+def write_folder(folder, files):
+    folder.mkdir()
+    for name, text in files.items():
+        (folder / name).write_text(text, "utf-8")
+    return folder
+
+
+def score_set(source, scratch):
+    """One Markdown file a passage, asked through the offline agent."""
+    corpus, queries = read_lines(source / "corpus.jsonl"), read_lines(source / "queries.jsonl")
+    ids = {f"{number}.md": passage["id"] for number, passage in enumerate(corpus)}
+    texts = [
+        (f"# {passage['title']}\n\n" if passage["title"] else "") + passage["text"] for passage in corpus
+    ]
+    folder = write_folder(scratch / source.name, dict(zip(ids, texts, strict=True)))
+    bot = Bot(data=folder, agent="offline", settings=Settings(folder, scratch / "home"), log=False)
+    tally = Counter()
+    for query in queries:
+        found = list(dict.fromkeys(ids[hit.file] for hit in bot.search(query["q"], k=20)))
+        tally["recall@1"] += not set(found[:1]).isdisjoint(query["gold"])
+        tally["recall@5"] += not set(found[:5]).isdisjoint(query["gold"])
+        answer = bot.ask(query["q"]).answer
+        holds = any(squash(span) in squash(answer) for span in query["answers"])
+        tally["span"] += holds and len(answer) <= SHORT_ANSWER
+    share = {name: f"{100 * count / len(queries):.1f}%" for name, count in tally.items()}
+    print(f"{source.name}: {len(corpus)} passages, {len(queries)} questions")
+    print(f"  recall@1 {share['recall@1']} (target {RECALL_TARGETS.get(source.name, 'none')})")
+    print(f"  recall@5 {share['recall@5']}")
+    print(f"  short answer holds the span {share['span']} (target {SPAN_TARGET})")
+    print(
+        f"  reading takes {reading_over_search(bot.knowledge, queries):.0f} times a bare search, at the median"
+    )
+    bot.close()
+
+
+def reading_over_search(knowledge, queries):
+    reader, ratios = DocumentReader(knowledge), []
+    for query in queries[:200]:
+        start = time.perf_counter()
+        knowledge.search(query["q"])
+        searched = time.perf_counter()
+        reader.extract(query["q"], reader.retrieve(query["q"]).sources)
+        ratios.append((time.perf_counter() - searched) / (searched - start))
+    return statistics.median(ratios)
+
+
+def score_trades(scratch):
+    tallies = {"answerable": Counter(), "unanswerable": Counter()}
+    for path in TRADES:
+        trade = load_trade(path)
+        reader = DocumentReader(
+            open_knowledge(write_folder(scratch / path.stem, trade.files), scratch / "home")
+        )
+        for question, expected in trade.questions:
+            excerpt = reader.extract(question, reader.retrieve(question).sources)
+            tallies["answerable" if expected else "unanswerable"][outcome(excerpt, expected)] += 1
+    for name, tally in tallies.items():
+        print(
+            f"{name}: {tally.total()} questions,", ", ".join(f"{n} {what}" for what, n in tally.most_common())
+        )
+
+
+def main():
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        for argument in sys.argv[1:]:
+            score_set(Path(argument).resolve(), Path(scratch))
+        if not sys.argv[1:]:
+            score_trades(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
