@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.planning.focus import Focus
-from bot.planning.question import ORDINALS, Question
+from bot.planning.question import ORDINALS, Question, rows_named
 from bot.products.atoms import key
 from bot.products.lexicon import Role, listed
-from bot.products.tokens import Token, any_plays, playing
+from bot.products.tokens import Token, any_plays
 
 _SAYING_NOTHING = frozenset(
     {
@@ -48,15 +48,13 @@ def repeated(question: Question) -> str | None:
     focus = question.focus
     if not (focus.before or focus.after) or not (focus.waiting or question.says(Role.AGAIN, Role.ALSO)):
         return None
-    if not all(
-        token.plays(Role.NAME, Role.VALUE) or token.roles & _SAYING_NOTHING for token in question.tokens
-    ):
-        return None
-    subjects = [_name(question, token) for token in playing(question.tokens, Role.NAME)]
-    if question.says(Role.PLAIN):
-        subjects = [question.sheet.products[row].name for row in question.named[:1]]
-    elif not subjects and focus.waiting:
-        subjects = _by_value(question)
+    content = [token for token in question.tokens if token.mention or not token.roles & _SAYING_NOTHING]
+    if question.says(Role.PLAIN) and not (focus.waiting and not question.named):
+        subjects = [question.sheet.products[row].name for row in question.named[:1]] if not content else []
+    else:
+        subjects = _picked(question, content)
+    if not subjects and all(token.mention for token in content):
+        subjects = [_name(question, token) for token in content]
     return f"{focus.before} {' & '.join(subjects)} {focus.after}".strip() if subjects else None
 
 
@@ -77,14 +75,31 @@ def _name(question: Question, token: Token) -> str:
     return token.text
 
 
-def _by_value(question: Question) -> list[str]:
-    """The candidates that "the white one" picks out."""
+def _picked(question: Question, content: Sequence[Token]) -> list[str]:
+    """The candidate, or the sibling of the last product, that "the large" or "the white one" picks out."""
+    sheet, focus = question.sheet, question.focus
+    if any(token.mention and token.mention.exact for token in content):
+        return []
+    if focus.waiting:
+        rows = rows_named(sheet, focus.offered)
+        if question.says(Role.EACH, Role.THEM) and all(
+            token.plays(Role.EACH, Role.THEM) for token in content
+        ):
+            return list(focus.offered)
+        if not content and question.says(Role.PLAIN):
+            return [sheet.products[row].name for row in rows if sheet.linker.base_of(row) == row][:1]
+        fitting = [row for row in rows if content and all(_fits(question, row, token) for token in content)]
+        return [sheet.products[row].name for row in fitting] if len(fitting) == 1 else []
+    if len(content) == 1 and content[0].plays(Role.VALUE, Role.FIGURE) and len(question.in_focus) == 1:
+        row = sheet.linker.sibling(question.in_focus[0], sheet.names.holding(content[0].words))
+        return [] if row is None else [sheet.products[row].name]
+    return []
+
+
+def _fits(question: Question, row: int, token: Token) -> bool:
     sheet = question.sheet
-    values = [token.value for token in question.tokens if token.value]
-    rows = (sheet.names.row(name) for name in question.focus.offered) if values else ()
-    products = (sheet.products[row] for row in rows if row is not None)
-    return [
-        product.name
-        for product in products
-        if all((cell := product.cells.get(it.column)) and sheet.values.says(cell, it.text) for it in values)
-    ]
+    if token.mention:
+        return row in token.mention.rows
+    word = token.value.text if token.value else token.text
+    described = (sheet.values.says(cell, word) for cell in sheet.products[row].cells.values())
+    return row in sheet.names.holding(token.words) or (not token.attribute and any(described))

@@ -18,6 +18,7 @@ from bot.products.tokens import Token, any_plays, beside, beside_plays
 
 # With no figure to work on, these ask about a policy.
 _POLICY = (Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT, Role.WHY)
+_OTHER_TARGETS = (Role.FIGURE, Role.AMOUNT, Role.WHICH, Role.OVERVIEW, Role.COMPARE, Role.TOTAL, Role.VALUE)
 _LONGEST_NOUN = 4
 
 
@@ -43,27 +44,48 @@ def unexplained(question: Question, used: Collection[int] = ()) -> list[int]:
     in_attributes = {index for item in question.asked if item.columns for index in (item.first, item.last)}
     return [
         index
-        for index, token in enumerate(question.tokens)
-        if index not in used and index not in in_attributes and _needs_explaining(token)
+        for index in range(len(question.tokens))
+        if index not in used and index not in in_attributes and _needs_explaining(question, index)
     ]
 
 
 def weigh_for_product(question: Question, indexes: Sequence[int]) -> list[Leftover]:
-    return [Leftover(i, question.tokens[i].text, _weight_for_product(question, i)) for i in indexes]
+    return [Leftover(i, _text(question, i), _weight_for_product(question, i)) for i in indexes]
 
 
 def weigh_for_search(question: Question, indexes: Sequence[int]) -> list[Leftover]:
-    return [Leftover(i, question.tokens[i].text, _weight_for_search(question, i)) for i in indexes]
+    return [Leftover(i, _text(question, i), _weight_for_search(question, i)) for i in indexes]
 
 
 def heaviest(leftovers: Sequence[Leftover]) -> Weight:
     return max((leftover.weight for leftover in leftovers), default=Weight.NONE)
 
 
-def _needs_explaining(token: Token) -> bool:
+def to_be_mentioned(question: Question, leftovers: Sequence[Leftover]) -> tuple[str, ...]:
+    """What a passage must speak of, since the rest of a question to the sheet matches many passages."""
+    on_the_sheet = any(item.columns and not item.attribute.direction for item in question.asked)
+    if not on_the_sheet and not question.says(Role.WHICH):
+        return ()
+    lacking = (item.text for item in question.asked if not item.columns or item.costed)
+    return (*(leftover.text for leftover in leftovers), *lacking)
+
+
+def _needs_explaining(question: Question, index: int) -> bool:
+    token = question.tokens[index]
     if token.figure:
         return not is_just_one(token)
+    if token.plays(Role.PLUS, Role.DIFFERENCE):
+        # 加床 and "extra storage" are things of their own, where there is nothing to add or compare.
+        following = question.tokens[index + 1 : index + 2]
+        nouns = (it for it in following if it.value or (it.attribute and not it.attribute.asks))
+        return len(question.named) < 2 and not question.says(Role.THAN, Role.THEM) and any(nouns)
     return token.plays(Role.UNKNOWN, *_POLICY)
+
+
+def _text(question: Question, index: int) -> str:
+    token, *following = question.tokens[index : index + 2]
+    joined = token.plays(Role.PLUS) and is_han(token.text)
+    return token.text + following[0].text if joined and following else token.text
 
 
 def _clause(question: Question, index: int) -> list[Token]:
@@ -84,11 +106,11 @@ def _is_bare_noun(question: Question, index: int) -> bool:
 def _weight_for_product(question: Question, index: int) -> Weight:
     tokens = question.tokens
     subjects = question.where(Role.NAME) or question.where(Role.IT, Role.THEM)
-    targets = [item.first for item in question.asked] or question.where(Role.FIGURE, Role.WHAT, Role.WHICH)
+    targets = [item.first for item in question.asked] or question.where(*_OTHER_TARGETS)
     if _is_background(question, index) and targets:
         if not _is_bare_noun(question, index) or index > max(targets):
             return Weight.BACKGROUND
-    if not subjects or not targets or tokens[index].plays(*_POLICY) or tokens[index].figure:
+    if not subjects or not targets or not tokens[index].plays(Role.UNKNOWN):
         return Weight.DECISIVE
     inside = min(*subjects, *targets) < index < max(*subjects, *targets)
     if inside or _modifies_name(question, index) or _changes_the_price_asked(question, index):

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from bot.planning.leftovers import Weight, heaviest, unexplained, weigh_for_product
+from bot.planning.leftovers import Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
 from bot.planning.product_questions import about_products
 from bot.planning.question import Question
 from bot.planning.requests import Choose, Decline, Documents, Request, Rows
 from bot.planning.search_questions import about_many, is_search
-from bot.products.concepts import PRICE
+from bot.products.asked import Asked
+from bot.products.concepts import PRICE, STOCK
 from bot.products.lexicon import Role
 from bot.products.tools import MOST_ROWS
 
@@ -122,22 +123,33 @@ def _is_about_those(question: Question, among: bool) -> bool:
 
 
 def _unless_nothing_asked(question: Question, request: Request) -> Request:
-    plain = isinstance(request, Documents) and request.otherwise == Decline()
-    return _to_documents(question) if plain or request == Decline() else request
+    if isinstance(request, Documents) and request.otherwise == Decline():
+        return replace(_to_documents(question), must_mention=request.must_mention)
+    return _to_documents(question) if request == Decline() else request
 
 
 def _which_product(question: Question) -> Request:
     leftovers = weigh_for_product(question, unexplained(question))
     lacking = any(not item.columns or item.costed for item in question.asked)
     if heaviest(leftovers) == Weight.DECISIVE or lacking:
-        described = about_many(question) if question.says(Role.OF, Role.FIGURE) else Decline()
-        return _unless_nothing_asked(question, described)
+        if question.says(Role.OF, Role.FIGURE):
+            return _unless_nothing_asked(question, about_many(question))
+        return replace(_to_documents(question), must_mention=to_be_mentioned(question, leftovers))
     if question.says(Role.EACH, Role.LISTING, Role.FIGURE):
         return _unless_nothing_asked(question, about_many(question))
-    concepts = {item.attribute.concept for item in question.asked}
-    if leftovers or (PRICE not in concepts and concepts.intersection(_POLICIES)):
+    if leftovers or any(_may_be_general(question, item) for item in question.asked):
         return Documents(question.text, otherwise=Choose())
     return Choose()
+
+
+def _may_be_general(question: Question, item: Asked) -> bool:
+    """Breakfast or the warranty may have a column, and the documents still say what holds for all."""
+    sheet = question.sheet
+    worded = not any(sheet.attributes.columns[name].numeric for name in item.columns)
+    concept = item.attribute.concept
+    return concept in _POLICIES or (
+        worded and concept not in (PRICE, STOCK) and sheet.in_documents(item.text)
+    )
 
 
 def _to_documents(question: Question) -> Documents:

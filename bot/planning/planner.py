@@ -16,6 +16,7 @@ from bot.planning.answers.facts import answer_facts
 from bot.planning.answers.listings import answer_listing
 from bot.planning.answers.sums import answer_sum
 from bot.planning.focus import Focus
+from bot.planning.question import rows_named
 from bot.planning.reading import read_message, talking_about
 from bot.planning.records import COMPANY_INFO, Answer, Finding, Lookup, Plan
 from bot.products import Products
@@ -65,15 +66,14 @@ class Planner:
 
     def focus_after(self, plan: Plan, answer: str, status: Status) -> Mapping[str, Any]:
         """The focus when someone else wrote the answer: the products that it names, if it names any."""
-        part = plan.parts[-1]
-        focus = part.focus
-        mentions = (token.mention for token in self._products.sheet.read(answer[:600]) if token.mention)
-        rows = tuple(dict.fromkeys(min(it.rows) for it in mentions if it.single and it.whole and not it.kind))
-        if status == "clarify":
-            return _after(plan, focus, status, tuple(self._desk(plan.language).names(rows)))
-        settled = isinstance(part.request, (requests.Facts, requests.Sum, *_WITHOUT_A_MODEL))
-        if rows and status == "answered" and not settled:
-            focus = talking_about(self._products, focus, rows)
+        request, focus = plan.parts[-1].request, plan.parts[-1].focus
+        if status != "clarify" and isinstance(request, (requests.Facts, requests.Sum, *_WITHOUT_A_MODEL)):
+            return _after(plan, focus, status, ())
+        names = tuple(self._products.names_in(answer))
+        if status == "clarify" or (isinstance(request, requests.Choose) and len(names) != 1):
+            return _after(plan, focus, "clarify", names)
+        if names and status == "answered":
+            focus = talking_about(self._products, focus, rows_named(self._products.sheet, names))
         return _after(plan, focus, status, ())
 
     def _desk(self, language: Language, findings: Sequence[Finding] = ()) -> Desk:

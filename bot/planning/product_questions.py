@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.planning.leftovers import Leftover, Weight, heaviest, unexplained, weigh_for_product
+from bot.planning.leftovers import Leftover, Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
 from bot.planning.question import Question
 from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Rows
 from bot.planning.sums import read_sum
@@ -39,9 +39,11 @@ def about_products(question: Question, rows: Rows) -> list[Request]:
     if costed := [item for item in question.asked if item.costed]:
         return [_documents(question, rows, facts, costed[0].text)]
     if found and not question.asked and heaviest(leftovers) > Weight.BACKGROUND:
-        lost = sum(len(question.tokens[it.index].words) for it in leftovers)
-        covered = lost <= sum(len(question.tokens[index].words) for index in found) / 2
+        lost = sum(len(leftover.text) for leftover in leftovers)
+        covered = lost <= sum(len(question.tokens[index].text) for index in found) / 2
         return [_documents(question, rows, facts if covered else Decline(rows=rows))]
+    if found and not leftovers and question.says(Role.WHAT):
+        return [_documents(question, rows, facts, *(question.tokens[index].text for index in found))]
     return [_guarded(question, rows, facts, leftovers)]
 
 
@@ -50,7 +52,7 @@ def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[L
     weight = heaviest(leftovers)
     words = [leftover.text for leftover in leftovers if leftover.weight == weight]
     if weight == Weight.DECISIVE:
-        return _documents(question, rows, Decline(rows=rows))
+        return _documents(question, rows, Decline(rows=rows), *to_be_mentioned(question, leftovers))
     if weight == Weight.DOUBT:
         return _documents(question, rows, request, *words)
     weak = [token.text for token in question.tokens if token.mention and not token.mention.whole]
@@ -121,7 +123,8 @@ def _own_words(question: Question, rows: Rows, indexes: list[int]) -> tuple[list
     for index in indexes:
         token = question.tokens[index]
         priced = any(question.tokens[item.first].clause == token.clause for item in prices)
-        if not priced and len(token.text) > 1 and (mentioning := _mentioning(question, rows, token.text)):
+        telling = len(token.text) > 1 or (len(indexes) == 1 and question.says(Role.HAVE, Role.WHETHER))
+        if not priced and telling and (mentioning := _mentioning(question, rows, token.text)):
             columns += mentioning
             found.add(index)
     return columns, found
@@ -161,7 +164,9 @@ def _facts(question: Question, rows: Rows, columns: tuple[str, ...], claim: Clai
         columns = tuple(remembered if difference else ()) or sheet.attributes.prices[:1]
     if not columns and len(rows) == 1 and question.says(Role.WHAT) and not question.says(Role.OVERVIEW):
         columns = _plain_ask(question)
-    return Facts(rows, columns, claim, order, difference and bool(columns), question.says(Role.TOP))
+    wanted = (token for token in question.tokens if token.value and not token.mention and len(rows) == 1)
+    absent = tuple(it.text for it in wanted if it.value and not _mentioning(question, rows, it.value.text))
+    return Facts(rows, columns, claim, order, difference and bool(columns), question.says(Role.TOP), absent)
 
 
 def _plain_ask(question: Question) -> tuple[str, ...]:

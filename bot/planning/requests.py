@@ -47,6 +47,8 @@ class Facts:
     difference: bool = False
     top: bool = False
     """Of a range, the top is meant."""
+    absent: tuple[str, ...] = ()
+    """What the customer asked for that other products have and this one's cells do not mention."""
 
 
 @dataclass(frozen=True)

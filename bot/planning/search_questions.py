@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from bot.planning.leftovers import Weight, heaviest, unexplained, weigh_for_search
+from bot.planning.leftovers import Weight, heaviest, to_be_mentioned, unexplained, weigh_for_search
 from bot.planning.question import Question
 from bot.planning.requests import Choose, Decline, Documents, Listing, Request, Rows
-from bot.products.criteria import read_criteria
+from bot.products.criteria import BOUNDS, read_criteria
 from bot.products.lexicon import Role
 from bot.products.table import ANY_COLUMN, Condition, Query
 from bot.products.tokens import beside_plays
+from bot.text.figures import dimension
 
 _BROWSING = (Role.LISTING, Role.COUNT, Role.RECOMMEND, Role.WHICH, Role.EACH, Role.OTHER)
 _MOST_ROWS_TO_READ = 2000
@@ -18,18 +19,15 @@ def is_search(question: Question) -> bool:
     """It asks for products by what they are like, and not about the ones already under discussion."""
     if question.says(Role.IT, Role.THEM) and not question.says(Role.THAN, Role.MOST):
         return False
-    if question.says(
-        Role.WHICH, Role.COUNT, Role.RECOMMEND, Role.OTHER, Role.BUDGET, Role.OR_LESS, Role.OR_MORE
-    ):
+    if question.says(Role.WHICH, Role.COUNT, Role.RECOMMEND, Role.OTHER):
         return True
-    graded = question.says(Role.MOST, Role.LEAST) and question.says(
-        Role.THING, Role.OF, Role.AGAIN, Role.WHAT
-    )
-    bounded = question.says(Role.AT_MOST, Role.BELOW, Role.AT_LEAST, Role.ABOVE, Role.AROUND)
-    wanted = question.says(Role.HAVE, Role.LISTING) and question.says(Role.THING, Role.OF, Role.MORE)
+    graded = question.says(Role.MOST, Role.LEAST) and question.says(Role.ATTRIBUTE)
     if graded and question.in_focus and any(item.attribute.asks for item in question.asked):
         graded = question.says(Role.THING, Role.OF)
-    return graded or wanted or (bounded and question.says(Role.FIGURE))
+    wanted = question.says(Role.HAVE, Role.LISTING) and question.says(Role.THING, Role.OF, Role.MORE)
+    money = any(token.figure and dimension(token.figure.unit) == "money" for token in question.tokens)
+    spending = money and question.says(Role.WHAT, Role.LISTING, Role.HAVE) and not question.says(Role.CONFIRM)
+    return graded or wanted or spending or (question.says(*BOUNDS) and question.says(Role.FIGURE))
 
 
 def about_many(question: Question) -> Request:
@@ -45,7 +43,7 @@ def about_many(question: Question) -> Request:
     rows = _rows(question)
     weight = heaviest(leftovers)
     if weight == Weight.DECISIVE or any(not item.columns or item.costed for item in question.asked):
-        return Documents(question.text, rows, named=bool(rows))
+        return Documents(question.text, rows, bool(rows), to_be_mentioned(question, leftovers))
     loose = [question.tokens[index].text for index in features] + _loose_words(question)
     if weight == Weight.DOUBT or (loose and not _clearly_browsing(question)):
         words = (*(leftover.text for leftover in leftovers if leftover.weight == Weight.DOUBT), *loose)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from bot.planning.requests import Handoff, SmallTalk
-from bot.products.atoms import Text, key_of
+from bot.products.atoms import Text, extend, key_of
 from bot.products.lexicon import listed
 
 _KINDS = ("identity", "goodbye", "thanks", "greeting", "acknowledge")
@@ -59,7 +59,7 @@ def _phrases(words: Sequence[str]) -> set[str]:
     for start in range(len(words)):
         phrase = ""
         for word in words[start : start + _LONGEST_PHRASE]:
-            phrase += word
+            phrase = extend(phrase, word)
             found.add(phrase)
     return found
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from bot.products.atoms import is_han, key_of
+from bot.products.atoms import is_han
 from bot.products.lexicon import Role, listed
 from bot.products.tokens import Token, any_plays, playing
 
@@ -32,7 +32,7 @@ def split(tokens: Sequence[Token]) -> list[Tokens]:
 def is_question(clause: Sequence[Token]) -> bool:
     if any_plays(clause, *_ASKING) or any(token.attribute and not token.attribute.vague for token in clause):
         return True
-    if key_of(clause[0].words[:1]) in listed("answers", "openers") and len(clause) > 1:
+    if _opens_a_question(clause[0]) and len(clause) > 1:
         return True
     particles = playing(clause, Role.WHETHER, Role.CONFIRM, Role.HAVE)
     closing = clause[-1].plays(Role.WHETHER, Role.CONFIRM)
@@ -43,23 +43,25 @@ def _clauses(tokens: Sequence[Token]) -> Iterator[Tokens]:
     for _, group in groupby(tokens, key=lambda token: token.clause):
         clause = list(group)
         start = 0
-        for index in range(1, len(clause) - 1):
-            if _starts_a_question(clause, index):
+        for index in range(1, len(clause)):
+            if _starts_a_question(clause[index - 1], clause[index : index + _LONGEST_SEPARATE]):
                 yield clause[start:index]
                 start = index
         yield clause[start:]
 
 
-def _starts_a_question(clause: Tokens, index: int) -> bool:
+def _starts_a_question(before: Token, rest: Tokens) -> bool:
     """With no punctuation: after 多少钱, or at "and what…"."""
-    before, token, after = clause[index - 1 : index + 2]
-    if not is_han(token.text) and token.plays(Role.ALSO):
-        return after.plays(*_ASKING, Role.WHETHER, Role.HAVE) or after.words[0] in listed(
-            "answers", "openers"
-        )
+    if not is_han(rest[0].text):
+        opening = (it for it in rest[1:2] if rest[0].plays(Role.ALSO))
+        return any(it.plays(*_ASKING, Role.WHETHER) or _opens_a_question(it) for it in opening)
     finished = before.attribute is not None and before.attribute.asks and not before.attribute.vague
-    rest = clause[index:]
-    return finished and is_han(before.text) and not token.figure and len(rest) > 1 and is_question(rest)
+    has_topic = any_plays(rest, Role.UNKNOWN, Role.ATTRIBUTE) and not rest[0].plays(Role.FIGURE, Role.OF)
+    return finished and has_topic and is_question(rest)
+
+
+def _opens_a_question(token: Token) -> bool:
+    return token.words[0] in listed("answers", "openers")
 
 
 def _are_separate(first: Tokens, second: Tokens) -> bool:

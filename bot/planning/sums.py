@@ -9,6 +9,7 @@ from bot.products.atoms import words_of
 from bot.products.concepts import PRICE, SEATS, STOCK
 from bot.products.criteria import BOUNDS
 from bot.products.lexicon import Role, listed
+from bot.products.scanner import PEOPLE
 from bot.products.tokens import Token, beside, beside_plays
 from bot.text.figures import Figure, canonical_unit, dimension
 from bot.text.normalise import fold
@@ -48,7 +49,7 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
     wants_price = question.says(Role.TOTAL, Role.AGAIN) or any(
         it.attribute.concept == PRICE for it in question.asked
     )
-    if not (terms or ((several or added) and (wants_price or question.says(Role.WHAT, Role.BUY)))):
+    if not (terms or ((several or added) and (wants_price or not question.says(Role.WHETHER)))):
         return None
     if len(rows) > 1 and question.says(Role.DIFFERENCE, Role.THAN, Role.COMPARE, Role.WHICH):
         return None
@@ -64,7 +65,8 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
     )
     operators = question.where(Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT) if terms else []
     measures = [index + 1 for index in quantities if _is_measure(question, index + 1)]
-    used = {*quantities, *measures, *terms.values(), *operators, *([] if extra is None else [extra])}
+    guests = [index for index in question.where(Role.FIGURE) if _figure(question, index).unit == PEOPLE]
+    used = {*guests, *quantities, *measures, *terms.values(), *operators, *([] if extra is None else [extra])}
     return SumReading(request, frozenset(used))
 
 
@@ -145,7 +147,8 @@ def _multiplies(question: Question, index: int, rows: Rows, column: str) -> bool
         return not attributes.of_concept(SEATS)
     described = [name for name in attributes.in_unit(figure.unit) if attributes.concept_of(name) != STOCK]
     stay = figure.unit == "day" and _is_priced_per(question, rows[0], column, "晚")
-    return stay or (dimension(figure.unit) == "count" and not described)
+    counts = dimension(figure.unit) == "count" and tokens[index].words[-1] in listed("measures", "items")
+    return stay or (counts and not described)
 
 
 def _is_measure(question: Question, index: int) -> bool:
@@ -197,7 +200,7 @@ def _owner(question: Question, index: int) -> int | None:
     """The product that a quantity counts. None if it counts them all, as in "two of each"."""
     tokens = question.tokens
     names = question.where(Role.NAME)
-    if not names or beside_plays(tokens, index, -1, Role.EACH) or beside_plays(tokens, index, 1, Role.EACH):
+    if not names or (question.says(Role.EACH) and len(question.where(Role.FIGURE)) == 1):
         return None
     if _figure(question, index).unit in ("晚", "day", "month", "year") and index > names[-1]:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.products.concepts import PRICE
-from bot.products.lexicon import Role
+from bot.products.lexicon import Role, listed
 from bot.products.tokens import Attribute, Token, any_plays
 
 
@@ -52,8 +52,14 @@ def _merged(old: Asked, new: Asked, tokens: Sequence[Token]) -> Asked | None:
         if costed or (new.attribute.vague and old.attribute.concept != PRICE):
             return replace(old, last=new.last, costed=costed)
     if old.attribute.vague and not new.attribute.vague and (span[0].text.isascii() or not new.attribute.asks):
-        return replace(new, first=old.first)
+        costed = old.attribute.concept == PRICE and len(span) > 2 and span[1].words[0] in _links()
+        return replace(new, first=old.first, costed=costed)
     return None
+
+
+def _links() -> frozenset[str]:
+    """ "How much is storage" asks a price; "how much storage" does not."""
+    return listed("answers", "links")
 
 
 def _exactness(asked: Asked) -> tuple[bool, bool, bool]:

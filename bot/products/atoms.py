@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from bot.text.normalise import HAN, fold
 
@@ -62,15 +62,20 @@ def words_of(folded: str) -> tuple[str, ...]:
 
 
 def key_of(words: Iterable[str]) -> str:
-    """One spelling whatever the spacing, except that two numbers stay apart."""
-    key = ""
-    for word in words:
-        key = extend(key, word)
-    return key
+    """One spelling whatever the spacing, except that two words, or two numbers, stay apart."""
+    return reduce(extend, words, "")
 
 
 def extend(key: str, word: str) -> str:
-    return f"{key} {word}" if key[-1:].isdigit() and word[0].isdigit() else key + word
+    last, first = key[-1:], word[0]
+    if last.isdigit() and first.isdigit():
+        return f"{key}_{word}"
+    return f"{key} {word}" if "a" <= last <= "z" and "a" <= first <= "z" else key + word
+
+
+def run_together(key: str) -> str:
+    """People type names with and without their spaces."""
+    return key.replace(" ", "")
 
 
 def key(text: str) -> str:

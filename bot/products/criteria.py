@@ -6,13 +6,12 @@ from decimal import Decimal
 
 from bot.knowledge.catalog import Cell
 from bot.products.asked import Asked
-from bot.products.attributes import measures_alike
 from bot.products.concepts import PRICE, SEATS, STOCK
 from bot.products.lexicon import Role, listed, phrase_key
 from bot.products.sheet import Sheet
 from bot.products.table import ANY_COLUMN, YES, Condition, Operator, Query, spans
 from bot.products.tokens import Token, any_plays, beside, beside_plays, playing
-from bot.text.figures import Figure, dimension
+from bot.text.figures import Figure, convert, dimension
 
 _BEFORE: dict[Role, Operator] = {Role.AT_MOST: "<=", Role.BELOW: "<", Role.AT_LEAST: ">=", Role.ABOVE: ">"}
 _AFTER: dict[Role, Operator] = {Role.OR_LESS: "<=", Role.OR_MORE: ">="}
@@ -120,11 +119,9 @@ def column_of(
 def is_just_one(token: Token) -> bool:
     """The 一台 of 买一台, or the "one night" of a price: it bounds nothing and multiplies nothing."""
     figure = token.figure
-    return (
-        figure is not None
-        and figure.value == 1
-        and phrase_key(token.words[-1]) in listed("measures", "items")
-    )
+    if figure is None or figure.value != 1 or figure.high is not None:
+        return False
+    return dimension(figure.unit) == "count" or token.words[-1] in listed("measures", "items")
 
 
 def _bounds(
@@ -141,12 +138,7 @@ def _bounds(
     operator = _operator(tokens, index)
     if is_price and operator is None and not figure.unit and figure.value < 10:
         return []
-    if (
-        is_price
-        and operator is None
-        and any_plays(tokens, Role.BUDGET, Role.BUY)
-        and not _roughly(tokens, index)
-    ):
+    if is_price and operator is None and _is_a_budget(tokens, index) and not _roughly(tokens, index):
         operator = "<="
     if operator is not None:
         value = (figure.high or figure.value) if operator.startswith("<") else figure.value
@@ -174,6 +166,12 @@ def _operator(tokens: Sequence[Token], index: int) -> Operator | None:
     return None
 
 
+def _is_a_budget(tokens: Sequence[Token], index: int) -> bool:
+    """What can I get for 500, as opposed to 500块的那款."""
+    describes = any_plays(tokens[index + 1 : index + 2], Role.OF, Role.NAME, Role.THING)
+    return not describes or any_plays(tokens, Role.BUDGET)
+
+
 def _roughly(tokens: Sequence[Token], index: int) -> bool:
     return any(beside_plays(tokens, index, step, Role.AROUND) for step in (-1, 1))
 
@@ -192,7 +190,7 @@ def _sample(sheet: Sheet, column: str, rows: Sequence[int]) -> list[Cell]:
 
 def _has_unit(sheet: Sheet, column: str, figure: Figure, rows: Sequence[int]) -> bool:
     own = sheet.attributes.columns[column].unit
-    if measures_alike(own, figure.unit) and dimension(own) != "money":
+    if own and convert(Decimal(1), own, figure.unit) is not None and dimension(own) != "money":
         return True
     cells = (cell for cell in _sample(sheet, column, rows) if cell.unit or cell.low is None)
     return bool(figure.unit) and any(any(spans(cell, figure.unit)) for cell in cells)

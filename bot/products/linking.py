@@ -45,6 +45,13 @@ class Linker:
         shorter = (self._names.exact(key_of(words[:end])) for end in range(len(words) - 1, 0, -1))
         return next((min(rows) for rows in shorter if len(rows) == 1), row)
 
+    def sibling(self, row: int, among: frozenset[int]) -> int | None:
+        """The one row whose name starts most like this row's, if any does."""
+        names = self._names.names
+        ranked = sorted(((_shared(names[other], names[row]), other) for other in among), reverse=True)
+        (most, best), (next_most, _), *_ = [*ranked, (0, 0), (0, 0)]
+        return best if most > next_most and best != row else None
+
     def _with_short_names(self, tokens: Sequence[Token]) -> list[Token]:
         """A noun of one character, or the number that ends a name, may stand for it."""
         found = list(tokens)
@@ -53,7 +60,8 @@ class Linker:
             if len(token.words) > 1 or (before and before.plays(Role.NAME) and before.end >= token.start - 1):
                 continue
             word = token.words[0]
-            if token.plays(Role.UNKNOWN) and (rows := self._names.headed_by(word)):
+            free = before is None or before.roles != {Role.FILLER} or len(before.words) > 1
+            if token.plays(Role.UNKNOWN) and free and (rows := self._names.headed_by(word)):
                 found[index] = _named(token, Mention(rows, kind=True))
             elif token.figure and word.isdigit() and _reads_as_a_name(tokens, index):
                 rows = frozenset(row for row in self._names.holding((word,)) if self._ends_in(row, word))
@@ -118,7 +126,7 @@ class Linker:
             return None
         if key_of(token.words) in listed("names", "variants") and not (other and other.exact):
             lacking = not (token.plays(Role.PLUS, Role.AT_MOST) and token.text.islower())
-        elif mention.exact:
+        elif mention.exact or (mention.kind and not mention.whole):
             lacking = False
         elif all(map(is_code_part, token.words)) and token.plays(Role.NAME, Role.UNKNOWN, Role.FIGURE):
             measured = token.figure is not None and (bool(token.figure.unit) or len(token.text) > 3)
@@ -159,12 +167,8 @@ class Linker:
         """After A1, "the Pro" is the A1 Pro."""
         if len(named := rows.intersection(context)) == 1 and name.mention and name.mention.whole:
             return min(named)
-        for earlier in context:
-            shared = {row: _shared(self._names.names[row], self._names.names[earlier]) for row in rows}
-            first, second = sorted(shared, key=shared.__getitem__, reverse=True)[:2]
-            if shared[first] > shared[second] and first != earlier:
-                return first
-        return None
+        siblings = (self.sibling(earlier, rows) for earlier in context if earlier not in rows)
+        return next((row for row in siblings if row is not None), None)
 
 
 def _may_extend(token: Token) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 
 from bot.knowledge.catalog import Catalog
-from bot.products.atoms import fold_all, is_code_part, is_han, key_of, words_of
+from bot.products.atoms import fold_all, is_code_part, is_han, key_of, run_together, words_of
 from bot.products.tokens import Mention
 
 Words = tuple[str, ...]
@@ -35,7 +35,7 @@ class NameIndex:
         return self._row_by_name.get(name)
 
     def exact(self, key: str) -> frozenset[int]:
-        return frozenset(self._exact[key]) if key in self._exact else NO_ROWS
+        return frozenset(self._exact.get(run_together(key), ()))
 
     def may_follow(self, words: Words) -> bool:
         """Some name has the last two of these words in a row."""
@@ -89,7 +89,7 @@ class NameIndex:
     def _add(self, row: int, words: Words) -> None:
         if not words:
             return
-        self._exact[key_of(words)].append(row)
+        self._exact[run_together(key_of(words))].append(row)
         self._endings.add(_head(words))
         for part in (*words, *pairwise(words)):
             self._parts[part].append(row)

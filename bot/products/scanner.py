@@ -7,13 +7,15 @@ from decimal import Decimal
 from bot.knowledge.profile import Profile
 from bot.products.atoms import Atom, Text, extend, is_han, key, key_of
 from bot.products.attributes import AttributeIndex
-from bot.products.lexicon import Role, counted, roles
+from bot.products.lexicon import Role, counted, listed, roles
 from bot.products.names import NameIndex, Words
 from bot.products.synonyms import synonyms
 from bot.products.tokens import Attribute, Mention, Token, Value
 from bot.products.values import ValueIndex
 from bot.text.figures import Figure, find_figures
 
+Span = tuple[int, int]
+PEOPLE = "人"
 _LONGEST_PHRASE = 10
 _LONGEST_NAME = 40
 _NO_ROLES: frozenset[Role] = frozenset()
@@ -56,13 +58,13 @@ class Scanner:
                 best[start + 1] = (reached, start, _UNKNOWN)
             for end, sense in self._senses_from(text, start, figures, chinese):
                 length = end - start
-                score = reached + 100 * length + (length * length if sense.firm else 0)
+                score = reached + 100 * length + (length * length if sense.firm else 2 * length - 1)
                 if score > best[end][0]:
                     best[end] = (score, start, sense)
         return _tokens(text, best)
 
     def _senses_from(
-        self, text: Text, start: int, figures: dict[tuple[int, int], Figure], chinese: bool
+        self, text: Text, start: int, figures: dict[Span, Figure], chinese: bool
     ) -> Iterator[tuple[int, _Sense]]:
         atoms = text.atoms
         if atoms[start].glued:
@@ -87,7 +89,10 @@ class Scanner:
                 continue
             typed = text.folded[atom.start : atom.end] if chinese and len(words) == 1 else ""
             spelling_used = typed if self._names.exact(typed) else spelling
-            if sense := self._sense(words, spelling_used, figure, pointed, chinese):
+            sense = self._sense(words, spelling_used, figure, pointed, chinese)
+            # Shorts are not short.
+            plural = atom.end - atom.start > len(atom.text)
+            if sense and not (plural and sense.attribute and sense.attribute.direction):
                 yield end, sense
 
     def _sense(
@@ -108,11 +113,18 @@ class Scanner:
 
     def _known(self, spelling: str, general: frozenset[Role], mention: Mention | None) -> _Sense | None:
         attribute, value = self._attributes.get(spelling), self._values.get(spelling)
+        if Role.OVERVIEW in general and not (attribute and attribute.header):
+            return _Sense(general)
+        if mention and mention.whole and not general and not (attribute and attribute.header):
+            return _Sense(frozenset({Role.NAME}), mention, value=value)
+        if attribute and value and not attribute.header and not attribute.asks:
+            parts = frozenset({Role.VALUE, *general})
+            return _Sense(parts, mention, attribute if attribute.direction else None, value)
         if attribute and attribute.columns and not (attribute.partial and general - _IDLE):
             return self._attribute_sense(spelling, attribute, general)
         if value and not general & _GRAMMAR:
             return _Sense(general | {Role.VALUE}, mention, value=value)
-        if mention and not general and (mention.whole or attribute is None):
+        if mention and not general and attribute is None:
             return _Sense(frozenset({Role.NAME}), mention)
         if attribute and not attribute.partial:
             return self._attribute_sense(spelling, attribute, general)
@@ -153,7 +165,7 @@ def _is_a_name(
     return pointed and (chinese or not general & {*_GRAMMAR, Role.THING, Role.MOST, Role.FIRST, Role.SECOND})
 
 
-def _figures_by_span(text: Text) -> dict[tuple[int, int], Figure]:
+def _figures_by_span(text: Text) -> dict[Span, Figure]:
     starts = {atom.start: index for index, atom in enumerate(text.atoms)}
     ends = {atom.end: index + 1 for index, atom in enumerate(text.atoms)}
     spans = {
@@ -164,7 +176,24 @@ def _figures_by_span(text: Text) -> dict[tuple[int, int], Figure]:
     for figure in find_figures(text.shown):
         if figure.kind == "quantity" and figure.start in starts and figure.end in ends:
             spans[starts[figure.start], ends[figure.end]] = figure
-    return spans
+    return spans | dict(_head_counts(text, spans))
+
+
+def _head_counts(text: Text, spans: dict[Span, Figure]) -> Iterator[tuple[Span, Figure]]:
+    """A bare number counts people in "15 users" and in "a team of 15"."""
+    words = [atom.text for atom in text.atoms]
+    for (start, end), figure in spans.items():
+        wider = [(start, end + extra) for extra in (1, 2, 3) if key_of(words[end : end + extra]) in _people()]
+        if start > 1 and key_of(words[start - 2 : start]) in listed("measures", "parties"):
+            wider.append((start - 2, end))
+        if figure.unit in ("", "个", "口"):
+            for first, last in ((first, last) for first, last in wider if last <= len(words)):
+                written = text.shown[figure.start : text.atoms[last - 1].end]
+                yield (first, last), replace(figure, text=written, unit=PEOPLE)
+
+
+def _people() -> frozenset[str]:
+    return listed("measures", "people")
 
 
 def _tokens(text: Text, best: list[tuple[int, int, _Sense]]) -> list[Token]:
@@ -204,6 +233,10 @@ def _without_stray_characters(tokens: list[Token]) -> list[Token]:
     """A lone 重 or 价 beside an unknown character is more likely half of an unknown word."""
     kept = list(tokens)
     for index, token in enumerate(tokens):
+        if token.value and token.attribute:
+            graded = index > 0 and tokens[index - 1].plays(Role.MOST, Role.MORE, Role.WHICH, Role.AMOUNT)
+            adjective = replace(token, roles=frozenset({Role.ATTRIBUTE}), value=None, mention=None)
+            kept[index] = adjective if graded else replace(token, attribute=None)
         if len(token.words) == 1 and is_han(token.words[0]) and token.plays(Role.ATTRIBUTE, Role.VALUE):
             before, after = tokens[max(index - 1, 0)], tokens[min(index + 1, len(tokens) - 1)]
             touching = [

@@ -27,12 +27,12 @@ class Sheet:
         self.values = ValueIndex(self.catalog, self.attributes.of_concept(COLOUR))
         self.linker = Linker(self.names)
         self.speller = Speller(self._vocabulary, self._is_real)
-        self._scanner = Scanner(self.names, self.attributes, self.values, knowledge.profile)
+        self.scanner = Scanner(self.names, self.attributes, self.values, knowledge.profile)
 
     def read(self, text: str, context: Sequence[int] = ()) -> list[Token]:
         """`context` is the rows under discussion, which settle a partial name."""
         normalised = normalise(text)
-        tokens = self._scanner.scan(normalised)
+        tokens = self.scanner.scan(normalised)
         if self.products and any_plays(tokens, Role.UNKNOWN):
             tokens = self._mended(normalised, tokens)
         linked = self.linker.link(tokens, normalised, context)
@@ -48,7 +48,7 @@ class Sheet:
         mended = self.speller.mend(text, tokens)
         if mended is None:
             return tokens
-        again = self._scanner.scan(mended)
+        again = self.scanner.scan(mended)
         return again if _unknown(again) < _unknown(tokens) else tokens
 
     def _is_real(self, word: str) -> bool:

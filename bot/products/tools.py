@@ -9,6 +9,7 @@ from typing import Any
 from bot.evidence import Evidence, Source
 from bot.knowledge import Knowledge
 from bot.knowledge.catalog import Product
+from bot.products.atoms import normalise
 from bot.products.lexicon import Role
 from bot.products.query_text import QueryError, parse_query
 from bot.products.sheet import Sheet
@@ -60,6 +61,14 @@ class Products:
         sources = [Source((shown or self.sheet.products)[0].file, "", count, kind="table")]
         sources += (self._row(product, query, whole=len(shown) <= _MOST_WHOLE_ROWS) for product in shown)
         return Evidence(tuple(sources), self._note(query, selection.rows))
+
+    def names_in(self, text: str) -> list[str]:
+        """The products that a text surely names: by a whole name, an alias, or a code that fits only one."""
+        normalised = normalise(text[:_LONGEST_INPUT])
+        tokens = self.sheet.linker.link(self.sheet.scanner.scan(normalised), normalised)
+        mentions = (token.mention for token in playing(tokens, Role.NAME) if token.mention)
+        rows = (min(it.rows) for it in mentions if it.single and it.whole and not it.kind)
+        return [self.sheet.products[row].name for row in dict.fromkeys(rows)]
 
     def warm_up(self) -> None:
         """Build now what the first typo would otherwise wait for."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
 from bot.knowledge.catalog import Catalog, Cell
-from bot.products.atoms import fold_all, key, key_of, words_of
+from bot.products.atoms import fold_all, key, key_of, run_together, words_of
 from bot.products.concepts import COLOUR
 from bot.products.lexicon import entries, listed, phrase_key
 from bot.products.tokens import Value
@@ -37,7 +37,7 @@ class ValueIndex:
             self._add_shades(column)
 
     def get(self, words_key: str) -> Value | None:
-        return self._values.get(words_key)
+        return self._values.get(run_together(words_key))
 
     def is_listing(self, column: str) -> bool:
         """Its cells hold several items each, such as features, rather than saying what a product is."""
@@ -79,7 +79,7 @@ class ValueIndex:
                     and key_of(words) not in answers
                     and not item[0].isdigit()
                 ):
-                    self._values.setdefault(key_of(words), Value(column, item))
+                    self._values.setdefault(run_together(key_of(words)), Value(column, item))
 
     def _add_shades(self, column: str) -> None:
         languages = zip(

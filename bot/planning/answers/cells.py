@@ -5,9 +5,11 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from bot.knowledge.catalog import Cell
 from bot.planning.answers.desk import Desk
+from bot.products.atoms import key, singular
 from bot.products.concepts import STOCK, spelled
+from bot.products.lexicon import listed
 from bot.products.values import affirms
-from bot.text.figures import find_figures, format_number
+from bot.text.figures import dimension, find_figures, format_number
 from bot.text.normalise import has_han, one_line, shorten
 
 _LONGEST_VALUE = 200
@@ -15,6 +17,7 @@ _LONGEST_PLAIN_VALUE = 16
 _NUMBERS = re.compile(r"\d(?:.*\d)?")
 _CENTS = Decimal("0.01")
 _TEN_THOUSAND = 10_000
+_SCALES = {"area": "size", "volume": "size", "data": "size", "length": "length", "duration": "length"}
 
 
 def label(desk: Desk, column: str) -> str:
@@ -33,18 +36,40 @@ def value(cell: Cell) -> str:
 
 def statement(desk: Desk, cell: Cell, name: str = "") -> str:
     """One clause about one cell. With no name, it goes on from a clause that had one."""
-    sheet = desk.products.sheet
-    stock = sheet.attributes.concept_of(cell.column) == STOCK
-    if stock and (cell.low is not None or cell.column in sheet.values.switches) and not affirms(cell):
-        form = "sold_out"
-    elif stock and cell.low is None and cell.column not in sheet.values.switches:
-        form = "state"
-    elif cell.column in sheet.values.switches:
-        form = "has" if affirms(cell) else "lacks"
-    else:
-        form = "value" if cell.low is not None or len(cell.text) <= _LONGEST_PLAIN_VALUE else "prose"
-    phrase = f"facts.{form}" if name else f"facts.{form}_too"
-    return desk.say(phrase, name=name, column=label(desk, cell.column), value=value(cell))
+    column, form = label(desk, cell.column), _form(desk, cell)
+    if form in ("does", "does_not"):
+        column = _verb(cell.column)
+    return desk.say(
+        f"facts.{form}" if name else f"facts.{form}_too", name=name, column=column, value=value(cell)
+    )
+
+
+def degree(desk: Desk, column: str, high: bool, superlative: bool) -> str:
+    """An area is larger and a time longer; anything else is higher."""
+    measured = dimension(desk.products.sheet.attributes.columns[column].unit)
+    way = ("most" if high else "least") if superlative else ("more" if high else "less")
+    return desk.say(f"degrees.{_SCALES.get(measured, 'height')}.{way}")
+
+
+def _form(desk: Desk, cell: Cell) -> str:
+    yes_or_no = key(cell.text) in listed("cells", "yes") | listed("cells", "no")
+    if desk.products.sheet.attributes.concept_of(cell.column) == STOCK:
+        if not yes_or_no and cell.low is None:
+            return "state"
+        if yes_or_no or not affirms(cell):
+            return "in_stock" if affirms(cell) else "sold_out"
+    if yes_or_no and desk.language == "zh" and _verb(cell.column):
+        return "does" if affirms(cell) else "does_not"
+    plural = singular(cell.column.lower()) != cell.column.lower()
+    short = cell.low is not None or len(cell.text) <= _LONGEST_PLAIN_VALUE
+    return "value" if short and not plural and not yes_or_no else "prose"
+
+
+def _verb(header: str) -> str:
+    """A header such as 是否含早餐 as something that a product does. Empty if it is a noun."""
+    for prefix in listed("cells", "prefixes"):
+        header = header.removeprefix(prefix)
+    return header if header.startswith(tuple(listed("cells", "verbs"))) else ""
 
 
 def amount(number: Decimal, like: Cell) -> str:

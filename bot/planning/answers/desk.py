@@ -59,7 +59,9 @@ class Desk:
         """`mark` is `items`, `clauses`, `rows` or `sentences`."""
         return self.say(f"marks.{mark}").join(text for text in texts if text)
 
-    def sentence(self, text: str) -> str:
+    def sentence(self, text: str, name: str = "") -> str:
+        """With a capital, unless it starts with `name`, which keeps its own spelling."""
+        text = text if name and text.startswith(name) else text[:1].upper() + text[1:]
         return self.say("marks.sentence", text=text.rstrip("。.;； "))
 
     def not_found(self) -> Said:

@@ -1,6 +1,6 @@
 """Answers from the documents and the FAQ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from bot.passages import Excerpt
 from bot.planning.answers.desk import Desk, Said
@@ -34,7 +34,7 @@ def answer_documents(
     if evidence is None:
         return None
     excerpt = desk.reader.extract(request.question, evidence.sources, about)
-    if excerpt is None or not _mentions(excerpt, request.must_mention):
+    if excerpt is None or not _bears_on(desk, excerpt, request):
         return otherwise
     if excerpt.certainty == "sure":
         return Said(excerpt.text, sources=tuple(excerpt.sources))
@@ -54,6 +54,18 @@ def _about(desk: Desk, request: Documents) -> list[str]:
     return [*names, *(categories if len(categories) <= _MOST_SUBJECTS else [])]
 
 
-def _mentions(excerpt: Excerpt, words: tuple[str, ...]) -> bool:
+def mentions(excerpt: Excerpt, words: Sequence[str]) -> bool:
     written = set(tokens(" ".join([excerpt.text, *(source.title for source in excerpt.sources)])))
-    return not words or any(set(tokens(word)) <= written for word in words if len(word) > 1)
+    return any(set(tokens(word)) <= written for word in words)
+
+
+def _bears_on(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
+    """It speaks of the words that sent the question to the documents, literally or in other words."""
+    if not request.must_mention:
+        return True
+    if not isinstance(request.otherwise, Decline) or request.otherwise.product:
+        return mentions(excerpt, [word for word in request.must_mention if len(word) > 1])
+    pairs = [term for word in request.must_mention for term in tokens(word) if len(term) > 1 or term == word]
+    return mentions(excerpt, pairs) or any(
+        desk.reader.extract(word, excerpt.sources) for word in request.must_mention
+    )

@@ -26,7 +26,7 @@ def answer_facts(desk: Desk, request: Facts) -> Said | None:
         return desk.not_found()
     if not request.columns:
         return Said(_overview(desk, products), sources=rows.sources)
-    text = _statements(desk, products, request.columns)
+    text = _statements(desk, products, request)
     if not any(column in product.cells for product in products for column in request.columns):
         return Said(desk.say("decline.sorry", text=text), "no_answer")
     verdict = gap.text or (_winner(desk, products, request.order) if request.order else "")
@@ -34,20 +34,19 @@ def answer_facts(desk: Desk, request: Facts) -> Said | None:
     return Said(desk.join("sentences", [opening, text, verdict]), sources=rows.sources + gap.sources)
 
 
-def _statements(desk: Desk, products: Sequence[Product], columns: Sequence[str]) -> str:
-    rows = []
+def _statements(desk: Desk, products: Sequence[Product], request: Facts) -> str:
+    sentences = []
     for product in products:
-        filled = [product.cells[column] for column in columns if column in product.cells]
+        filled = [product.cells[column] for column in request.columns if column in product.cells]
         clauses = [
             cells.statement(desk, cell, "" if index else product.name) for index, cell in enumerate(filled)
         ]
-        if empty := [cells.label(desk, column) for column in columns if column not in product.cells]:
+        if empty := [cells.label(desk, column) for column in request.columns if column not in product.cells]:
             clauses.append(desk.say("facts.empty", name=product.name, column=desk.join("items", empty)))
-        rows.append(desk.join("clauses", clauses))
-    return desk.join(
-        "sentences",
-        (desk.sentence(row[0].upper() + row[1:] if row.startswith("the ") else row) for row in rows),
-    )
+        elif request.absent:
+            clauses.append(desk.say("facts.absent", wanted=desk.join("items", request.absent)))
+        sentences.append(desk.sentence(desk.join("clauses", clauses), product.name))
+    return desk.join("sentences", sentences)
 
 
 def _overview(desk: Desk, products: Sequence[Product]) -> str:
@@ -64,7 +63,9 @@ def _overview(desk: Desk, products: Sequence[Product]) -> str:
             for it in filled
         )
         lines.append(
-            desk.sentence(desk.say("facts.overview", name=product.name, facts=desk.join("rows", pairs)))
+            desk.sentence(
+                desk.say("facts.overview", name=product.name, facts=desk.join("rows", pairs)), product.name
+            )
         )
     return "\n".join(lines)
 
@@ -96,12 +97,8 @@ def _winner(desk: Desk, products: list[Product], order: Order) -> str:
     column = cells.label(desk, order.column)
     if len(best) == len(products):
         return desk.say("compare.same", column=column)
-    degree = (
-        ("higher" if order.descending else "lower")
-        if len(products) == 2
-        else ("highest" if order.descending else "lowest")
-    )
-    return desk.say(f"compare.{degree}", name=desk.join("items", best), column=column)
+    degree = cells.degree(desk, order.column, order.descending, superlative=len(products) > 2)
+    return desk.say("compare.winner", name=desk.join("items", best), column=column, degree=degree)
 
 
 def _difference(desk: Desk, request: Facts, products: list[Product]) -> Said | None:
@@ -127,7 +124,14 @@ def _difference(desk: Desk, request: Facts, products: list[Product]) -> Said | N
     ranged = any(span[0] != span[1] for _, span in ends)
     basis = desk.say("sums.from_top" if request.top else "sums.from_bottom") if ranged else ""
     phrase = "compare.dearer" if column in desk.products.sheet.attributes.prices else "compare.gap"
-    text = desk.say(phrase, larger=larger.name, smaller=smaller.name, column=label, amount=gap)
+    text = desk.say(
+        phrase,
+        larger=larger.name,
+        smaller=smaller.name,
+        column=label,
+        amount=gap,
+        degree=cells.degree(desk, column, True, superlative=False),
+    )
     return Said(basis + text, sources=calculation.sources)
 
 

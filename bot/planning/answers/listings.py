@@ -32,8 +32,8 @@ def answer_listing(desk: Desk, request: Listing) -> Said | None:
         )
     entries = _entries(desk, query, selection.rows)
     if query.limit:
-        phrase = "listing.highest" if query.descending else "listing.lowest"
-        text = desk.say(phrase, column=cells.label(desk, query.order), entries=entries)
+        degree = cells.degree(desk, query.order, query.descending, superlative=True)
+        text = desk.say("listing.best", column=cells.label(desk, query.order), degree=degree, entries=entries)
         return Said(text, sources=evidence.sources[1:])
     if selection.matched == 1 and not request.count:
         return Said(desk.say("listing.one", entries=entries), sources=evidence.sources[1:])

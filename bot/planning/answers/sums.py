@@ -7,12 +7,12 @@ from bot.evidence import Source
 from bot.knowledge.catalog import Cell
 from bot.planning.answers import cells
 from bot.planning.answers.desk import Desk, Said
+from bot.planning.answers.documents import mentions
 from bot.planning.answers.facts import answer_facts
 from bot.planning.records import CALCULATOR, COMPANY_INFO
 from bot.planning.requests import Facts, Item, Sum
 from bot.products.calculator import plain, result_of
 from bot.text.figures import Figure, dimension, find_figures
-from bot.text.normalise import fold
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def answer_sum(desk: Desk, request: Sum) -> Said | None:
     basis = desk.say("sums.from_top" if request.top else "sums.from_bottom") if ranged else ""
     added = desk.say("sums.extra", extra=request.extra, amount=extra.price.text) if extra.price else ""
     worked = basis + desk.join("clauses", clauses)
-    text = desk.join("sentences", [quoted.text, added, desk.sentence(worked[0].upper() + worked[1:])])
+    text = desk.join("sentences", [quoted.text, added, desk.sentence(worked)])
     return Said(text, sources=quoted.sources + extra.sources + calculations)
 
 
@@ -66,7 +66,7 @@ def _extra(desk: Desk, name: str) -> _Extra | None:
     if evidence is None:
         return None
     excerpt = desk.reader.extract(question, evidence.sources)
-    if excerpt is None or excerpt.certainty != "sure" or fold(name) not in fold(excerpt.text):
+    if excerpt is None or excerpt.certainty != "sure" or not mentions(excerpt, [name]):
         return _Extra(None)
     amounts = [it for it in find_figures(excerpt.text) if dimension(it.unit) == "money" and it.high is None]
     return _Extra(amounts[0], tuple(excerpt.sources)) if len(amounts) == 1 else _Extra(None)
@@ -111,14 +111,18 @@ def _clause(desk: Desk, request: Sum, step: _Step, calculation: Source, like: Ce
     amount = cells.amount(result, like)
     if cells.is_rounded(result):
         amount = desk.say("sums.about", amount=amount)
-    if step.phrase == "total" and len(request.items) == 1 and not request.extra:
-        counts = (
-            it.text
-            if not it.text.isdigit() and it.unit
-            else desk.say("sums.count", count=_number(it.value))
-            if " " not in it.text
-            else it.text
-            for it in request.items[0].factors
-        )
-        return desk.say("sums.total_for", term=desk.join("factors", counts), amount=amount)
-    return desk.say(f"sums.{step.phrase}", term=step.term, amount=amount)
+    if step.phrase != "total" or not any(item.factors for item in request.items):
+        return desk.say(f"sums.{step.phrase}", term=step.term, amount=amount)
+    counts = [
+        desk.join("factors", (_count(desk, factor) for factor in item.factors)) for item in request.items
+    ]
+    if len(counts) > 1:
+        names = desk.names(item.row for item in request.items)
+        pairs = zip(counts, names, strict=True)
+        counts = [desk.say("sums.item", count=count, name=name) if count else name for count, name in pairs]
+    return desk.say("sums.total_for", term=desk.join("items", counts), amount=amount)
+
+
+def _count(desk: Desk, factor: Figure) -> str:
+    measured = factor.unit or " " in factor.text
+    return factor.text if measured else desk.say("sums.count", count=_number(factor.value))
