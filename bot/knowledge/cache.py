@@ -169,7 +169,8 @@ def _stored_manifest(index: tantivy.Index, recipe: str) -> Manifest:
 
 
 def _recipe(profile: Profile) -> str:
-    settings = (profile.hide_columns, profile.show_columns, profile.files)
+    sheets = [pattern for pattern in profile.ignore if "#" in pattern]
+    settings = (sheets, profile.hide_columns, profile.show_columns, profile.files)
     return sha256(f"{_reader_version()} {settings!r}".encode()).hexdigest()[:16]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from bot.errors import DataError
-from bot.text.decoding import decode
+from bot.text.decoding import decode, unfenced
 from bot.text.normalise import LANGUAGES, Language, one_line, printable
 
 PROFILE_FILE = "bot.toml"
@@ -103,7 +103,7 @@ class _ProfileReader:
         if self._path.stat().st_size > _MAX_BYTES:
             raise DataError(f"{self._path} is over 5 MB. Move long lists of aliases into the product sheet.")
         try:
-            self._source = decode(self._path.read_bytes())
+            self._source = unfenced(decode(self._path.read_bytes())).replace("\u00a0", " ")
             return tomllib.loads(self._source)
         except tomllib.TOMLDecodeError as error:
             remedy = 'Write key = "text" with straight quotes, and quote keys that hold Chinese or spaces.'

@@ -13,15 +13,18 @@ from bot.knowledge.problems import Problem, Severity, Unreadable
 from bot.knowledge.profile import FileRules, Profile
 from bot.knowledge.sheets import privacy, roles
 from bot.knowledge.sheets.header_rows import distinct
-from bot.knowledge.sheets.headers import is_price, noted_currency
+from bot.knowledge.sheets.headers import noted_currency
 from bot.knowledge.sheets.layout import Layout, find_tables
 from bot.knowledge.sheets.naming import with_merged_cells_filled
+from bot.knowledge.sheets.notation import with_plain_numbers, with_units
 from bot.knowledge.sheets.products import price_problems, read_products
 from bot.knowledge.sheets.rows import faq_entries, row_passages, row_text
 from bot.knowledge.sheets.table import Table
+from bot.knowledge.vocabulary import means
 from bot.text.normalise import one_line, shorten, squash
 
 _MOST_PROBLEMS = 50
+_TO_CONFIRM = "List it under ignore in bot.toml to confirm, or set its kind there to read it."
 
 
 def read_file(file: str, data: bytes, profile: Profile) -> Contents:
@@ -54,6 +57,10 @@ class _FileReader:
 
     def read(self, blocks: list[Block]) -> Contents:
         contents = self._contents
+        if not self._is_sheet and means(self._stem, "titles.internal"):
+            self._report(
+                "its name suggests that it is internal, yet customers can see it. Move or rename it."
+            )
         for block in blocks:
             if isinstance(block, Grid):
                 self._read_grid(block)
@@ -72,6 +79,9 @@ class _FileReader:
     def _read_grid(self, grid: Grid) -> None:
         rules = self._profile.rules_for(self._file, grid.sheet)
         self._contents.sheets.append(grid.sheet)
+        if grid.sheet and f"{self._file}#{grid.sheet}" in self._profile.ignore:
+            self._report("skipped: bot.toml ignores it.", "note", grid.sheet)
+            return
         layout = find_tables(grid, rules)
         notes = [" ".join(distinct(row)) for row in layout.notes]
         currency = next(filter(None, map(noted_currency, [*notes, self._last_text, grid.sheet])), "")
@@ -87,15 +97,22 @@ class _FileReader:
             serial = roles.serial_columns(table)
             table = table.keeping([at for at in range(len(table.headers)) if at not in serial])
             if table.rows:
-                self._read_table(self._placed(_with_units(table, rules, currency), grid), rules)
+                self._read_table(
+                    self._placed(with_plain_numbers(with_units(table, rules, currency)), grid), rules
+                )
 
     def _may_be_read(self, table: Table) -> bool:
         if table.columns_meaning("expected") and table.columns_meaning("question"):
             self._report("skipped: regression questions are never evidence.", "note", table.sheet)
             return False
         if self._is_sheet and (column := privacy.private_column(table)):
-            remedy = "List the file under ignore in bot.toml, or set its kind there to read it."
-            self._report(f'skipped: "{column}" suggests records of people. {remedy}', "warning", table.sheet)
+            self._report(
+                f'skipped: "{column}" suggests records of people. {_TO_CONFIRM}', "warning", table.sheet
+            )
+            return False
+        titles = (self._stem, table.sheet, table.title) if self._is_sheet else ()
+        if title := next((title for title in titles if means(title, "titles.internal")), ""):
+            self._report(f'skipped: "{title}" looks internal. {_TO_CONFIRM}', "warning", table.sheet)
             return False
         return True
 
@@ -140,27 +157,26 @@ class _FileReader:
                     self._contents.problems.append(entry)
                 else:
                     self._contents.passages.append(entry)
-        elif columns := roles.product_columns(table, rules, self._file):
-            self._read_products(with_merged_cells_filled(table, columns), columns, bool(rules.kind))
+        elif columns := roles.product_columns(table, rules, self._file, self._is_sheet):
+            self._read_products(with_merged_cells_filled(table, columns), columns)
         else:
+            if self._is_sheet and rules.kind != "passages" and roles.lacks_names(table):
+                message = "it has prices but no column of names, so it is kept as text. Set name in bot.toml."
+                self._report(message, "warning", table.sheet)
             self._read_as_text(table)
 
-    def _read_products(self, table: Table, columns: roles.ProductColumns, is_told: bool) -> None:
-        if not self._is_sheet and not is_told:
-            if not columns.prices:
-                return self._read_as_text(table)
-            columns = replace(columns, is_certain=False)
+    def _read_products(self, table: Table, columns: roles.ProductColumns) -> None:
         products, unnamed = read_products(table, columns, self._file)
         self._contents.tables.append(products)
         if not columns.is_certain:
-            return self._read_as_text(table)
+            self._read_as_text(table)
+            return
         self._contents.problems += price_problems(products)
         self._contents.passages += row_passages(table, unnamed, self._file, products.title)
         for row in unnamed:
             self._report(
                 "the row has no name, so it is kept as text. Name it.", "warning", table.location(row)
             )
-        return None
 
     def _read_as_text(self, table: Table) -> None:
         if self._is_sheet:
@@ -172,17 +188,6 @@ class _FileReader:
 
     def _report(self, message: str, severity: Severity = "warning", location: str = "") -> None:
         self._contents.problems.append(Problem(self._file, message, severity, location))
-
-
-def _with_units(table: Table, rules: FileRules, currency: str) -> Table:
-    """bot.toml's units win over a header's, which wins over a note's."""
-    told = {at: unit for name, unit in rules.units.items() for at in table.columns_called(name)}
-    tiers = table.columns_meaning("price_tier")
-    headers = []
-    for at, header in enumerate(table.headers):
-        noted = currency if is_price(header.name) or at in tiers else ""
-        headers.append(replace(header, unit=told.get(at) or header.unit or noted))
-    return replace(table, headers=tuple(headers))
 
 
 def _abridged(problems: list[Problem]) -> Iterator[Problem]:

@@ -37,6 +37,13 @@ def decode(data: bytes, encoding: str = "") -> str:
     return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def unfenced(text: str) -> str:
+    """Without the code fence that comes along when a file is copied from a chat. Lines keep their numbers."""
+    lines = text.rstrip().split("\n") if text.startswith("```") else []
+    is_fenced = len(lines) > 2 and lines[-1] == "```" and text.count("```") == 2
+    return "\n".join(["", *lines[1:-1]]) if is_fenced else text
+
+
 def _guess(data: bytes) -> str:
     utf8 = data.decode("utf-8", "replace")
     damaged = utf8.count("\ufffd") - data.count("\ufffd".encode())

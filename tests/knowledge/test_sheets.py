@@ -32,6 +32,8 @@ SAVED_DIFFERENTLY = {
     "spaced-out header": TEA.replace("售价(元)", '"售\u3000价\n（元）"'),
     "zero decimals": TEA.replace("128", "128.00").replace("96", "９６"),
     "transposed": "参数,龙井,普洱\n售价(元),128,96\n净重(g),250,357\n",
+    "pasted from a chat": f"```csv\n{TEA}```\n",
+    "markup": TEA.replace("龙井", "<p><b>龙井</b>&nbsp;</p>").replace("普洱", "**普洱**"),
     "side by side": "商品名称,售价(元),净重(g),,商品名称,售价(元),净重(g)\n龙井,128,250,,普洱,96,357\n",
 }
 
@@ -80,6 +82,32 @@ def test_decimal_commas_are_read_where_the_file_shows_that_it_uses_them(read):
 )
 def test_a_note_gives_prices_their_unit(read, layout):
     assert prices(read({"a.csv": layout.format("型号,价格\nC20,18.5\n")})) == {"C20": "18.5万元"}
+
+
+def test_a_list_of_sizes_is_not_a_decimal_and_an_unclear_price_is_reported(read):
+    knowledge = read({"a.csv": "Product;Price;Sizes\nBoot;€1.299;38,40\n"})
+    assert facts(knowledge) == {"Boot": {"Price": "€1.299", "Sizes": "38,40"}}
+    assert "read as a decimal" in complaints(knowledge)[0]
+
+
+def test_day_numbers_in_a_column_of_dates_are_dates(read):
+    assert facts(read({"a.csv": "名称,价格,上市日期\n甲,1,45352\n"}))["甲"]["上市日期"] == "2024-03-01"
+
+
+def test_a_spec_sheet_with_sections_stays_one_table(read):
+    sheet = "参数,甲,乙\n基本,,\n价格,1,2\n\n外观,,\n颜色,红,蓝\n重量(kg),3,4\n"
+    assert facts(read({"a.csv": sheet}))["乙"] == {"价格": "2元", "颜色": "蓝", "重量": "4kg"}
+
+
+def test_prices_without_names_are_reported_rather_than_named_by_their_description(read):
+    knowledge = read({"a.csv": "价格,卖点\n1,轻便\n2,耐用\n"})
+    assert (facts(knowledge), "no column of names" in complaints(knowledge)[0]) == ({}, True)
+
+
+def test_a_sheet_called_internal_is_read_only_if_bot_toml_says_so(read):
+    files = {"进货单.csv": TEA}
+    assert (facts(read(files)), len(complaints(read(files)))) == ({}, 1)
+    assert facts(read(files | {"bot.toml": '[files."进货单.csv"]\nkind = "products"'})) == TEA_FACTS
 
 
 def test_a_unit_column_says_what_the_price_is_for(read):

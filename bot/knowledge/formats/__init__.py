@@ -4,7 +4,7 @@ from importlib import import_module
 
 from bot.knowledge.blocks import Block, Remark
 from bot.knowledge.problems import Unreadable
-from bot.text.decoding import decode
+from bot.text.decoding import decode, unfenced
 
 SHEET_SUFFIXES = {
     ".csv": "delimited",
@@ -52,6 +52,7 @@ def read_blocks(data: bytes, suffix: str, encoding: str = "") -> tuple[list[Bloc
         text = decode(data, encoding)
     except ValueError as error:
         raise Unreadable(f"{error}.") from error
+    text = unfenced(text)
     if text.lstrip().startswith("{") and '"format": "bot-' in text[:100]:
         return [Remark("skipped: regression files are never evidence.")], False
     if reader == "delimited" and text.lstrip().startswith("<") and "<table" in text.lower():

@@ -13,7 +13,6 @@ from bot.knowledge.formats.limits import MAX_FILE_BYTES, check_cells
 _SEPARATORS = ("\t", ";", ",", "|", "，", "；")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _AS_TEXT = re.compile(r'="([^"]*)"')
-_DECIMAL_COMMA = re.compile(r"(\D{0,4})(\d{1,3}(?:[. \u00a0\u202f]\d{3})+|\d+),(\d+)(\D{0,8})")
 _SAMPLE_ROWS = 200
 
 
@@ -32,8 +31,7 @@ def read(text: str) -> Iterator[Block]:
             rows = [next(_parse(line, separator), []) for line in text.split("\n")]
             yield Remark('a quote (") is never closed, so each line was read alone. Close it.', warning=True)
     check_cells(len(rows) * max(map(len, rows), default=0))
-    rows = [[_unguarded(cell) for cell in row] for row in rows]
-    yield Grid(_with_decimal_points(rows) if separator != "," else rows)
+    yield Grid([[_unguarded(cell) for cell in row] for row in rows])
 
 
 def _parse(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -57,18 +55,3 @@ def _unguarded(cell: str) -> str:
     if guarded := _AS_TEXT.fullmatch(cell):
         return guarded.group(1)
     return cell[1:] if cell.startswith("'") and cell[1:].isdecimal() else cell
-
-
-def _with_decimal_points(rows: list[list[str]]) -> list[list[str]]:
-    """Rewrite 1.299,50 as 1299.50, if some number in the file can only have a decimal comma."""
-    numbers = (_DECIMAL_COMMA.fullmatch(cell.strip()) for row in rows for cell in row if "," in cell)
-    if not any(number and len(number.group(3)) < 3 for number in numbers):
-        return rows
-    return [[_decimal_point(cell.strip()) for cell in row] for row in rows]
-
-
-def _decimal_point(cell: str) -> str:
-    if number := _DECIMAL_COMMA.fullmatch(cell):
-        before, whole, fraction, after = number.groups()
-        return f"{before}{''.join(filter(str.isdigit, whole))}.{fraction}{after}"
-    return cell.replace(".", "") if re.fullmatch(r"\D{0,4}[1-9]\d{0,2}(?:\.\d{3})+\D{0,8}", cell) else cell

@@ -1,6 +1,8 @@
 """A cell's text and number, given the unit of its column."""
 
+import html
 import re
+import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
@@ -11,12 +13,19 @@ from bot.text.figures import Figure, dimension, find_figures, format_number, pla
 from bot.text.normalise import printable
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_TAG = re.compile(
+    r"</?(p|br|div|li|tr|h[1-6]|ul|ol|span|b|i|u|em|strong|font|a|img|table|tbody|td)(?: [^<>]*)?/?>", re.I
+)
+_LINE_BREAKS = ("p", "br", "div", "li", "tr")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+_BOLD = re.compile(r"(?<![\d*])\*\*([^*]+)\*\*")
 _NOTHING = re.compile(r"[-—–－/／\\_]+|#[A-Z/0]+[!?]?")
 _NUMBER = re.compile(r"[A-Z]{0,2}[$¥€£]? ?[-+]?\d[\d,. ]*(?:[-~]\d[\d,.]*)?(?:[万%元]|万元)?")
 _SCIENTIFIC = re.compile(r"\d(?:\.\d+)?[eE][+-]\d{1,2}|\d\.\d+[eE]\d{1,2}")
 _SPACED_THOUSANDS = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:\.\d+)?")
 _ZERO_FRACTION = re.compile(r"(?<=\d)\.0+$")
 _ONLY_NUMBERS = re.compile(r"[约約≤≥<>±~+-]?\d(?:[\d,. ~/*×xX至到-]*\d)?")
+_STRAY_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})(?!\d)")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _MULTIPLES = ("万", "萬", "千", "亿", "億")
 _LONGEST_FIGURE_CELL = 60
@@ -28,8 +37,20 @@ def tidy(text: str) -> str:
     if not text.isprintable():
         lines = _INVISIBLE.sub("", printable(text)).split("\n")
         text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
-    text = text.strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
+    text = _without_markup(text).strip()
     return "" if _NOTHING.fullmatch(text) else text
+
+
+def _without_markup(text: str) -> str:
+    """Shops and help desks export their descriptions and answers as HTML."""
+    if "<" in text:
+        text = _TAG.sub(lambda tag: "\n" if tag.group(1).lower() in _LINE_BREAKS else "", text)
+        text = re.sub(r"\n+", "\n", text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: printable(html.unescape(entity.group())), text).replace("\xa0", " ")
+    return _BOLD.sub(r"\1", text) if "**" in text else text
 
 
 def is_number(text: str) -> bool:
@@ -48,7 +69,7 @@ def is_on_request(text: str) -> bool:
 def read_cell(column: str, text: str, unit: str, is_price: bool = False) -> Cell:
     """`unit` is the header's, as written. A unit in the cell wins over it."""
     text = _attach(_plain_number(" ".join(text.split())), unit, is_price)
-    if len(text) > _LONGEST_FIGURE_CELL:
+    if len(text) > _LONGEST_FIGURE_CELL or _STRAY_COMMA.search(text):
         return Cell(column, text)
     if is_price and means(text, "cells.free"):
         return Cell(column, text, Decimal(0), Decimal(0), read_cell(column, "0", unit).unit)

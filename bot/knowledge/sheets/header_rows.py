@@ -11,6 +11,7 @@ from bot.knowledge.vocabulary import is_header_word, means
 from bot.text.normalise import has_han
 
 _LABELLED_VALUE = re.compile(r"[^(（]{1,12}(?:：|: )\S.*")
+_THINGS = ("headers.product", "headers.name", "headers.subject", "headers.question")
 _ROWS_SEARCHED = 30
 _LONGEST_HEADER = 40
 
@@ -47,8 +48,12 @@ def starts_table(row: Row, header: Row | None, after_gap: bool, above: Row) -> b
     replaces_numbers = any(cell and is_number(old) and not is_on_request(cell) for cell, old in pairs)
     if not after_gap and not replaces_numbers:
         return False
-    known = _known_words(row)
-    return (known >= 2 and 2 * known > len(distinct(row))) or (known >= 1 and after_gap and replaces_numbers)
+    known, first = _known_words(row), parse_header(distinct(row)[0]).name
+    if known >= 2 and 2 * known > len(distinct(row)):
+        return True
+    # A row of a spec sheet also begins with a header word, but with a property, not a thing.
+    is_property = is_header_word(first) and not means(first, *_THINGS)
+    return after_gap and replaces_numbers and known > is_property
 
 
 def has_subheader(top: Row, below: Row) -> bool:
@@ -82,7 +87,8 @@ def _joined(upper: Header, sub: Header, is_unique: bool) -> Header:
         return Header(f"{upper.text} {sub.text}", upper.name, unit)
     gap = "" if has_han(upper.name + sub.name) else " "
     stands_alone = means(upper.name, "headers.group", "headers.product") or is_price(sub.name)
-    if not upper.name or (is_unique and stands_alone):
+    says_it_all = is_header_word(sub.name) and not is_header_word(upper.name)
+    if not upper.name or (is_unique and (stands_alone or says_it_all)):
         name = sub.name
     elif is_price(upper.name):
         name = f"{sub.name}{gap}{upper.name}"

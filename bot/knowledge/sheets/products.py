@@ -1,5 +1,6 @@
 """The products of one table."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,8 +16,10 @@ from bot.knowledge.sheets.roles import ProductColumns
 from bot.knowledge.sheets.table import Row, Table
 from bot.knowledge.vocabulary import label
 from bot.text.figures import dimension
+from bot.text.normalise import fold
 
 _FAR_FROM_USUAL = 2_000
+_THREE_DECIMALS = re.compile(r"€? ?[1-9]\d{0,2}\.\d{3}(?: ?€| EUR)?")
 
 
 def read_products(table: Table, roles: ProductColumns, file: str) -> tuple[ProductTable, list[Row]]:
@@ -58,6 +61,11 @@ def price_problems(table: ProductTable) -> Iterator[Problem]:
         elif price.low is None and not is_on_request(price.text):
             message = f'the price of "{product.name}", "{price.text}", is unreadable. Write it as a number.'
             yield Problem(product.file, message, "warning", product.location)
+        elif _THREE_DECIMALS.fullmatch(price.text):
+            message = (
+                f'the price of "{product.name}", {price.text}, is read as a decimal. Drop a thousands point.'
+            )
+            yield Problem(product.file, message, "warning", product.location)
         elif price.low and not usual / _FAR_FROM_USUAL < price.low < usual * _FAR_FROM_USUAL:
             message = f'the price of "{product.name}", {price.text}, is far from the others. Check its unit.'
             yield Problem(product.file, message, "warning", product.location)
@@ -91,6 +99,8 @@ def _section_column(table: Table, roles: ProductColumns) -> Column:
 
 def _read_column(table: Table, at: int, name: str, role: Role) -> tuple[Column, list[Cell | None]]:
     texts = ["" if is_placeholder(row.cells[at]) else row.cells[at] for row in table.rows]
+    if role == "category":
+        texts = _spelt_alike(texts)
     if role in ("code", "category"):
         return Column(name, role=role), [
             Cell(name, " ".join(text.split())) if text else None for text in texts
@@ -113,6 +123,13 @@ def _read_column(table: Table, at: int, name: str, role: Role) -> tuple[Column, 
             for cell in cells
         ]
     return Column(name, unit, bool(numbers), role), cells
+
+
+def _spelt_alike(texts: list[str]) -> list[str]:
+    """Lamps, LAMPS and "Lamps." are one category, under its commonest spelling."""
+    keys = {text: fold(text).rstrip(".。") for text, _ in Counter(texts).most_common()}
+    spellings = {key: text for text, key in reversed(keys.items())}
+    return [spellings[keys[text]] for text in texts]
 
 
 def _is_numeric(numbers: list[Cell], cells: list[Cell | None]) -> bool:

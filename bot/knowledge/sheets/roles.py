@@ -50,7 +50,7 @@ def faq_columns(table: Table, rules: FileRules) -> FaqColumns | None:
     return None if question is None or answer is None else FaqColumns(question, answer)
 
 
-def product_columns(table: Table, rules: FileRules, file: str) -> ProductColumns | None:
+def product_columns(table: Table, rules: FileRules, file: str, in_sheet: bool) -> ProductColumns | None:
     if rules.kind not in ("", "products"):
         return None
     prices = list(dict.fromkeys(_called(table, [rules.price]) + _price_columns(table)))
@@ -63,8 +63,9 @@ def product_columns(table: Table, rules: FileRules, file: str) -> ProductColumns
         return None
     values = table.values(names[0])
     lists_each_once = len(set(values)) > 0.7 * len(values)
-    if not (is_told or prices or lists_each_once):
+    if not (is_told or prices or (in_sheet and lists_each_once)):
         return None
+    lists_products = bool(prices) or (is_named_so and not _is_about_something_else(table, file))
     categories = _called(table, [rules.category]) or table.columns_meaning("category")
     aliases = _called(table, rules.alias) or table.columns_meaning("alias")
     return ProductColumns(
@@ -73,8 +74,12 @@ def product_columns(table: Table, rules: FileRules, file: str) -> ProductColumns
         category=next((at for at in categories if at not in names and _is_text(table, at)), None),
         codes=tuple(at for at in table.columns_meaning("model", "code") if at not in names),
         aliases=tuple(at for at in aliases if at not in names),
-        is_certain=is_told or bool(prices) or (is_named_so and not _is_about_something_else(table, file)),
+        is_certain=is_told or (in_sheet and lists_products),
     )
+
+
+def lacks_names(table: Table) -> bool:
+    return bool(table.columns_meaning("plain_price")) and not _name_column(table, _price_columns(table))
 
 
 def serial_columns(table: Table) -> list[int]:
@@ -122,11 +127,20 @@ def _name_column(table: Table, prices: list[int]) -> list[int]:
     named += table.columns_meaning("model")
     if found := [at for at in named if at in usable]:
         return found[:1]
-    texts = [at for at in usable if _is_text(table, at) and _is_short(table, at)]
+    if named:
+        return []
+    details = table.columns_meaning("attribute")
+    texts = [at for at in usable if at not in details and _is_text(table, at) and _is_short(table, at)]
     varied = [at for at in texts if len(set(table.values(at))) > len(table.rows) / 2]
-    fallbacks = [at for at in varied if at not in others and at not in table.columns_meaning("variant")]
+    unknown = [at for at in texts if at not in others and at not in table.columns_meaning("variant")]
     codes = [at for at in table.columns_meaning("code") if at in usable]
-    return (fallbacks or varied or texts or codes)[:1] if prices else (codes or varied)[:1]
+    # The first column is the name even where it repeats, once for each size.
+    first = [at for at in unknown[:1] if at in varied or at == 0]
+    return (
+        (first or [at for at in unknown if at in varied] or varied or codes)[:1]
+        if prices
+        else (codes or varied)[:1]
+    )
 
 
 def _is_about_something_else(table: Table, file: str) -> bool:
