@@ -35,17 +35,17 @@
 # Comparing and choosing
 
 - name: 比较：两款车
-  question: Model 3 和 Model Y 哪个续航更长？
+  question: Model 3 和 Model Y 哪个续航更长，是多少？
   contains: Model 3
   figures: 556公里
 
 - name: 比较：最便宜
-  question: 你们最便宜的车是哪款？
+  question: 你们最便宜的车是哪款，多少钱？
   contains: Model 3
   figures: 23.19万
 
 - name: 比较：加速最快
-  question: 哪款车加速最快？
+  question: 哪款车加速最快，要几秒？
   contains: Model S
   figures: 3.2秒
 
@@ -103,7 +103,7 @@
 - name: 常见问题：换个问法
   question: 交了定金还能退吗？
   status: answered
-  regex: 不(可|可以|能|予|支持)?退|无法退
+  regex: 不(可|可以|能|予|支持)?退|无法退|退不了
 
 # Conversations
 

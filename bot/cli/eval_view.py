@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 
 from rich import box
 from rich.console import Console
@@ -29,9 +30,9 @@ def print_results(
         if result.count("passed") < len(result.cases):
             _print_faults(console, result)
     if len(results) > 1:
-        _print_side_by_side(console, results)
-    for result in results:
-        _print_totals(console, result, replayed)
+        _print_side_by_side(console, results, replayed)
+    else:
+        _print_totals(console, results[0], replayed)
 
 
 def print_comparison(console: Console, comparison: Comparison) -> None:
@@ -86,8 +87,8 @@ def _why(turn: TurnResult, case: CaseResult) -> str:
     return "\n".join([*lines, *(f"✗ {reason}" for reason in turn.reasons)])
 
 
-def _print_side_by_side(console: Console, results: Sequence[AgentResult]) -> None:
-    table = _table("", *(result.agent for result in results))
+def _print_side_by_side(console: Console, results: Sequence[AgentResult], replayed: bool) -> None:
+    table = _table("Replayed" if replayed else "", *(result.agent for result in results))
     columns = [_figures(result) for result in results]
     for label in columns[0]:
         table.add_row(label, *(plain(column[label]) for column in columns))
@@ -110,6 +111,8 @@ def _figures(result: AgentResult) -> dict[str, str]:
         "Tokens in": f"{usage.input_tokens:,}",
         "Tokens out": f"{usage.output_tokens:,}",
         "Time": f"{total_seconds(result.replies):.2f} s",
+        # The first agent's total includes loading the dictionaries.
+        "Median turn": f"{median(reply.seconds for reply in result.replies):.2f} s",
     }
 
 

@@ -50,6 +50,7 @@ class Evaluation:
     def __init__(self, path: Path, cases: Sequence[Case], options: Options, indexing: Progress | None = None):
         self._cases = cases
         self._options = options
+        self._has_run = False
         self._recording = read_recording(options.replay) if options.replay else {}
         if options.record:
             check_writable(options.record)
@@ -65,14 +66,14 @@ class Evaluation:
         return [entrant.bot.agent for entrant in self._entrants]
 
     def run(self, finished: Callable[[CaseResult], None]) -> list[AgentResult]:
-        try:
-            return [self._run_agent(entrant, finished) for entrant in self._entrants]
-        finally:
-            # Even after Ctrl-C: the finished cases' replies have been paid for.
-            self._save_recording()
+        self._has_run = True
+        return [self._run_agent(entrant, finished) for entrant in self._entrants]
 
     def close(self) -> None:
-        self._bots.close()
+        """Writes the recording, even after Ctrl-C: the finished cases' replies have been paid for."""
+        with self._bots:
+            if self._has_run and self._options.record:
+                self._save_recording(self._options.record)
 
     def _settings(self) -> list[Settings]:
         names = self._options.agents or [agent for agent, _ in self._recording]
@@ -122,9 +123,7 @@ class Evaluation:
         runner = Runner(entrant.bot, repeat=self._options.repeat, jobs=self._options.jobs)
         return AgentResult(entrant.bot.agent, entrant.model, runner.run(self._cases, on_finished))
 
-    def _save_recording(self) -> None:
-        if not self._options.record:
-            return
+    def _save_recording(self, path: Path) -> None:
         recorders = {entrant.bot.agent: entrant.recorder for entrant in self._entrants if entrant.recorder}
         entries = {
             (agent, case): entry
@@ -132,11 +131,11 @@ class Evaluation:
             for case, entry in recorder.entries.copy().items()
         }
         if entries:
-            add_to_recording(self._options.record, entries)
+            add_to_recording(path, entries)
         total = len(recorders) * len(self._cases)
         if len(entries) < total:
             message = "Only %d of %d cases ran to the end and were recorded. For the rest, %s is as it was."
-            logger.warning(message, len(entries), total, self._options.record)
+            logger.warning(message, len(entries), total, path)
 
 
 def _tool_names(bot: Bot) -> list[str]:

@@ -1,5 +1,6 @@
 """Finding and opening a case file."""
 
+import logging
 import re
 from pathlib import Path
 
@@ -15,12 +16,15 @@ _DEFAULT_NAMES = ("questions.yaml", "questions.yml", "questions.csv")
 
 
 def default_file(folder: Path) -> Path:
-    for name in _DEFAULT_NAMES:
-        if (folder / name).is_file():
-            return folder / name
-    raise RegressionError(
-        f"There is no {folder / _DEFAULT_NAMES[0]}. Write it, type /save in the chat, or run `bot eval FILE`."
-    )
+    found = [folder / name for name in _DEFAULT_NAMES if (folder / name).is_file()]
+    if not found:
+        remedy = "Write it, type /save in the chat, or run `bot eval FILE`."
+        raise RegressionError(f"There is no {folder / _DEFAULT_NAMES[0]}. {remedy}")
+    for other in found[1:]:
+        logging.getLogger(__name__).warning(
+            "Running %s only. Give %s by name to run it.", found[0].name, other
+        )
+    return found[0]
 
 
 def load_cases(path: Path) -> list[Case]:

@@ -40,7 +40,8 @@ def has_figures(answer: str, wanted: str) -> bool:
 
 
 def is_one_figure(text: str) -> bool:
-    return [figure.text for figure in find_figures(text)] == [text]
+    """0123 is a code, not an amount."""
+    return not re.fullmatch(r"0\d+", text) and [figure.text for figure in find_figures(text)] == [text]
 
 
 def _comparable(text: str) -> str:

@@ -41,19 +41,22 @@ class Runner:
         async with self._places:
             for turn in case.turns:
                 reply = await self._bot.aask(turn.question, session=session)
-                results.append(_judge(case, turn, reply))
+                results.append(_judge(self._bot.agent, case, turn, reply))
                 if results[-1].error:
                     break
         return Run(tuple(results))
 
 
-def _judge(case: Case, turn: Turn, reply: Reply) -> TurnResult:
+def _judge(agent: str, case: Case, turn: Turn, reply: Reply) -> TurnResult:
     fault = reply.fault
     if fault and fault.kind == "replay_miss":
-        remedy = f'To record the case "{case.name}" again, run with --record in place of --replay.'
+        remedy = f'To record the case "{case.name}" again, use --agent {agent} --record in place of --replay.'
         return TurnResult(turn, reply, error=f"{fault.kind}: {fault.message} {remedy}")
     if fault and (fault.unreachable or fault.kind in ("internal", "cancelled")):
         return TurnResult(turn, reply, error=f"{fault.kind}: {fault.message}")
+    if not fault and reply.calls and (last := reply.calls[-1]).error:
+        # The customer would get the draft unreviewed, which is not the agent under test.
+        return TurnResult(turn, reply, error=f"the {last.role}'s model call failed: {last.error}")
     failures = [failure for check in turn.checks for failure in check.failures(reply)]
     if fault:
         # However good the answer, it is not this agent's.

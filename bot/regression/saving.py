@@ -19,6 +19,7 @@ from bot.text.figures import find_figures
 from bot.text.normalise import has_han, one_line, squash
 
 _ENCODINGS = ("utf-8", "gb18030", "big5", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+_FROM_FILES = ("product", "passage", "faq", "table")
 _SHORTEST_PHRASE = 2
 _SHORTEST_LATIN_PHRASE = 4
 
@@ -42,7 +43,7 @@ def _checks(reply: Reply) -> dict[str, Any]:
     wanted: dict[str, list[str]] = {"status": [reply.status], "contains": list(reply.candidates)}
     if reply.status == "answered" and reply.sources:
         wanted |= _facts(reply)
-        wanted["cites"] = [source.file for source in reply.sources if source.kind != "outside"]
+        wanted["cites"] = [source.file for source in reply.sources if source.kind in _FROM_FILES]
     checks = {}
     for key, values in wanted.items():
         held = [

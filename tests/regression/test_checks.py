@@ -83,6 +83,19 @@ def test_figures_are_compared_by_value(wanted, answer, expected):
 
 
 @pytest.mark.parametrize(
+    ("cell", "answer", "expected"),
+    [
+        ("1299元", "售价0.1299万", True),
+        ("售价", "售价1299元", True),
+        ("299", "1299元", False),
+        ("0123", "123", False),
+    ],
+)
+def test_a_csv_cell_is_text_or_one_figure(cell, answer, expected):
+    assert (make_check("expected", [cell]).failures(Reply(answer, "answered", "offline")) == []) is expected
+
+
+@pytest.mark.parametrize(
     ("answer", "expected"),
     [
         ("可以退货。", True),

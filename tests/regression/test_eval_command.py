@@ -87,6 +87,18 @@ def test_an_unreachable_model_is_an_error_though_the_fallback_is_right(bot, shop
     assert "sk-test-secret" not in result.out + result.err + Path("junit.xml").read_text(encoding="utf-8")
 
 
+def test_an_unreachable_critic_is_an_error(bot, shop, serve_model):
+    serve_model(["no plan", "Final Answer: 青松壶售价1299元。", Fault.http(404)])
+    result = bot("eval", "--agent", "reflect", "--filter", "壶")
+    assert result.code == 2
+    assert "the critic's model call failed" in result.out
+
+
+def test_a_second_default_file_is_not_passed_over_in_silence(bot, shop):
+    write(shop / "questions.csv", "问题,期望\n你好,answered\n")
+    assert "questions.csv by name" in bot("eval").err
+
+
 def test_a_fallback_after_a_bad_reply_is_not_the_agents_pass(bot, shop, serve_model):
     serve_model(["Final Answer: 售价77777元。"])
     result = bot("eval", "--filter", "壶")

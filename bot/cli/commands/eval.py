@@ -12,9 +12,7 @@ _EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
 
 File = Annotated[
     Path | None,
-    typer.Argument(
-        metavar="[FILE]", help="Cases in YAML or CSV. Default: questions.yaml in the data folder."
-    ),
+    typer.Argument(metavar="FILE", help="Cases in YAML or CSV. Default: questions.yaml in the data folder."),
 ]
 Agents = Annotated[
     list[str] | None,
