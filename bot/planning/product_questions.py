@@ -1,17 +1,19 @@
 """Parsing a question about particular products: their facts, a comparison or a sum."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.planning.leftovers import Leftover, Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
 from bot.planning.question import Question
 from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Rows
 from bot.planning.sums import read_sum
 from bot.products.asked import Asked
+from bot.products.attributes import TELLING_CONCEPTS
 from bot.products.concepts import PRICE, concepts
-from bot.products.criteria import BOUNDS, column_of, is_just_one, read_order
+from bot.products.criteria import BOUNDS, Order, column_of, is_just_one, read_order
 from bot.products.lexicon import Role
-from bot.products.table import spans
-from bot.text.figures import canonical_unit
+from bot.products.table import amounts, sort_keys, spans
+from bot.text.figures import canonical_unit, dimension
 
 _MOST_COLUMNS_FOR_A_WORD = 3
 
@@ -76,12 +78,24 @@ def _columns(question: Question, rows: Rows) -> tuple[list[str], list[Asked]]:
     columns: list[str] = []
     lacking: list[Asked] = []
     for item in question.asked:
-        candidates = _in_unit_asked(question, rows, item) or item.columns or _in_prose(question, rows, item)
-        filled = [name for name in candidates if any(name in product.cells for product in products)]
-        if not candidates:
-            lacking.append(item)
-        columns += filled[:_MOST_COLUMNS_FOR_A_WORD] or candidates[:1]
-    return columns, lacking
+        filled = [name for name in item.columns if any(name in product.cells for product in products)]
+        found = (
+            _in_unit_asked(question, rows, item)
+            or filled
+            or _in_prose(question, rows, item)
+            or item.columns[:1]
+        )
+        columns += found[:_MOST_COLUMNS_FOR_A_WORD]
+        lacking += [] if found else [item]
+    # A price "per pound" means little without the size of the pack.
+    per = [token.figure.unit for token in question.tokens if token.figure and is_just_one(token)]
+    sizes = [
+        name
+        for unit in per
+        if dimension(unit) in ("weight", "volume")
+        for name in question.sheet.attributes.in_unit(unit)
+    ]
+    return columns + [name for name in sizes[:1] if columns and name in products[0].cells], lacking
 
 
 def _in_unit_asked(question: Question, rows: Rows, item: Asked) -> tuple[str, ...]:
@@ -95,10 +109,22 @@ def _in_unit_asked(question: Question, rows: Rows, item: Asked) -> tuple[str, ..
 
 
 def _in_prose(question: Question, rows: Rows, item: Asked) -> tuple[str, ...]:
-    """The columns whose text speaks of an attribute that has no column of its own."""
+    """The columns whose text speaks of an attribute, by its name or in its unit."""
     concept = concepts().get(item.attribute.concept)
-    words = [" ".join(name) for name in concept.names if len("".join(name)) > 1] if concept else []
-    return tuple(dict.fromkeys(name for word in words for name in _mentioning(question, rows, word)))
+    if concept is None or concept.key == PRICE:
+        return ()
+    words = [" ".join(name) for name in concept.names if len("".join(name)) > 1]
+    columns = [name for word in words for name in _mentioning(question, rows, word)]
+    if concept.key in TELLING_CONCEPTS:
+        prose = (
+            cell for row in rows for cell in question.sheet.products[row].cells.values() if cell.low is None
+        )
+        columns += [
+            it.column
+            for it in prose
+            if any(dimension(unit) == concept.dimension for *_, unit in amounts(it.text))
+        ]
+    return tuple(dict.fromkeys(columns))
 
 
 def _mentioning(question: Question, rows: Rows, word: str) -> list[str]:
@@ -152,24 +178,52 @@ def _figures(question: Question, rows: Rows) -> tuple[Claim | None, list[str], s
 def _facts(question: Question, rows: Rows, columns: tuple[str, ...], claim: Claim | None) -> Facts:
     sheet = question.sheet
     order = read_order(sheet, question.tokens, question.asked, rows) if len(rows) > 1 else None
+    if order and (winner := _the_one_meant(question, rows, order)):
+        others = tuple(
+            name
+            for name in columns
+            if sheet.attributes.concept_of(name) != sheet.attributes.concept_of(order.column)
+        )
+        return Facts(winner, others or columns)
     if order and order.column not in columns:
         columns = (order.column, *columns)
-    by_how_much = question.says(Role.DIFFERENCE) and not question.says(Role.COMPARE)
-    graded = order is not None and question.says(Role.WHAT) and not question.says(Role.WHICH)
-    difference = len(rows) == 2 and (
-        by_how_much or graded or (question.says(Role.THAN) and question.says(Role.WHAT))
-    )
-    if not columns and (difference or question.says(Role.ENTRY, Role.TOP)):
-        remembered = [name for name in question.focus.columns if name in sheet.attributes.columns]
-        columns = tuple(remembered if difference else ()) or sheet.attributes.prices[:1]
-    if not columns and len(rows) == 1 and question.says(Role.WHAT) and not question.says(Role.OVERVIEW):
-        columns = _plain_ask(question)
+    difference = len(rows) == 2 and _asks_by_how_much(question, order)
+    columns = columns or _unspoken_columns(question, difference)
     wanted = (token for token in question.tokens if token.value and not token.mention and len(rows) == 1)
     absent = tuple(it.text for it in wanted if it.value and not _mentioning(question, rows, it.value.text))
     return Facts(rows, columns, claim, order, difference and bool(columns), question.says(Role.TOP), absent)
 
 
-def _plain_ask(question: Question) -> tuple[str, ...]:
-    """A bare 多少 after a name asks its price; "what is it" asks for an overview."""
-    amounts = [token for token in question.tokens if token.plays(Role.AMOUNT)]
-    return question.sheet.attributes.prices[:1] if amounts else ()
+def _the_one_meant(question: Question, rows: Rows, order: Order) -> Rows:
+    """ "The cheaper one" picks a product to ask about, rather than asking which is cheaper."""
+    pairs = pairwise(question.tokens)
+    picks = any(
+        it.attribute and it.attribute.direction and after.plays(Role.OF, Role.THING) for it, after in pairs
+    )
+    if not picks or question.says(Role.WHICH, Role.THAN):
+        return ()
+    keys = sort_keys([question.sheet.products[row] for row in rows], order.column, order.descending)
+    ranked = sorted((key, row) for key, row in zip(keys, rows, strict=True) if key is not None)
+    return tuple(row for key, row in ranked if key == ranked[0][0])
+
+
+def _asks_by_how_much(question: Question, order: Order | None) -> bool:
+    if question.says(Role.DIFFERENCE):
+        return not question.says(Role.COMPARE)
+    amount = (
+        question.says(Role.AMOUNT)
+        or any(item.attribute.asks for item in question.asked)
+        or question.says(Role.WHAT)
+    )
+    return (
+        amount and (question.says(Role.THAN, Role.MORE) or order is not None) and not question.says(Role.EACH)
+    )
+
+
+def _unspoken_columns(question: Question, difference: bool) -> tuple[str, ...]:
+    """With no attribute in the question: what was last compared, or the price for a bare 多少."""
+    attributes = question.sheet.attributes
+    remembered = tuple(name for name in question.focus.columns[:1] if name in attributes.columns)
+    if difference:
+        return remembered or attributes.prices[:1]
+    return attributes.prices[:1] if question.says(Role.ENTRY, Role.TOP, Role.AMOUNT) else ()

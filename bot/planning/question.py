@@ -7,9 +7,10 @@ from functools import cached_property
 from bot.planning.focus import Focus
 from bot.planning.requests import Rows
 from bot.products.asked import Asked, asked_in
+from bot.products.criteria import is_just_one
 from bot.products.lexicon import Role
 from bot.products.sheet import Sheet
-from bot.products.tokens import Mention, Token, any_plays
+from bot.products.tokens import Mention, Token
 
 ORDINALS = {Role.FIRST: 0, Role.SECOND: 1, Role.THIRD: 2, Role.LAST: -1}
 
@@ -22,7 +23,11 @@ class Question:
     focus: Focus
 
     def says(self, *roles: Role) -> bool:
-        return any_plays(self.tokens, *roles)
+        return not self._roles.isdisjoint(roles)
+
+    @cached_property
+    def _roles(self) -> set[Role]:
+        return {role for token in self.tokens if not is_just_one(token) for role in token.roles}
 
     def where(self, *roles: Role) -> list[int]:
         return [index for index, token in enumerate(self.tokens) if token.plays(*roles)]

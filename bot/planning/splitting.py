@@ -30,13 +30,18 @@ def split(tokens: Sequence[Token]) -> list[Tokens]:
 
 
 def is_question(clause: Sequence[Token]) -> bool:
-    if any_plays(clause, *_ASKING) or any(token.attribute and not token.attribute.vague for token in clause):
+    if any_plays(clause, *_ASKING) or any(map(_names_an_attribute, clause)):
         return True
     if _opens_a_question(clause[0]) and len(clause) > 1:
         return True
     particles = playing(clause, Role.WHETHER, Role.CONFIRM, Role.HAVE)
     closing = clause[-1].plays(Role.WHETHER, Role.CONFIRM)
     return closing or any(len(token.words) > 1 for token in particles)
+
+
+def _names_an_attribute(token: Token) -> bool:
+    attribute = token.attribute
+    return attribute is not None and not (attribute.vague or attribute.partial or attribute.direction)
 
 
 def _clauses(tokens: Sequence[Token]) -> Iterator[Tokens]:
@@ -75,7 +80,12 @@ def _are_separate(first: Tokens, second: Tokens) -> bool:
     if _is_for_documents(first):
         asks = any_plays(second, Role.ATTRIBUTE, Role.WHICH)
         return asks and (named_second or (named_first and not any_plays(first, Role.UNKNOWN)))
-    return named_second and any_plays(first, Role.ATTRIBUTE) and any_plays(second, Role.ATTRIBUTE)
+    return (
+        named_second
+        and any_plays(first, Role.NAME, Role.IT, Role.WHICH)
+        and any_plays(first, Role.ATTRIBUTE)
+        and any_plays(second, Role.ATTRIBUTE)
+    )
 
 
 def _is_for_documents(tokens: Tokens) -> bool:
@@ -85,7 +95,8 @@ def _is_for_documents(tokens: Tokens) -> bool:
     lacking = any(it.attribute and not it.attribute.columns and not it.attribute.vague for it in asking)
     unknown = playing(asking, Role.UNKNOWN, Role.DEPOSIT, Role.INSTALMENT)
     summed = any_plays(asking, Role.FIGURE) and not any_plays(asking, Role.UNKNOWN)
-    return not summed and (lacking or sum(len(token.text) for token in unknown) > 1)
+    on_the_sheet = any(it.mention or (it.attribute and it.attribute.columns) for it in asking)
+    return not summed and (lacking or sum(len(token.text) for token in unknown) > on_the_sheet)
 
 
 def _has_content(tokens: Tokens) -> bool:

@@ -49,7 +49,8 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
     wants_price = question.says(Role.TOTAL, Role.AGAIN) or any(
         it.attribute.concept == PRICE for it in question.asked
     )
-    if not (terms or ((several or added) and (wants_price or not question.says(Role.WHETHER)))):
+    by_rule = wants_price and question.says(Role.DISCOUNT) and "discount" not in terms
+    if not (terms or by_rule or ((several or added) and (wants_price or not question.says(Role.WHETHER)))):
         return None
     if len(rows) > 1 and question.says(Role.DIFFERENCE, Role.THAN, Role.COMPARE, Role.WHICH):
         return None
@@ -59,11 +60,12 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
         items,
         extra=question.tokens[extra].text if extra is not None else "",
         discount=figures.get("discount"),
+        discount_rule=question.text if by_rule else "",
         deposit=figures.get("deposit"),
         periods=_periods(figures["periods"]) if "periods" in figures else None,
         top=question.says(Role.TOP),
     )
-    operators = question.where(Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT) if terms else []
+    operators = question.where(Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT) if terms or by_rule else []
     measures = [index + 1 for index in quantities if _is_measure(question, index + 1)]
     guests = [index for index in question.where(Role.FIGURE) if _figure(question, index).unit == PEOPLE]
     used = {*guests, *quantities, *measures, *terms.values(), *operators, *([] if extra is None else [extra])}

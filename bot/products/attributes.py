@@ -14,7 +14,7 @@ from bot.text.normalise import fold
 from bot.text.units import spellings
 
 # A column for one of these needs no telling header: there is little else that kilograms could be.
-_TELLING_CONCEPTS = frozenset({"weight", "area", "power", "noise", "capacity", "speed", "age", "voltage"})
+TELLING_CONCEPTS = frozenset({"weight", "area", "power", "noise", "capacity", "speed", "age", "voltage"})
 _DEGREES = (None, Role.MORE, Role.MOST)
 _LONGEST_HEADER = 16
 
@@ -56,6 +56,10 @@ class AttributeIndex:
                 return sign
         return 0
 
+    def named_by(self, column: str) -> str:
+        """The concept that the header itself names: a member price is a price, but is not called one."""
+        return next(iter(self._concepts_of[column]), "")
+
     def is_plain(self, column: str) -> bool:
         """The header names a general attribute and nothing more: "weight", but not "battery weight"."""
         return any(self._headers[column] in concepts()[key].names for key in self._concepts_of[column])
@@ -83,7 +87,7 @@ class AttributeIndex:
     def _columns_for(self, concept: Concept) -> tuple[str, ...]:
         if found := self.of_concept(concept.key):
             return found
-        if concept.key in _TELLING_CONCEPTS:
+        if concept.key in TELLING_CONCEPTS:
             unnamed = [name for name, keys in self._concepts_of.items() if keys in ([], ["size"])]
             found = tuple(name for name in unnamed if dimension(self.columns[name].unit) == concept.dimension)
         return found or tuple(name for key in concept.near for name in self.of_concept(key))

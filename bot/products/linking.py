@@ -36,6 +36,8 @@ class Linker:
                     row for name in linked if (found := name.mention) and found.single for row in found.rows
                 ]
                 token = replace(token, mention=self._settle(token, [*earlier[-1:], *context]))
+            if linked and _counts_the_group(linked[-1], token):
+                linked[-1] = replace(linked[-1], roles=frozenset({Role.EACH}), figure=None)
             linked.append(token)
         return linked
 
@@ -169,6 +171,14 @@ class Linker:
             return min(named)
         siblings = (self.sibling(earlier, rows) for earlier in context if earlier not in rows)
         return next((row for row in siblings if row is not None), None)
+
+
+def _counts_the_group(number: Token, name: Token) -> bool:
+    """The two in "compare the two gift boxes" is no quantity."""
+    if number.figure is None or name.mention is None or name.mention.single:
+        return False
+    kinds = not number.figure.unit or number.words[-1] in listed("measures", "kinds")
+    return kinds and number.figure.value == len(name.mention.rows) and not number.text.isdigit()
 
 
 def _may_extend(token: Token) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 
 from bot.knowledge.profile import Profile
 from bot.products.atoms import Atom, Text, extend, is_han, key, key_of
@@ -13,9 +14,11 @@ from bot.products.synonyms import synonyms
 from bot.products.tokens import Attribute, Mention, Token, Value
 from bot.products.values import ValueIndex
 from bot.text.figures import Figure, find_figures
+from bot.text.numerals import parse_numeral
 
 Span = tuple[int, int]
-PEOPLE = "人"
+PEOPLE, PIECES = "人", "个"
+_SMALL_NUMERALS = frozenset("一两二三四五六七八九十")
 _LONGEST_PHRASE = 10
 _LONGEST_NAME = 40
 _NO_ROLES: frozenset[Role] = frozenset()
@@ -173,6 +176,10 @@ def _figures_by_span(text: Text) -> dict[Span, Figure]:
         for index, atom in enumerate(text.atoms)
         if atom.text in counted()
     }
+    for index, (atom, following) in enumerate(pairwise(text.atoms)):
+        if atom.text in _SMALL_NUMERALS and following.text in listed("measures", "items"):
+            written, value = text.shown[atom.start : following.end], parse_numeral(atom.text)
+            spans[index, index + 2] = Figure(written, atom.start, following.end, value=value, unit=PIECES)
     for figure in find_figures(text.shown):
         if figure.kind == "quantity" and figure.start in starts and figure.end in ends:
             spans[starts[figure.start], ends[figure.end]] = figure

@@ -124,7 +124,7 @@ class Table:
 
 def spans(cell: Cell, unit: str = "") -> Iterator[Span]:
     """The amounts in a cell, in `unit`. Those that cannot be put in it are left out."""
-    written = _amounts(cell.text) if cell.low is None else ((cell.low, cell.high or cell.low, cell.unit),)
+    written = amounts(cell.text) if cell.low is None else ((cell.low, cell.high or cell.low, cell.unit),)
     for low, high, own in written:
         if not unit or own == unit or (not own and cell.low is not None):
             yield low, high
@@ -149,6 +149,6 @@ def sort_keys(products: list[Product], column: str, descending: bool) -> list[De
 
 
 @lru_cache(maxsize=50_000)
-def _amounts(text: str) -> tuple[tuple[Decimal, Decimal, str], ...]:
+def amounts(text: str) -> tuple[tuple[Decimal, Decimal, str], ...]:
     figures = (figure for figure in find_figures(text) if figure.kind == "quantity")
     return tuple((it.value, it.high or it.value, it.unit) for it in figures if it.value is not None)

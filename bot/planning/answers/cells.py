@@ -25,7 +25,7 @@ def label(desk: Desk, column: str) -> str:
     attributes = desk.products.sheet.attributes
     chinese = desk.language == "zh"
     if has_han(column) != chinese and attributes.is_plain(column):
-        names = (name for name in spelled(attributes.concept_of(column), "names") if has_han(name) == chinese)
+        names = (name for name in spelled(attributes.named_by(column), "names") if has_han(name) == chinese)
         return next(names, column).replace("_", " ")
     return column.lower() if column[1:].islower() or column.istitle() else column
 

@@ -1,6 +1,6 @@
 """Answers with arithmetic. Every result comes from a calculator step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from bot.evidence import Source
@@ -30,6 +30,42 @@ class _Extra:
 
 
 def answer_sum(desk: Desk, request: Sum) -> Said | None:
+    return _by_rule(desk, request) if request.discount_rule else _worked_out(desk, request)
+
+
+def _by_rule(desk: Desk, request: Sum) -> Said | None:
+    """Quotes the documents' discount, and applies it if it is plain which rate is the customer's."""
+    evidence = desk.find(COMPANY_INFO, request.discount_rule)
+    undiscounted = _worked_out(desk, request)
+    if evidence is None or undiscounted is None:
+        return None
+    rule = desk.reader.extract(request.discount_rule, evidence.sources)
+    if rule is None or rule.certainty != "sure":
+        return Said(desk.say("sums.no_discount", facts=undiscounted.text), "no_answer", undiscounted.sources)
+    rate = _rate(rule.text, [factor for item in request.items for factor in item.factors])
+    worked = _worked_out(desk, replace(request, discount=rate)) if rate else undiscounted
+    return worked and Said(f"{rule.text}\n{worked.text}", worked.status, (*rule.sources, *worked.sources))
+
+
+def _rate(rule: str, counts: list[Figure]) -> Figure | None:
+    """In "10% off from 20 boxes, 20% off from 50", the last rate whose threshold the customer reaches."""
+    figures = [figure for figure in find_figures(rule) if figure.value]
+    rates = [figure for figure in figures if figure.unit in ("折", "%")]
+    thresholds = [figure for figure in figures if figure not in rates]
+    if not thresholds:
+        return rates[0] if len(rates) == 1 else None
+    if (
+        len(thresholds) != len(rates)
+        or len(counts) != 1
+        or any(it.unit != counts[0].unit for it in thresholds)
+    ):
+        return None
+    tiers = zip(thresholds, rates, strict=True)
+    reached = [rate for threshold, rate in tiers if (threshold.value or 0) <= (counts[0].value or 0)]
+    return reached[-1] if reached else None
+
+
+def _worked_out(desk: Desk, request: Sum) -> Said | None:
     rows = tuple(item.row for item in request.items)
     products = [desk.products.sheet.products[row] for row in rows]
     prices = [product.cells.get(item.column) for product, item in zip(products, request.items, strict=True)]
