@@ -17,6 +17,7 @@ _NUMBER = re.compile(r"(?P<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?P<percent> ?%)?")
 _WAN = 10_000
 # These change a unit. Anywhere but in a product or a quotient, they would be an invented amount.
 _FACTORS = frozenset({7, 10, 12, 24, 30, 52, 60, 100, 365, 1000, _WAN})
+_WORKING_UNITS = ("month", "year", "day", "h", "min", "g", "kg", "斤", "m", "km", "L", "mL", "kW")
 _SCALELESS = ("ratio", "discount", "count", "multiple", "label", "")
 
 
@@ -121,7 +122,8 @@ def _scale_typed(operand: Decimal, mention: Mention) -> int | None:
     unit = mention.figure.unit
     for value in filter(None, (mention.figure.value, mention.figure.high)):
         share = value / 100 if unit == "%" else value / 10 if unit == "折" else None
-        forms = {value, convert(value, unit, "month")}
+        months = "month" if unit == "期" else unit
+        forms = {value, *(convert(value, months, other) for other in _WORKING_UNITS)}
         if operand in forms or (share is not None and operand in (share, share * 100, 1 - share, 1 + share)):
             return 1
         if value >= _WAN and operand * _WAN == value:

@@ -1,4 +1,4 @@
-"""The check itself: each figure of an answer, tried against each way of being supported."""
+"""The check's entry point, and the wording of its verdict."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,16 +6,13 @@ from functools import cache
 
 from bot.events import FigureCheck
 from bot.evidence import Source
-from bot.grounding.arithmetic import derived
-from bot.grounding.calculations import audit, calculated
 from bot.grounding.citations import drawn_on
-from bot.grounding.counts import counted
-from bot.grounding.customer import Customer, echo, hear, wrongly_confirmed
+from bot.grounding.codes import invented_codes
+from bot.grounding.customer import hear, wrongly_confirmed
 from bot.grounding.facts import AnyEvidence, Facts, as_sources, gather
-from bot.grounding.mention import Mention
-from bot.grounding.outcome import Outcome
-from bot.grounding.reading import Reading, read
-from bot.grounding.support import find_support
+from bot.grounding.judging import judge
+from bot.grounding.outcome import ABSENT, UNCONFIRMED, Outcome
+from bot.grounding.reading import read
 from bot.text.normalise import Language
 from bot.wording import Wording
 
@@ -48,41 +45,21 @@ def check_answer(
     are not in the evidence. `wording` applies a company's own phrasing of the reasons.
     """
     facts = gather(as_sources(evidence), tuple(products), question)
-    customer = hear((*earlier_questions, question), facts.names)
+    questions = (*earlier_questions, question)
+    customer = hear(questions, facts.names)
     reading = read(_without_citations(answer, facts), facts.names, about=customer.topic)
     outcomes = [
-        (guess, Outcome(False, "unconfirmed")) for guess in wrongly_confirmed(reading, customer, facts)
+        *((guess.figure.text, UNCONFIRMED) for guess in wrongly_confirmed(reading, customer, facts)),
+        *((claim.figure.text, outcome) for claim, outcome in judge(reading, facts, customer)),
+        *((code, ABSENT) for code in invented_codes(reading.sentences, facts, questions)),
     ]
-    outcomes += _judge_all(reading, facts, customer)
 
     wording = wording or _shipped_wording()
-    figures = tuple(_explain(claim, outcome, wording, language) for claim, outcome in outcomes)
-    sources = [source for _, outcome in outcomes for source in outcome.sources]
+    figures = tuple(_explain(text, outcome, wording, language) for text, outcome in outcomes)
+    sources = [source for _, outcome in outcomes if outcome.supported for source in outcome.sources]
     sources += drawn_on(reading.sentences, facts.sources, sources)
     reason = _reason(figures, wording, language)
     return Verdict(not reason, reason, figures, tuple(dict.fromkeys(sources)))
-
-
-def _judge_all(reading: Reading, facts: Facts, customer: Customer) -> list[tuple[Mention, Outcome]]:
-    outcomes = []
-    shown: list[Mention] = []
-    discussed = frozenset().union(*reading.named, *customer.topic)
-    for claim in reading.mentions:
-        outcome = find_support(claim, facts, customer.question)
-        if not outcome.supported:
-            others = [
-                calculated(claim, audit(facts, customer.own)),
-                echo(claim, customer, facts),
-                counted(claim, facts, customer.question, len(set(reading.named))),
-                derived(claim, shown, customer.own, facts, discussed, customer.question),
-            ]
-            tried = [other for other in others if other is not None]
-            failure = tried[0] if tried and outcome.why in ("absent", "unit") else outcome
-            outcome = next((other for other in tried if other.supported), failure)
-        if outcome.supported and outcome.why not in ("denied", "customers", "rounded"):
-            shown.append(claim)
-        outcomes.append((claim, outcome))
-    return outcomes
 
 
 def _without_citations(answer: str, facts: Facts) -> str:
@@ -93,10 +70,10 @@ def _without_citations(answer: str, facts: Facts) -> str:
     return answer
 
 
-def _explain(claim: Mention, outcome: Outcome, wording: Wording, language: Language) -> FigureCheck:
+def _explain(text: str, outcome: Outcome, wording: Wording, language: Language) -> FigureCheck:
     key = f"check.{'passed' if outcome.supported else 'failed'}.{outcome.why}"
     reason = wording.say(language, key, fact=outcome.fact)
-    return FigureCheck(claim.figure.text, outcome.supported, reason, next(iter(outcome.sources), None))
+    return FigureCheck(text, outcome.supported, reason, next(iter(outcome.sources), None))
 
 
 def _reason(figures: tuple[FigureCheck, ...], wording: Wording, language: Language) -> str:

@@ -8,7 +8,7 @@ from bot.grounding.outcome import Outcome
 from bot.grounding.vocabulary import characters, cue, terms
 from bot.text.sentences import sentences
 
-_KINDS = frozenset({"", *"个种款类项条台件套份门位名辆"})
+_KINDS = frozenset({"", *"个种款类项条台件套份门位名辆档张本间"})
 _MOST = 20
 _SEPARATOR = re.compile(r"、|/|,? (?:and|or) |, |以及|[和及或与]")
 
@@ -20,6 +20,8 @@ def counted(claim: Mention, facts: Facts, question: str, named: int) -> Outcome 
         return Outcome(True, "stated") if cue("any_day").within(facts.text) and figure.high else None
     if figure.kind == "quantity" and claim.value == 0 and figure.high is None:
         return Outcome(True, "stated") if _is_free(claim, facts) else None
+    if claim.value == 1 and claim.dimension == "count" and f"一{figure.unit}" in facts.text:
+        return Outcome(True, "stated")
     if (
         figure.kind != "quantity"
         or claim.dimension not in ("count", "")

@@ -6,20 +6,37 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.grounding.facts import Facts
+from bot.grounding.labels import Context
 from bot.grounding.mention import Mention
 from bot.grounding.names import Names
-from bot.grounding.outcome import Outcome
+from bot.grounding.outcome import UNCONFIRMED, Outcome
 from bot.grounding.reading import Reading, read
 from bot.grounding.sentence import NAME
 from bot.grounding.subjects import Topic
 from bot.grounding.support import find_support
 from bot.grounding.values import in_units_of, same_moment_or_contact
 from bot.grounding.vocabulary import attribute_dimension, attributes_in, cue
+from bot.text.numerals import NUMBER_WORDS
 
 # Terms that are the company's to set, unlike a room's size or a number of guests.
 _COMPANYS = ("money", "discount", "ratio", "duration", "phone", "link", "email")
 _CUSTOMERS_TO_CHOOSE = frozenset({"down_payment", "monthly_payment", "interest_rate", "area", "age", "seats"})
 _CLAUSES = re.compile(r"[^\w' ]+")
+_NEEDS = ("area", "age", "label", "date", "time", "weekday", "")
+"""Asked beside a product, these are what the customer needs, not what they suppose of it."""
+_BOUNDS = ("within", "under", "over")
+_SMALL_NUMBER = re.compile(
+    r"(?<!ty[ -])\b(?:two|three|four|five|six|seven|eight|nine|ten)\b(?! hundred| thousand| million|-)", re.I
+)
+_SPOKEN_COUNTS = {
+    "俩": "2个",
+    "仨": "3个",
+    "两大": "2个大人",
+    "两小": "2个小孩",
+    "a couple of": "2",
+    "a pair of": "2",
+}
+_AFTER_A_NAME = re.compile(f"{NAME}(?:.{{0,10}}(?: is|是|为|要)| ?:?) ?$")
 _PARTICLES = " 呢哦呀啊哒亲的"
 
 
@@ -44,7 +61,7 @@ def hear(questions: tuple[str, ...], names: Names) -> Customer:
     guesses: list[Mention] = []
     reading = Reading()
     for question in questions:
-        reading = read(question, names, about=topic)
+        reading = read(_in_digits(question), names, about=topic)
         topic = tuple(dict.fromkeys(reading.named)) or topic
         for mention in reading.mentions:
             (own if _is_own(mention) else guesses).append(mention)
@@ -59,25 +76,44 @@ def hear(questions: tuple[str, ...], names: Names) -> Customer:
 def _is_own(mention: Mention) -> bool:
     if _is_given_as_a_term(mention) and not mention.hedge:
         return False
+    guessing, prices_a_product = (
+        cue("guessing").within(mention.clause),
+        mention.named and mention.dimension == "money",
+    )
     if cue("owner").within(mention.clause):
-        return not (cue("guessing").within(mention.clause) and mention.named and mention.dimension == "money")
-    if cue("guessing").within(mention.clause) and mention.dimension != "count":
+        return not (guessing and prices_a_product)
+    if mention.dimension not in _COMPANYS:
+        asks_of_a_product = NAME in mention.lead and cue("polar").within(mention.clause)
+        return mention.dimension == "count" or not (
+            guessing or (asks_of_a_product and mention.dimension not in _NEEDS)
+        )
+    if guessing:
         return False
-    if mention.dimension == "duration":
-        return mention.trail.startswith(("了", "前"))
-    return mention.dimension not in _COMPANYS or mention.hedge != ""
+    if mention.dimension == "duration" and mention.trail.startswith(("了", "前")):
+        return True
+    if cue("how_much").within(mention.clause):  # the figure is what they want priced
+        return not prices_a_product
+    return mention.hedge != "" and mention.dimension != "duration"
+
+
+def _in_digits(question: str) -> str:
+    """A small number in words, with no unit, is no figure in an answer. In a question it is a quantity."""
+    for words, digits in _SPOKEN_COUNTS.items():
+        question = question.replace(words, digits)
+    return _SMALL_NUMBER.sub(lambda match: str(NUMBER_WORDS[match.group().lower()]), question)
 
 
 def _is_given_as_a_term(mention: Mention) -> bool:
     """Stated as the price, the warranty or some other property of what is sold."""
     lead = mention.lead[-16 if mention.lead.isascii() else -8 :]
-    if (
-        mention.dimension == "discount"
-        or cue("selling").ends(lead, slack=2)
-        or cue("selling").starts(mention.trail)
-    ):
+    if mention.dimension == "discount" or cue("selling").ends(lead, slack=2):
         return True
-    lead = lead[max(cue("yours").last_end(lead), 0) :] if "预算" in lead or "budget" in lead else lead
+    if cue("selling").starts(mention.trail):
+        return True
+    if cue("yours").ends(lead, slack=3) or cue("yours").within(mention.trail[:8]):
+        return False
+    if mention.dimension == "money" and _AFTER_A_NAME.search(mention.lead):
+        return True
     labels = {*attributes_in(lead, vague=True), *attributes_in(mention.trail[:4])} - _CUSTOMERS_TO_CHOOSE
     return any(attribute_dimension(label) == mention.dimension for label in labels)
 
@@ -91,18 +127,19 @@ def _asks_to_confirm(guess: Mention, question: str) -> bool:
 
 def echo(claim: Mention, customer: Customer, facts: Facts) -> Outcome | None:
     """None if the figure is not one of the customer's."""
-    is_own = any(_repeats(claim, said) for said in customer.own)
-    if not is_own and not any(_repeats(claim, said) for said in customer.guesses):
+    own = [said for said in customer.own if _repeats(claim, said)]
+    if not own and not any(_repeats(claim, said) for said in customer.guesses):
         return None
     if _is_denied(claim):
-        return Outcome(True, "customers" if is_own else "denied")
-    if claim.hedge in ("within", "under", "over") and claim.dimension != "duration":
-        accepted = _bound_holds(claim, facts) and (is_own or bool(claim.products))
-    elif _is_given_as_a_term(claim) and not cue("yours").ends(claim.lead, slack=2):
-        accepted = False
+        return Outcome(True, "customers" if own else "denied")
+    if claim.dimension == "duration" and claim.hedge == "within":  # their ten days, made into a deadline
+        accepted = _is_attributed(claim) or any(said.hedge == "within" for said in own)
+    elif claim.hedge in _BOUNDS:
+        accepted = bool(own or claim.products) or _is_attributed(claim)
     else:
-        accepted = (is_own or _is_attributed(claim)) and _bound_holds(claim, facts)
-    return Outcome(accepted, "customers" if accepted else "unconfirmed")
+        accepted = bool(own) or _is_attributed(claim) or _is_within_reach(claim, facts)
+        accepted = accepted and not _is_given_as_a_term(claim)
+    return Outcome(True, "customers") if accepted and _bound_holds(claim, facts) else UNCONFIRMED
 
 
 def _repeats(claim: Mention, said: Mention) -> bool:
@@ -114,9 +151,7 @@ def _repeats(claim: Mention, said: Mention) -> bool:
 
 def _is_denied(claim: Mention) -> bool:
     if cue("reported").within(claim.lead) and not cue("selling").within(claim.clause):
-        return not any(
-            clause in cue("yes").all for clause in _clauses(claim.sentence + "," + claim.trail[1:])
-        )
+        return not cue("agrees").within(claim.sentence)
     return cue("negation").within(f"{claim.lead} {claim.trail}")
 
 
@@ -125,18 +160,17 @@ def _is_attributed(claim: Mention) -> bool:
 
 
 def _bound_holds(claim: Mention, facts: Facts) -> bool:
-    """ "The K1 is within your budget" is a claim about the K1's price."""
+    """To say that a product is within the budget is to say something of its price."""
     over = claim.hedge == "over"
-    under = claim.hedge in ("within", "under") or any(
-        cue(it).within(claim.clause) for it in ("affords", "within_after", "within")
-    )
-    if not claim.named or not (over or under) or claim.dimension != "money":
+    fits = any(cue(name).within(claim.clause) for name in ("affords", "within", "within_after"))
+    if not claim.named or claim.dimension != "money" or not (fits or claim.hedge in _BOUNDS):
         return True
     for subjects in claim.subjects:
         prices = [it for it in facts.mentions if it.products & subjects and "price" in it.attributes]
-        if prices and not any(
+        holds = [
             (it.figure.high or it.value) >= claim.value if over else it.value <= claim.value for it in prices
-        ):
+        ]
+        if holds and not any(holds):
             return False
     return True
 
@@ -152,8 +186,21 @@ def wrongly_confirmed(answer: Reading, customer: Customer, facts: Facts) -> Iter
 
 
 def _is_true(guess: Mention, facts: Facts) -> bool:
-    is_bound = guess.hedge in ("within", "under", "over") and guess.named and guess.dimension == "money"
-    return find_support(guess, facts, "").supported or (is_bound and _bound_holds(guess, facts))
+    if guess.hedge in _BOUNDS and guess.named and guess.dimension == "money":
+        return _bound_holds(guess, facts)
+    return find_support(guess, Context(facts)).supported or _is_within_reach(guess, facts)
+
+
+def _is_within_reach(mention: Mention, facts: Facts) -> bool:
+    """What can go 140 km can go 100."""
+    if (
+        mention.dimension in _COMPANYS
+        or _is_given_as_a_term(mention)
+        or cue("guessing").within(mention.clause)
+    ):
+        return False
+    theirs = (it for it in facts.of_dimension(mention.dimension) if it.products & mention.products)
+    return any((in_units_of(mention, it, it.figure.high or it.value) or 0) >= mention.value for it in theirs)
 
 
 def _clauses(words: str) -> list[str]:

@@ -25,6 +25,18 @@ class Facts:
     names: Names
     mentions: tuple[Mention, ...]
 
+    def of_dimension(self, dimension: str) -> list[Mention]:
+        """The company's own figures of one kind."""
+        return self._by_dimension.get(dimension, [])
+
+    @cached_property
+    def _by_dimension(self) -> dict[str, list[Mention]]:
+        groups: dict[str, list[Mention]] = {}
+        for mention in self.mentions:
+            if mention.source and mention.source.kind != "outside":
+                groups.setdefault(mention.dimension, []).append(mention)
+        return groups
+
     @cached_property
     def categories(self) -> dict[str, str]:
         """What sort of thing each product is, since a policy names sorts and not products."""
@@ -38,7 +50,7 @@ class Facts:
 
     @cached_property
     def text(self) -> str:
-        return readable("\n".join(source.text for source in self.sources)).lower()
+        return readable("\n".join(f"{source.title}\n{source.text}" for source in self.sources)).lower()
 
 
 def as_sources(evidence: AnyEvidence | Iterable[AnyEvidence]) -> tuple[Source, ...]:
@@ -56,7 +68,7 @@ def gather(sources: tuple[Source, ...], products: tuple[str, ...], question: str
     """`products` adds names that the evidence may lack."""
     known = dict.fromkeys(products, ())
     rows = {_product_name(source): source.aliases for source in sources if source.kind == "product"}
-    codes = codes_in(question).union(*(codes_in(f"{source.title}\n{source.text}") for source in sources))
+    codes = codes_in(question).union(*(codes_in(f"{it.title}\n{it.text}") for it in sources if it.kind != "product"))
     names = names_of(frozenset((known | rows).items()), codes)
     mentions = [mention for source in sources for mention in _mentions(source, names)]
     return Facts(sources, names, tuple(mentions))

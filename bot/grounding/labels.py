@@ -1,23 +1,49 @@
-"""Whether a figure in the answer measures the same thing as its twin in the evidence."""
+"""Whether a figure in the answer measures the same thing as its twin in the evidence.
+
+No list covers every trade's words, so most of this is contrast: a figure is mislabelled when the words
+around it fit another figure of the evidence, a rival, clearly better.
+"""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from bot.grounding.facts import Facts
 from bot.grounding.mention import Mention
 from bot.grounding.vocabulary import attributes_asked, attributes_in, characters, readable, terms
+
+Terms = frozenset[str]
 
 # What the evidence calls by the general name, an answer may call by a particular one.
 _COVERS = {
     "price": {"monthly_payment", "service_fee", "installation_fee", "original_price"},
     "size": {"length", "width", "height", "thickness"},
 }
+_GENERAL = ("price", "duration", "size")
+_PRICE_TERMS = frozenset({"#price", "pric", "cost", "start", "费用", "收费", "起售"})
+_TERSE = 4
+"""With no more terms of its own than this, a claim leans on the question."""
 _MARGIN = 2
-"""How much better another figure's label must fit: one word."""
+"""How much better a rival's label must fit: one word."""
 
 
-def is_mislabelled(claim: Mention, fact: Mention, facts: Facts, question: str) -> bool:
-    return _attributes_clash(claim, fact, question) or any(
-        _fits_better(rival, fact, claim, facts, question) for rival in _rivals(claim, fact, facts)
+@dataclass(frozen=True)
+class Context:
+    facts: Facts
+    question: str = ""
+    quoted: frozenset[tuple[object, ...]] = frozenset()
+    """The `identity` of each figure that the answer has already given rightly, and so is no rival."""
+
+
+def is_mislabelled(claim: Mention, fact: Mention, context: Context) -> bool:
+    if claim.sentence == fact.sentence and claim.quote == fact.quote and len(claim.near_terms) > _TERSE:
+        return False  # quoted word for word
+    if claim.period and fact.period and claim.period != fact.period:
+        return True
+    if _attributes_clash(claim, fact, context.question) or _topics_clash(claim, fact):
+        return True
+    rivals = _rivals(claim, fact, context)
+    return any(
+        _goes_with(rival, fact, claim) or _fits_better(rival, fact, claim, context) for rival in rivals
     )
 
 
@@ -25,13 +51,11 @@ def _attributes_clash(claim: Mention, fact: Mention, question: str) -> bool:
     """A deposit given as the price, or a warranty's kilometres as the range."""
     if not claim.attributes or any(f"#{it}" in fact.all_terms for it in claim.attributes - {"price"}):
         return False
-    if not claim.attributes.isdisjoint(fact.attributes):
-        return False
-    if any(claim.attributes & _COVERS.get(it, set()) for it in fact.attributes):
+    if any(claim.attributes & {it, *_COVERS.get(it, ())} for it in fact.attributes):
         return False
     if claim.attributes <= _COVERS.keys():  # "the price" may be that of whatever was being discussed
         in_play = {*attributes_in(f"{claim.wide} {question}", vague=True), *attributes_asked(question)}
-        fees = fact.attributes - _COVERS["price"]
+        fees = fact.attributes - _COVERS["price"] - _COVERS["size"]
         return bool(fees) and fees.isdisjoint(in_play)
     if fact.attributes:
         return True
@@ -41,76 +65,90 @@ def _attributes_clash(claim: Mention, fact: Mention, question: str) -> bool:
     return same_script and bool(fact.near_terms) and not _overlap(claim.near_terms, fact.all_terms)
 
 
-def _rivals(claim: Mention, fact: Mention, facts: Facts) -> Iterable[Mention]:
-    """Other figures that the claim could have been quoting."""
-    for other in facts.mentions:
-        if other.dimension != fact.dimension or _same_value(other, fact) or other.source is None:
+def _topics_clash(one: Mention, other: Mention) -> bool:
+    """The adult's price given for a child, or the weekend's for a weekday."""
+    return any(
+        one.topics[group].isdisjoint(other.topics[group]) for group in one.topics.keys() & other.topics
+    )
+
+
+def _rivals(claim: Mention, fact: Mention, context: Context) -> Iterable[Mention]:
+    """Other figures that the claim could have been meant to quote."""
+    taken = context.quoted | {fact.identity}
+    for other in context.facts.of_dimension(claim.dimension or fact.dimension):
+        if other.identity in taken or _topics_clash(claim, other):
             continue
-        elsewhere = other.products and claim.products and other.products.isdisjoint(claim.products)
-        if not elsewhere and other.source.kind != "outside":
+        if claim.figure.high and not other.figure.high and other.value in (fact.value, fact.figure.high):
+            continue
+        if not other.products or not claim.products or not other.products.isdisjoint(claim.products):
             yield other
 
 
-def _same_value(one: Mention, other: Mention) -> bool:
-    first, second = one.figure, other.figure
-    return (first.value, first.high, first.key) == (second.value, second.high, second.key)
+def _goes_with(rival: Mention, fact: Mention, claim: Mention) -> bool:
+    """One figure can label another: with 6寸168元 and 8寸238元, a 6寸 is not 238元."""
+    for unit in claim.beside.keys() & fact.beside.keys() & rival.beside.keys():
+        if claim.beside[unit].isdisjoint(fact.beside[unit]) and claim.beside[unit] <= rival.beside[unit]:
+            return True
+    return False
 
 
-def _fits_better(rival: Mention, fact: Mention, claim: Mention, facts: Facts, question: str) -> bool:
-    """Judged by the words that tell the two apart, the closest to the claim first."""
+def _fits_better(rival: Mention, fact: Mention, claim: Mention, context: Context) -> bool:
+    """Judged by the words that tell the two apart, those closest to the claim first."""
     ours, theirs = _label(fact, claim), _label(rival, claim)
     for_fact, for_rival = ours - theirs, theirs - ours
     if fact.source is not rival.source:  # another document's headings are no evidence against this one
         for_rival &= rival.near_terms | _name_terms(rival, claim)
-    sorts = " ".join(facts.categories.get(name, "") for name in claim.products)
-    settings = [claim.near_terms, claim.all_terms | terms(sorts)]
-    if len(claim.all_terms - ours) <= 2:  # a terse answer leans on the question
-        settings.append(terms(question))
-    for said in settings:
-        lead = _weight(said & for_rival) - _weight(said & for_fact) - _hints(said, for_fact, theirs)
-        if lead >= _MARGIN or lead < 0:
+    if _differs_by_a_character(claim, for_fact, for_rival):
+        return True
+    # A product's own row outweighs a word shared with some policy.
+    margin = 2 * _MARGIN if fact.products and not rival.products else _MARGIN
+    sorts = "" if fact.products else " ".join(context.facts.categories.get(it, "") for it in claim.products)
+    rounds = [(claim.near_terms, for_fact | (fact.near_terms - rival.near_terms))]
+    rounds.append((claim.all_terms | terms(sorts), for_fact))
+    asked = _asked(context.question)
+    if len(claim.all_terms - ours) <= _TERSE and not _weight(asked & for_fact):
+        rounds.append((asked, for_fact))
+    for said, defence in rounds:
+        lead = _weight(said & for_rival) - _weight(said & defence) - _hints(said, defence, theirs)
+        if lead >= margin or lead < 0:
             return lead > 0
     # Nothing else tells them apart, so "the price" means the figure that is labelled as one.
-    return (
-        "price" in claim.attributes & rival.attributes
-        and "#price" not in ours
-        and _is_plain_price(claim, ours)
-    )
+    is_price = "price" in claim.attributes & rival.attributes and "#price" not in ours
+    return is_price and bool(ours) and not _overlap(claim.all_terms, ours)
 
 
-def _label(fact: Mention, claim: Mention) -> frozenset[str]:
+def _differs_by_a_character(claim: Mention, for_fact: Terms, for_rival: Terms) -> bool:
+    """Each label is one character, as in 猫60元，狗90元."""
+    if not for_fact or any(len(term) > 1 for term in for_fact | for_rival):
+        return False
+    said = characters(claim.near_terms)
+    return said.isdisjoint(for_fact) and not said.isdisjoint(for_rival)
+
+
+def _asked(question: str) -> Terms:
+    return terms(question) | {f"#{it}" for it in attributes_asked(question) if it not in _GENERAL}
+
+
+def _label(fact: Mention, claim: Mention) -> Terms:
     return fact.all_terms | _name_terms(fact, claim)
 
 
-def _name_terms(fact: Mention, claim: Mention) -> frozenset[str]:
+def _name_terms(fact: Mention, claim: Mention) -> Terms:
     """Unless the claim names its product outright, a word of a product's name points to it."""
     return frozenset() if claim.named else terms(readable(" ".join(sorted(fact.products))).lower())
 
 
-def _weight(shared: frozenset[str]) -> int:
+def _weight(shared: Terms) -> int:
     """A word counts two, so a Han character counts one. "Price" goes with anything, and counts nothing."""
-    pairs = [
-        term for term in shared if not term.isascii() and len(term) > 1 and term not in _price_words(shared)
-    ]
-    words = [
-        term for term in shared if term.isascii() and term not in _price_words(shared) and term != "#price"
-    ]
-    return len(characters(pairs)) + 2 * len(words)
+    telling = [term for term in shared if len(term) > 1 and "价" not in term and term not in _PRICE_TERMS]
+    return len(characters(telling)) + 2 * sum(term.isascii() for term in telling)
 
 
-def _price_words(some_terms: frozenset[str]) -> set[str]:
-    return {it for it in some_terms if "价" in it or it in ("pric", "cost", "费用", "收费", "起售", "start")}
-
-
-def _hints(said: frozenset[str], for_fact: frozenset[str], theirs: frozenset[str]) -> int:
+def _hints(said: Terms, for_fact: Terms, theirs: Terms) -> int:
     """A shared character, as in 更换 and 换新, speaks for the fact though the words differ."""
-    matched = characters(said & for_fact)
-    return min(len((characters(said) & characters(for_fact)) - characters(theirs) - matched), _MARGIN)
+    shared = characters(said) & characters(for_fact)
+    return min(len(shared - characters(theirs) - characters(said & for_fact)), _MARGIN)
 
 
-def _is_plain_price(claim: Mention, label: frozenset[str]) -> bool:
-    return bool(label) and not _overlap(claim.all_terms, label)
-
-
-def _overlap(one: frozenset[str], other: frozenset[str]) -> bool:
+def _overlap(one: Terms, other: Terms) -> bool:
     return not one.isdisjoint(other) or not characters(one).isdisjoint(characters(other))

@@ -9,7 +9,7 @@ from bot.grounding.vocabulary import listed
 _HEADING, _SHORT_LINE, PARAGRAPH, _NUMBERED, _BULLET, _CELL = 0, 8, 9, 10, 11, 1000
 _MARKER = re.compile(
     r"""(?P<indent>[ \t>]*) (?P<hashes>\#{1,6}[ ]*)? (?P<bullet>[-*+•·][ ]+|-(?=\D))?
-    (?P<number>\d{1,2}(?:\.\d{1,2}(?=[ ][^\d万元]{2}))?(?:[.、)）](?!\d)|、)|[一二三四五六七八九十]、)?[ ]*""",
+    (?P<number> \d{1,2} (?:[.)）](?!\d)|、(?!\d)) | [一二三四五六七八九十]、 )? [ ]*""",
     re.VERBOSE,
 )
 _RULE = re.compile(r"[\s|:\-]+")
@@ -75,8 +75,13 @@ def _cells(cells: list[str], header: list[str]) -> list[Block]:
 
 @cache
 def _item_numbers() -> re.Pattern[str]:
-    """Numbers that only count items, wherever they are in a line: （1）, [2], 3️⃣, Step 4."""
+    """Numbers that only count items, wherever they are in a line."""
     words = "|".join(map(re.escape, sorted(listed("list_words"))))
     return re.compile(
-        rf"[(（\[]\d[)）\]]|\d\ufe0f?\u20e3|(?<=[:;；。])[ ]?\d[)）、.](?![\d])|(?i:{words})[ ]?\d(?=[:.、)） ]\D|$)"
+        rf"""[(（\[] \d [)）\]]                       # （1） and [2]
+        | \d \ufe0f? \u20e3                         # a keycap emoji
+        | (?<=[:;；。]) [ ]? \d [)）、] (?!\d)        # …：1）
+        | (?<=[；。]) [ ]? \d \. (?!\d)
+        | (?i:{words}) [ ]? \d (?=[:.、)）]\D|[ ][^\da-z]|$)""",
+        re.VERBOSE,
     )

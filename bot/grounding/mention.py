@@ -16,6 +16,9 @@ Hedge = Literal["about", "over", "under", "within", ""]
 _HEDGES: tuple[Hedge, ...] = ("within", "under", "over", "about")
 _PER_AFTER = re.compile(r" ?(?:/|每|per |an? |each )(?:个|一)?(?P<unit>[a-z]+|小时|.)")
 _PER_BEFORE = re.compile(r"(?:每个?|(?<![第这那])一个?)(?P<unit>小时|[天日周月年])\D{0,4}$")
+_BILLING = {"#billing.monthly": "month", "#billing.yearly": "year"}
+_RANGE_MARKS = ("-", "~", "至", "到", "to")
+_OPERATORS = ("×", "*", "÷")
 _FILLER = re.compile(r"(?:[ :为是在有要需达到了]|\bis\b|\bof\b|\bjust\b)+$")
 
 
@@ -41,6 +44,8 @@ class Mention:
     named: bool = False
     """Whether the clause itself names the subject, rather than carrying it over."""
     source: Source | None = None
+    neighbours: tuple[Figure, ...] = ()
+    """Figures of other kinds in its clause, row or column."""
 
     @property
     def value(self) -> Decimal:
@@ -58,6 +63,8 @@ class Mention:
             return figure.kind
         if figure.unit:
             return dimension(figure.unit)
+        if self.trail.lstrip().startswith(_OPERATORS) or self.lead.rstrip().endswith(_OPERATORS):
+            return ""
         labels = attributes_in(self.lead[-12:] if self.lead.strip() else self.near, vague=True)
         if labels and not (
             figure.text[-1] == "万" and attribute_dimension(labels[-1]) not in ("money", "length")
@@ -79,6 +86,28 @@ class Mention:
         return self.near_terms | terms(self.wide)
 
     @cached_property
+    def identity(self) -> tuple[object, ...]:
+        return self.figure.value, self.figure.high, self.figure.key
+
+    @cached_property
+    def topics(self) -> dict[str, set[str]]:
+        """The topics named beside it, by table. Those of one table exclude each other."""
+        groups: dict[str, set[str]] = {}
+        for term in self.near_terms:
+            if "." in term and not term.startswith("#other."):
+                groups.setdefault(term.partition(".")[0], set()).add(term)
+        return groups
+
+    @cached_property
+    def beside(self) -> dict[str, set[Decimal | None]]:
+        """The neighbours' values, by unit."""
+        values: dict[str, set[Decimal | None]] = {}
+        for figure in self.neighbours:
+            if figure.unit:
+                values.setdefault(figure.unit, set()).add(figure.value)
+        return values
+
+    @cached_property
     def hedge(self) -> Hedge:
         lead = self.lead[-24:]
         for hedge in _HEDGES:
@@ -91,15 +120,32 @@ class Mention:
     @cached_property
     def end(self) -> End:
         """The end of a range that it is given as."""
+        if self.figure.kind in ("date", "time"):
+            return self._end_of_period()
         if cue("start_after").starts(self.trail):
             return "start"
         label = self.lead if self.lead.strip() else self.near
         start, top = cue("start").last_end(label), cue("top").last_end(label)
         return "" if start == top else "start" if start > top else "top"
 
+    def _end_of_period(self) -> End:
+        if self.trail.strip() in _RANGE_MARKS:
+            return "start"
+        if self.lead.strip() in _RANGE_MARKS and self.clause.strip().find(self.lead.strip()) > 0:
+            return "top"
+        opens, closes = (
+            cue(it).ends(self.lead, 4) or cue(it).starts(self.trail) for it in ("opens", "closes")
+        )
+        return "" if opens == closes else "start" if opens else "top"
+
     @cached_property
     def period(self) -> str:
         """The `month` of 99元/月."""
         match = _PER_AFTER.match(self.trail) or _PER_BEFORE.search(self.lead)
         unit = canonical_unit(match["unit"]) if match else None
-        return unit if unit and dimension(unit) == "duration" and self.dimension == "money" else ""
+        if self.dimension != "money":
+            return ""
+        if unit and dimension(unit) == "duration":
+            return unit
+        billed = [period for term, period in _BILLING.items() if term in self.near_terms]
+        return billed[0] if len(billed) == 1 else ""

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from bot.grounding.vocabulary import attributes_in, listed, readable
 from bot.text.figures import find_figures
+from bot.text.normalise import HAN, has_han
 
 Subjects = frozenset[str]
 """The products that a name may stand for. Several, if the name is short and they share it."""
@@ -50,8 +52,7 @@ class Names:
                 self._stems.update(code.stem for code in _codes(spelling))
                 for part in _parts(spelling):
                     short[_key(part)].add(name)
-        for key, names in _by_code(products).items():
-            short[key] = names
+        short |= _by_ending(self.in_sheet) | _by_code(self.in_sheet)
         self._keys = {key: frozenset(names) for key, names in (short | full).items() if key}
         self._full = frozenset(full)
         self._add_families(codes)
@@ -148,15 +149,27 @@ def _parts(name: str) -> list[str]:
     return [word for word in words if not word[0].isdigit() and not attributes_in(word.lower())]
 
 
-def _by_code(products: list[tuple[str, tuple[str, ...]]]) -> dict[str, set[str]]:
+def _by_ending(names: Subjects) -> dict[str, set[str]]:
+    """Beside 安心保基础版 and 安心保尊享版, 基础版 is a name."""
+    owners: dict[str, set[str]] = defaultdict(set)
+    for one, other in pairwise(sorted(filter(has_han, names))):
+        shared = next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
+        for name in (one, other) if shared >= 2 else ():
+            if re.fullmatch(f"[{HAN}]{{2,}}", name[shared:]):
+                owners[readable(name[shared:])].add(name)
+    return owners
+
+
+def _by_code(names: Subjects) -> dict[str, set[str]]:
     """`K2` is the K2 alone, though it is also a word in the name of the K2 Pro."""
     owners: dict[str, set[str]] = defaultdict(set)
-    for name, _ in products:
+    for name in names:
         for code in _codes(readable(name)):
             owners[_key(code.text)].add(name)
-            for word in code.text.split()[:1] if " " in code.text and code.text[-1].islower() else ():
-                owners.setdefault(_key(word), set()) if any(map(str.isdigit, word)) else None
-    return {key: names or {key.upper()} for key, names in owners.items()}
+            first_word = code.text.split()[0]
+            if not first_word.isalpha():
+                owners.setdefault(_key(first_word), set())
+    return {key: found or {key.upper()} for key, found in owners.items()}
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
@@ -165,9 +178,10 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 
     runs_on = text[end - 1].isdigit() and re.match(r"[.,]\d", text[end : end + 2])
     plural = text[end - 1].isalpha() and re.match(r"s\b", text[end : end + 2])
+    price_follows = text[end - 1].isalpha() and re.match(r"[\d,.]{3,}[元块万]", text[end : end + 20])
     if runs_on or joined(text[start], text[max(start - 1, 0) : start]):
         return False
-    return bool(plural) or not joined(text[end - 1], text[end : end + 1])
+    return bool(plural or price_follows) or not joined(text[end - 1], text[end : end + 1])
 
 
 def _narrow(found: list[Naming], text: str) -> None:
@@ -176,5 +190,6 @@ def _narrow(found: list[Naming], text: str) -> None:
         return
     first, second = found[-2:]
     shared = first.subjects & second.subjects
-    if shared or len(first.subjects) > 1:
+    is_brand = len(first.subjects) > 1 or (not text[first.end - 1].isascii() and text[second.start].isascii())
+    if shared or is_brand:
         found[-2:] = [Naming(first.start, second.end, shared or second.subjects)]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.evidence import Source
+from bot.grounding.mention import Mention
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +14,9 @@ class Outcome:
     fact: str = ""
     """The phrase's placeholder."""
     sources: tuple[Source, ...] = ()
+    twin: Mention | None = None
+    """The figure of the evidence that it quotes."""
 
 
 ABSENT = Outcome(False, "absent")
+UNCONFIRMED = Outcome(False, "unconfirmed")

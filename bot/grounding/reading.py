@@ -103,6 +103,7 @@ def _mention(
         subjects=subjects,
         named=named or any(it.namings for it in labels),
         source=source,
+        neighbours=(*setting.neighbours, *(figure for it in labels for figure in it.figures)),
     )
 
 

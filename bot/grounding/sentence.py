@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bot.grounding.names import Names, Naming
-from bot.grounding.vocabulary import cue, listed
+from bot.grounding.vocabulary import attributes_in, cue, listed, terms
 from bot.text.figures import Figure, dimension, find_figures
 
 NAME, FIGURE = "\x01", "\x02"
-_CLAUSE_END = re.compile(r"[，；;。！？,{}]|\b(?:while|whereas|but)\b")
+_CLAUSE_END = re.compile(r"[，；;。！？,{}]|(?<=[哦呢啦哈呀~])~|\b(?:while|whereas|but)\b")
+_CLAUSE = re.compile("[^，；;,]+.?")
+_SEMICOLON = re.compile("[；;]")
 _WORD_BEFORE = re.compile(r"(?<![A-Za-z])[a-z]?[A-Z][A-Za-z-]+ $")
 _RATE_FOLLOWS = re.compile(r"[ 只仅大约才就是需要的费用收租金]*$")
 _REACH = 120
@@ -29,6 +31,7 @@ class Setting:
     quote: str
     clause_start: int
     clause_end: int
+    neighbours: tuple[Figure, ...]
     part: tuple[int, int] | None = None
     """In "A and B are x and y respectively", the span of A for x."""
 
@@ -81,9 +84,17 @@ def _claims(text: str, figures: list[Figure]) -> list[Figure]:
         if figure.kind == "ordinal":
             if dimension(figure.unit) == "duration" and figure.text[1].isdigit():
                 kept.append(replace(figure, kind="quantity"))
-        elif not _ends_a_name(text, figure) and not _is_article(text, figure, following):
-            kept.append(figure)
+        elif not (_ends_a_name(text, figure) or _is_article(text, figure, following) or _is_sprint(figure)):
+            kept.append(_with_year(figure, kept[-1]) if kept else figure)
     return kept
+
+
+def _with_year(date: Figure, previous: Figure) -> Figure:
+    """The end of a period leaves out the year that its start gave."""
+    if date.kind == previous.kind == "date" and date.key[0] == "?" and previous.key[0] != "?":
+        key = previous.key[:4] + date.key[1:]
+        return replace(date, key=key) if key >= previous.key else date
+    return date
 
 
 def _ends_a_name(text: str, figure: Figure) -> bool:
@@ -91,7 +102,13 @@ def _ends_a_name(text: str, figure: Figure) -> bool:
     if len(figure.text) > 2 or not figure.text.isdigit() or re.match(" [a-z]+s\\b", text[figure.end :]):
         return False
     word = _WORD_BEFORE.search(text[max(0, figure.start - 20) : figure.start])
-    return word is not None and word.group().strip().lower() not in listed("stop_words")
+    name = word.group().strip().lower() if word else ""
+    return bool(name) and name not in listed("stop_words") and not attributes_in(name) and name[-1] != "s"
+
+
+def _is_sprint(figure: Figure) -> bool:
+    """0-100 km/h is the name of a measure."""
+    return figure.value == 0 and figure.high in (60, 100) and figure.unit in ("", "km", "km/h", "mph")
 
 
 def _is_article(text: str, figure: Figure, following: Figure | None) -> bool:
@@ -99,6 +116,8 @@ def _is_article(text: str, figure: Figure, following: Figure | None) -> bool:
     if figure.value != 1 or figure.high or not figure.text.lower().startswith(("一", "one")):
         return False
     if dimension(figure.unit) in ("count", "label", "points") or text.endswith("的一天", 0, figure.end):
+        return not cue("limit").ends(text[max(0, figure.start - 12) : figure.start].lower())
+    if dimension(figure.unit) == "duration" and text.endswith(("元", "块", "块钱"), 0, figure.start):
         return True
     is_rate = following is not None and kind_of(following) in ("money", "count", "")
     return is_rate and following is not None and bool(_RATE_FOLLOWS.match(text[figure.end : following.start]))
@@ -112,42 +131,52 @@ def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Setting:
     later = [it for it in sentence.figures[index + 1 : index + 9] if it.end <= end]
     lead = words[earlier[-1].end if earlier else start : figure.start]
     trail = words[figure.end : later[0].start if later else end]
-    near = _near(words, figure, earlier, later, start, end)
+    near = f"{_near(words, figure, earlier, later, start, end)} {_days_named(earlier)}"
     wide = _wide(sentence, index, start, end)
-    return Setting(lead, trail, near, wide, words[start:end], sentence.text[start:end].strip(), start, end)
+    # Where a clause holds two figures of this kind, there is no telling which neighbour goes with which.
+    neighbours = () if any(kind_of(it) == kind_of(figure) for it in earlier + later) else (*earlier, *later)
+    quote = sentence.text[start:end].strip()
+    return Setting(lead, trail, near, wide, words[start:end], quote, start, end, neighbours)
 
 
 def _near(
     words: str, figure: Figure, earlier: list[Figure], later: list[Figure], start: int, end: int
 ) -> str:
     """The clause, cut where another figure of the same kind takes over."""
-    kind = kind_of(figure)
-    previous = [it for it in earlier if kind_of(it) == kind]
-    following = next((it for it in later if kind_of(it) == kind), None)
-    before, after = words[start : figure.start], words[figure.end : end]
-    if previous:
-        before = cue("joiner").split(words[previous[-1].end : figure.start])[-1]
-        if not re.search(r"\w\w", before):  # the two ends of "9:00 to 18:00" share a label
-            before = words[start : previous[0].start]
+    previous = [it for it in earlier if kind_of(it) == kind_of(figure)]
+    following = next((it for it in later if kind_of(it) == kind_of(figure)), None)
+    opening = words[start : (previous[0] if previous else figure).start]
+    labels_follow = not opening.strip()  # as in "16GB内存 512GB硬盘"
+    before, after = opening, words[figure.end : following.start if following else end]
+    if previous and not labels_follow:
+        own = cue("joiner").split(words[previous[-1].end : figure.start])[-1]
+        before = own if terms(own) else opening  # the two ends of "9:00 to 18:00" share a label
     if following:
-        pieces = cue("joiner").split(words[figure.end : following.start])
-        after = pieces[0] if len(pieces) > 1 else ""
+        pieces = cue("joiner").split(after)
+        after = pieces[0] if len(pieces) > 1 or labels_follow else ""
     return f"{before} {after}"
 
 
 def _wide(sentence: Sentence, index: int, start: int, end: int) -> str:
-    """The sentence's other clauses, but for those that label another figure of the same kind."""
+    """The sentence's opening, and the clauses this side of a semicolon that label no other such figure."""
     words, kind = sentence.words, kind_of(sentence.figures[index])
-    others = [it.start for it in sentence.figures[max(0, index - 20) : index + 20] if kind_of(it) == kind]
-    kept, position = [words[start:end]], max(0, start - _REACH)
-    for clause in re.split(r"(?<=[，；;,])", words[position : end + _REACH]):
-        if not any(position <= other < position + len(clause) for other in others):
-            kept.append(clause)
-        elif position == 0 and ":" in clause:
-            kept.append(clause.partition(":")[0])
-        position += len(clause)
-    same_clause = sum(start <= other < end for other in others)
-    return " ".join(kept[1:] if same_clause > 1 else kept)
+    alike = [it.start for it in sentence.figures[max(0, index - 20) : index + 20] if kind_of(it) == kind]
+    kept = [words[start:end]] if sum(start <= other < end for other in alike) == 1 else []
+    for match in _CLAUSE.finditer(words, max(0, start - _REACH), end + _REACH):
+        clause, (first, last) = match.group(), match.span()
+        if any(first <= other < last for other in alike):
+            kept += [clause.partition(":")[0]] if first == 0 and ":" in clause[: alike[0]] else []
+        elif last <= alike[0] or not _SEMICOLON.search(words, min(last - 1, end - 1), max(first, start)):
+            kept += [] if cue("compared").starts(clause) else [clause]
+    return " ".join(kept)
+
+
+def _days_named(figures: list[Figure]) -> str:
+    """周六 is a figure, and so blanked, but it also says which hours or prices apply."""
+    spans = [(it.value or 0, it.high or it.value or 0) for it in figures if it.kind == "weekday"]
+    return " ".join(
+        "weekend" if first > 5 else "weekday" for first, last in spans if (first > 5) == (last > 5)
+    )
 
 
 def _pair_up(sentence: Sentence, settings: list[Setting]) -> list[Setting]:

@@ -34,7 +34,11 @@ def follow(sentence: Sentence, topic: Topic, named: list[Subjects]) -> tuple[lis
     groups = sorted([*_groups(sentence), *_pronouns(sentence, named)], key=lambda group: group.start)
     if not groups and topic and cue("whole_range").within(sentence.words):
         topic = ()
-    owners = [_owner(sentence, index, groups, topic) for index in range(len(sentence.figures))]
+    recent = list(dict.fromkeys(reversed(named[-8:])))[::-1]
+    owners = [
+        _in_turn(sentence, index, recent) or _owner(sentence, index, groups, topic)
+        for index in range(len(sentence.figures))
+    ]
     return owners, next((group.topic for group in reversed(groups) if not group.compared), topic)
 
 
@@ -70,10 +74,6 @@ def _pronouns(sentence: Sentence, named: list[Subjects]) -> list[_Group]:
 
 def _owner(sentence: Sentence, index: int, groups: list[_Group], topic: Topic) -> tuple[Topic, bool]:
     figure, setting, words = sentence.figures[index], sentence.settings[index], sentence.words
-    if setting.part:
-        start, end = setting.part
-        if inside := tuple(it.subjects for it in sentence.namings if start <= it.start < end):
-            return inside[-1:], True
     before = [group for group in groups if group.end <= figure.start]
     after = next((group for group in groups if group.start >= figure.end and not group.compared), None)
     if after and _belongs_to_next(words[figure.end : after.start], words[after.end : after.end + 1]):
@@ -87,6 +87,22 @@ def _owner(sentence: Sentence, index: int, groups: list[_Group], topic: Topic) -
             return after.topic, True
         return (_any_of((*topic, *after.topic)) if topic else ()), False
     return _shared_out(sentence, index, main.topic if main else topic, in_clause), in_clause
+
+
+def _in_turn(sentence: Sentence, index: int, recent: list[Subjects]) -> tuple[Topic, bool] | None:
+    """In a "respectively" list, the figure's own name, from this sentence or the last."""
+    setting, figures = sentence.settings[index], sentence.figures
+    start, end = setting.part or (0, 0)
+    if inside := tuple(it.subjects for it in sentence.namings if start <= it.start < end):
+        return inside[-1:], True
+    around = sentence.words[max(0, setting.clause_start - 40) : setting.clause_end + 16]
+    if setting.part or not cue("respectively").within(around):
+        return None
+    in_clause = (it for it in figures if setting.clause_start <= it.start < setting.clause_end)
+    alike = [it for it in in_clause if kind_of(it) == kind_of(figures[index])]
+    if not 1 < len(alike) <= len(recent):
+        return None
+    return (recent[alike.index(figures[index]) - len(alike)],), False
 
 
 def _belongs_to_next(gap: str, following: str) -> bool:
@@ -110,14 +126,10 @@ def _shared_out(sentence: Sentence, index: int, topic: Topic, in_clause: bool) -
         return topic
     figure, setting = sentence.figures[index], sentence.settings[index]
     alike = [n for n, other in enumerate(sentence.figures[:50]) if kind_of(other) == kind_of(figure)]
-    if len(alike) == len(topic) and index in alike and cue("respectively").within(sentence.words):
-        return (topic[alike.index(index)],)
-    if figure.high is None and not setting.lead.rstrip().endswith(
-        ("从", "from", "between", "到", "至", "to")
-    ):
-        if cue("every").within(setting.clause) or (in_clause and len(alike) == 1):
-            return topic
-    return _any_of(topic)
+    spans_them = figure.high is not None or setting.lead.rstrip().endswith(("从", "from", "between"))
+    if cue("every").within(setting.clause) and not cue("between").within(setting.clause):
+        return topic
+    return topic if in_clause and len(alike) == 1 and not spans_them else _any_of(topic)
 
 
 def _any_of(topic: Topic) -> Topic:

@@ -1,21 +1,24 @@
 """Finding the evidence for one figure: by value, unit, product and attribute."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from bot.grounding.facts import Facts
-from bot.grounding.labels import is_mislabelled
+from bot.grounding.labels import Context, is_mislabelled
 from bot.grounding.mention import End, Mention
 from bot.grounding.names import Subjects
 from bot.grounding.outcome import ABSENT, Outcome
+from bot.grounding.sentence import FIGURE
 from bot.grounding.values import Match, compare, in_units_of, same_moment_or_contact
-from bot.grounding.vocabulary import cue, readable, terms
+from bot.grounding.vocabulary import attributes_in, cue, readable, terms
 from bot.text.normalise import shorten
 
 _QUOTE_LENGTH = 60
-# The nearest miss makes the most useful reason.
-_MISSES = ("absent", "unit", "outside", "product", "attribute", "range_end")
+_PROPER_NOUN = re.compile(r"(?<=[^.!?]) ([A-Z][A-Za-z]{2,})")
+# Failing support, the nearest miss makes the most useful reason.
+_BEST_FIRST = ("stated", "rounded", "range_end", "attribute", "product", "outside", "unit")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +31,13 @@ class _Point:
     subjects: Subjects
 
 
-def find_support(claim: Mention, facts: Facts, question: str) -> Outcome:
+def find_support(claim: Mention, context: Context) -> Outcome:
     """Both ends of a range must hold, and for every product that it is given for."""
-    outcomes = [_support(point, facts, question) for point in _points(claim, question)]
+    outcomes = [_support(point, context) for point in _points(claim, context.question)]
     if failure := next((outcome for outcome in outcomes if not outcome.supported), None):
         return failure
     sources = tuple(dict.fromkeys(source for outcome in outcomes for source in outcome.sources))
-    return Outcome(True, outcomes[0].why, outcomes[0].fact, sources)
+    return replace(outcomes[0], sources=sources)
 
 
 def _points(claim: Mention, question: str) -> Iterator[_Point]:
@@ -49,28 +52,22 @@ def _points(claim: Mention, question: str) -> Iterator[_Point]:
 
 def _end_asked(claim: Mention, question: str) -> End:
     """A lone figure in reply to "what does it start at?" is given as the start."""
-    if claim.sentence.count("\x02") > len(claim.figure.text) or len(claim.near_terms) > 3:
+    is_alone = claim.sentence.count(FIGURE) == len(claim.figure.text)
+    if claim.figure.kind != "quantity" or not is_alone or len(claim.near_terms) > 3:
         return ""
     start, top = cue("start").within(question), cue("top").within(question)
     return "" if start == top else "start" if start else "top"
 
 
-def _support(point: _Point, facts: Facts, question: str) -> Outcome:
-    miss, rounded = ABSENT, None
-    for fact in facts.mentions:
-        outcome = _judge(point, fact, facts, question)
-        if outcome is None:
-            continue
-        if outcome.why == "stated":
-            return outcome
-        if outcome.supported:
-            rounded = rounded or outcome
-        elif _MISSES.index(outcome.why) > _MISSES.index(miss.why):
-            miss = outcome
-    return rounded or miss
+def _support(point: _Point, context: Context) -> Outcome:
+    outcomes = [it for fact in context.facts.mentions if (it := _judge(point, fact, context))]
+    # A row that gives the value as a range's top cannot also vouch for it as the start.
+    against = {it.sources for it in outcomes if it.why == "range_end" and it.sources[0].kind == "product"}
+    usable = [it for it in outcomes if not it.supported or it.sources not in against]
+    return min(usable, key=lambda it: _BEST_FIRST.index(it.why), default=ABSENT)
 
 
-def _judge(point: _Point, fact: Mention, facts: Facts, question: str) -> Outcome | None:
+def _judge(point: _Point, fact: Mention, context: Context) -> Outcome | None:
     """None if the fact has nothing to do with the claim."""
     claim = point.claim
     found = _same_value(point, fact)
@@ -79,22 +76,22 @@ def _judge(point: _Point, fact: Mention, facts: Facts, question: str) -> Outcome
         return Outcome(False, "unit", _quote(fact)) if same_digits and claim.figure.unit else None
     match, end = found
     assert fact.source is not None
-    if fact.source.kind == "outside" and _is_about_the_sheet(point, fact, facts):
+    if fact.source.kind == "outside" and _is_about_the_sheet(point, fact, context.facts):
         return Outcome(False, "outside")
     if _is_another_products(point, fact):
         return Outcome(False, "product", ", ".join(sorted(fact.products)))
-    if point.end and end and point.end != end:
-        return Outcome(False, "range_end", _quote(fact))
-    if is_mislabelled(claim, fact, facts, question):
+    if is_mislabelled(claim, fact, context):
         return Outcome(False, "attribute", _quote(fact))
-    return Outcome(True, match, fact.figure.text, (fact.source,))
+    if point.end and end and point.end != end:
+        return Outcome(False, "range_end", _quote(fact), (fact.source,))
+    return Outcome(True, match, fact.figure.text, (fact.source,), fact)
 
 
 def _same_value(point: _Point, fact: Mention) -> tuple[Match, End] | None:
     """How the values agree, and which end of the fact's range that is."""
     claim, figure = point.claim, fact.figure
     if claim.figure.kind != "quantity" or figure.kind != "quantity":
-        return ("stated", "") if same_moment_or_contact(claim.figure, figure) else None
+        return ("stated", fact.end) if same_moment_or_contact(claim.figure, figure) else None
     ends: list[tuple[Decimal, End]] = [(fact.value, "")]
     if figure.high is not None and not figure.loose:
         ends = [(fact.value, "start"), (figure.high, "top")][:: -1 if point.end == "top" else 1]  # type: ignore[assignment]
@@ -121,16 +118,16 @@ def _is_another_products(point: _Point, fact: Mention) -> bool:
 
 
 def _is_about_the_sheet(point: _Point, fact: Mention, facts: Facts) -> bool:
-    if point.subjects.isdisjoint(facts.names.in_sheet):
-        return not point.subjects and not fact.products.isdisjoint(facts.names.in_sheet)
-    if point.claim.named or not point.subjects.isdisjoint(fact.products):
+    """A subject that is only carried over gives way to another maker's name beside the figure."""
+    claim, in_sheet = point.claim, facts.names.in_sheet
+    if point.subjects.isdisjoint(in_sheet):
+        return not point.subjects and fact.named and not fact.products.isdisjoint(in_sheet)
+    if claim.named or (fact.named and not fact.products.isdisjoint(in_sheet)):
         return True
-    own_words = terms(point.claim.lead) & fact.all_terms
-    return not any(not term.startswith("#") and not any(map(_is_key, terms(term))) for term in own_words)
-
-
-def _is_key(term: str) -> bool:
-    return term.startswith("#")
+    if set(_PROPER_NOUN.findall(claim.quote)) & set(_PROPER_NOUN.findall(fact.quote)):
+        return False
+    shared = (term for term in terms(claim.lead) & fact.all_terms if len(term) == 2 and not term.isascii())
+    return bool(fact.products) or not any("价" not in term and not attributes_in(term) for term in shared)
 
 
 def _quote(fact: Mention) -> str:

@@ -44,7 +44,9 @@ def _may_have_unit(bare: Mention, unit: str) -> bool:
     if dimension(unit) == "money" and unit != "CNY" and has_han(bare.quote):
         return False
     unlabelled = source is None or source.kind in ("tool", "product", "table")
-    return unlabelled or bool(bare.dimension) or dimension(unit) in ("count", "label", "points", "money")
+    return (
+        unlabelled or bool(bare.dimension) or dimension(unit) in ("count", "label", "points", "money", "age")
+    )
 
 
 def _as_discount(claim: Mention, fact: Mention, value: Decimal) -> Decimal:
@@ -71,7 +73,8 @@ def compare(claim: Mention, claimed: Decimal, true: Decimal, *, converted: bool 
         close = (gap < place and gap <= true * _CLOSE) or (gap <= place / 2 and gap <= true * _ROUNDED)
         return "rounded" if close else None
     on_its_side = (hedge == "over" and true > claimed) or (hedge == "under" and true < claimed)
-    return "rounded" if on_its_side and gap < place and gap <= true * _BOUND else None
+    is_near = gap <= true * _ROUNDED if converted else gap < place and gap <= true * _BOUND
+    return "rounded" if on_its_side and is_near else None
 
 
 def same_moment_or_contact(claim: Figure, fact: Figure) -> bool:

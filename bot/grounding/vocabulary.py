@@ -10,8 +10,9 @@ from bot.wording import word_lists
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _LATIN_WORD = re.compile(r"[a-z]{2,}\d*")
+_NEGATED = re.compile("[未无非].")  # 未经审核 must not seem to hold 经审
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|s|e)$")
-_DECORATION = re.compile("\\*\\*|__|[`\u00ad\u200b-\u200f\u2060\ufeff]")
+_DECORATION = re.compile("(?<!\\*)\\*{2,3}(?!\\*)|__|[`\u00ad\u200b-\u200f\u2060\ufeff]")
 
 
 class _Simplified(dict[int, str]):
@@ -37,7 +38,7 @@ class Phrases:
 
     def __init__(self, phrases: Iterable[str], misleading: Iterable[str] = ()) -> None:
         self.all = frozenset(phrases)
-        traps = {trap for trap in misleading if any(phrase in trap for phrase in self.all)}
+        traps = {trap for trap in misleading if any(phrase in trap for phrase in self.all)} - self.all
         longest_first = sorted(self.all | traps, key=lambda phrase: (-len(phrase), phrase))
         self._pattern = re.compile("|".join(map(_whole_word, longest_first)), re.ASCII)
 
@@ -108,7 +109,7 @@ def terms(text: str) -> frozenset[str]:
     found.update(f"#{attribute}" for attribute in attributes_in(text, vague=True))
     stop_words = listed("stop_words")
     found.update(_ENDING.sub("", word) for word in _LATIN_WORD.findall(text) if word not in stop_words)
-    for run in _HAN_RUN.findall(" ".join(_han_stop_words().split(text))):
+    for run in _HAN_RUN.findall(" ".join(_han_stop_words().split(_NEGATED.sub(r"\g<0> ", text)))):
         found.update(run[index : index + 2] for index in range(max(len(run) - 1, 1)))
     return frozenset(found)
 
@@ -136,9 +137,10 @@ def _attribute_words(field: str) -> tuple[Phrases, dict[str, str]]:
 @cache
 def _topics() -> tuple[Phrases, dict[str, str]]:
     meanings = {
-        word: topic
+        word: f"{group}.{topic}"
         for language in LANGUAGES
-        for topic, words in word_lists("grounding", language)["topics"].items()
+        for group, topics in word_lists("grounding", language)["topics"].items()
+        for topic, words in topics.items()
         for word in words
     }
     return Phrases(meanings), meanings

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from bot.text.figure import Figure
 
-_DOMAIN_ENDINGS = (
-    "com|cn|net|org|edu|gov|io|co|cc|ai|app|info|biz|shop|store|top|vip|xyz|me|hk|tw|uk|example|test"
-)
+_DOMAIN_ENDINGS = "com|cn|net|org|edu|gov|io|co|cc|ai|app|info|biz|shop|store|top|vip|xyz|me|hk|tw|uk|example"
 _PATH = r"[\w\-.~:/?#@!$&+,;=%]"
 _ADDRESS = re.compile(
     rf"""(?P<email> (?<![\w.+-]) [\w.+-]{{1,64}} @ [\w-]{{1,63}} (?:\.[\w-]{{1,63}}){{1,5}} )

@@ -22,4 +22,4 @@ class Figure:
     loose: bool = False
     """二十多万 lies somewhere from `value` to `high`; 四点 may be morning or afternoon."""
     key: str = ""
-    """One spelling of a phone number, link or address. A date is `2025-03-31`, with `?` for a missing part."""
+    """One spelling of a phone number, link or address. A date is `2025-03-31`, with `?` for any gap."""

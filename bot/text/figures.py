@@ -20,6 +20,8 @@ _VARIANTS = str.maketrans(
     "万亿两块圆个时钟点号周吨岁厘里层币欧镑台辆种张条间¥~----    ",
 )
 _PLAIN = _FULL_WIDTH | _VARIANTS
+_CHEQUE_NUMERAL = re.compile("[壹贰叁肆伍陆柒捌玖][拾佰仟万][壹贰叁肆伍陆柒捌玖拾佰仟万零]*")
+_EVERYDAY = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千")
 _BARE_NUMBER = re.compile(r"\d{1,7}(?:\.\d{1,9})?", re.ASCII)
 # In order: the digits of a link are no phone number, and those of a date are no amounts.
 _FINDERS = (find_addresses, find_dates, find_phones, find_times, find_weekdays)
@@ -34,7 +36,7 @@ def find_figures(text: str) -> list[Figure]:
     """The figures in order. Digits joined to letters (X1, 4S) and numerals in sayings are not figures."""
     if _BARE_NUMBER.fullmatch(text):
         return [Figure(text, 0, len(text), value=Decimal(text))]
-    rest = readable = plain(text)
+    rest = readable = _CHEQUE_NUMERAL.sub(lambda match: match.group().translate(_EVERYDAY), plain(text))
     figures: list[Figure] = []
     for find in _FINDERS:
         if found := list(find(rest)):

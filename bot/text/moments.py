@@ -7,37 +7,27 @@ from decimal import Decimal
 from bot.text.figure import Figure
 from bot.text.numerals import parse_numeral
 
-_MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
+_MONTH_NAMES = "January February March April May June July August September October November December"
+_MONTHS = _MONTH_NAMES.split()
 _MONTH = "|".join([*_MONTHS, "Sept", *(name[:3] for name in _MONTHS)])
 _WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _SMALL = r"(?:\d{1,2}|[一二两三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零)"
 _ALONE = r"(?<![\dA-Za-z.一二三四五六七八九十])"
 _YEAR = r"(?:19|20)\d\d"
+_ANY_YEAR = rf"(?P<year>{_YEAR}|二[〇零][〇零一二三四五六七八九]{{2}})"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _TO = r"[ ]?[-~至到][ ]?"
 
 # Longest first: what one pattern has taken, a later one leaves.
 _DATES = (
     rf"{_ALONE}(?P<year>{_YEAR})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?!\d)",
-    rf"{_ALONE}(?:(?P<year>{_YEAR}|二[〇零][〇零一二三四五六七八九]{{2}}) ?年 ?)?(?P<month>{_SMALL}) ?月份?"
-    rf"(?: ?(?P<day>{_SMALL})(?: ?[日号]|(?={_TO}{_SMALL} ?[日号]))(?:{_TO}(?P<last>{_SMALL}) ?[日号])?)?",
+    rf"{_ALONE}(?:{_ANY_YEAR} ?年 ?)?(?P<month>{_SMALL}) ?月份?"
+    rf"(?: ?(?P<day>{_SMALL})(?: ?[日号]|(?={_TO}{_SMALL} ?[日号]))"
+    rf"(?:{_TO}(?P<last>{_SMALL}) ?[日号])?)?",
     rf"{_ALONE}{_DAY} (?:of )?(?P<month>{_MONTH})\b(?:,? (?P<year>{_YEAR})\b)?",
     rf"\b(?P<month>{_MONTH})\.? {_DAY}\b(?:{_TO}(?P<last>\d\d?)\b)?(?:,? (?P<year>{_YEAR})\b)?",
     rf"\b(?P<month>{_MONTH}),? (?P<year>{_YEAR})\b",
-    rf"{_ALONE}(?P<year>{_YEAR}|二[〇零][〇零一二三四五六七八九]{{2}}) ?年",
+    rf"{_ALONE}{_ANY_YEAR} ?年",
 )
 _DATE_PATTERNS = tuple(re.compile(pattern, re.ASCII) for pattern in _DATES)
 _MAY_HOLD_DATE = re.compile(rf"[\d〇零一二三四五六七八九十] ?[年月]|\d\d[-/.]\d\d?[-/.]\d|{_MONTH}")
@@ -56,12 +46,13 @@ _TIME = re.compile(
     rf"""(?:(?P<period>凌晨|清晨|早上|早晨|上午|中午|下午|傍晚|晚上|晚间|夜里|夜间|(?<!最)[早晚])[ ]?)?
     {_ALONE} (?P<hour>{_SMALL}) (?:
         :(?P<minute>[0-5]\d) (?::[0-5]\d)? (?!\d)
-      | [ ]?(?P<word>点钟?|时(?![间长效速尚])) (?:(?P<part>半|[一三]刻|整)|(?P<spoken>{_SMALL})分|(?P<digits>[0-5]\d)(?!\d))?
-      | (?=[ ]?[AaPp]\.?[Mm]\b)
+      | [ ]?(?P<word>点钟?|时(?![间长效速尚]))
+        (?:(?P<part>半|[一三]刻|整)|(?P<spoken>{_SMALL})分|(?P<digits>[0-5]\d)(?!\d))?
+      | (?=[ ]?[AaPp]\.?[Mm]\b | [ ]noon | [-~到至]\d\d?(?:点|[ ]?[AaPp][Mm]\b))
     ) (?:[ ]?(?P<half>[AaPp])(?:\.[Mm]\.|[Mm]\b))?""",
     re.ASCII | re.VERBOSE,
 )
-_MAY_HOLD_TIME = re.compile(r"\d:\d|[\d一二两三四五六七八九十零] ?[点时]|\d ?[AaPp]\.?[Mm]")
+_MAY_HOLD_TIME = re.compile(r"\d:\d|[\d一二两三四五六七八九十零] ?[点时]|\d ?[AaPp]\.?[Mm]|\d noon")
 _TIME_FOLLOWS = re.compile(r"[到至~-]|[之以]?[前后]|左右|多|[开关]门|[上下]班|开始|结束|截止")
 _DECIMAL_FOLLOWS = re.compile("[零一二三四五六七八九]")
 _PARTS_OF_HOUR = {"半": 30, "一刻": 15, "三刻": 45}

@@ -20,6 +20,8 @@ SCALE_WORDS = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10
 
 def parse_numeral(text: str) -> Decimal | None:
     """`1,299`, `23.19万`, `二十三万一千九百` and the spoken `3万2`. None if it is not well formed."""
+    if text.startswith(("零百", "零千")):  # 零百加速
+        return None
     pieces = _PIECE.findall(text.translate(_TO_ASCII))
     total = section = Decimal(0)
     pending: Decimal | None = None

@@ -1,0 +1,61 @@
+"""Each figure of an answer, in order, tried against each way of being supported."""
+
+from collections.abc import Iterator
+
+from bot.grounding.arithmetic import derived, shows_working
+from bot.grounding.calculations import audit, calculated
+from bot.grounding.counts import counted
+from bot.grounding.customer import Customer, echo
+from bot.grounding.facts import Facts
+from bot.grounding.labels import Context
+from bot.grounding.mention import Mention
+from bot.grounding.outcome import Outcome
+from bot.grounding.reading import Reading
+from bot.grounding.support import find_support
+
+_EXACT = ("stated", "calculated", "derived")
+_UNINFORMATIVE = ("absent", "unit")
+
+
+def judge(answer: Reading, facts: Facts, customer: Customer) -> Iterator[tuple[Mention, Outcome]]:
+    judging = _Judging(answer, facts, customer)
+    return ((claim, judging.decide(claim)) for claim in answer.mentions)
+
+
+class _Judging:
+    """Keeps what has passed so far, which later figures may build on."""
+
+    def __init__(self, answer: Reading, facts: Facts, customer: Customer) -> None:
+        self._facts = facts
+        self._customer = customer
+        self._products_named = len(set(answer.named))
+        self._discussed = frozenset[str]().union(*answer.named, *customer.topic)
+        self._shown: list[Mention] = []
+        self._quoted: frozenset[tuple[object, ...]] = frozenset()
+
+    def decide(self, claim: Mention) -> Outcome:
+        outcome = find_support(claim, Context(self._facts, self._customer.question, self._quoted))
+        if not outcome.supported:
+            outcome = self._appeal(claim, outcome)
+        if outcome.why in _EXACT:
+            self._shown.append(claim)
+        if outcome.twin:
+            self._quoted |= {outcome.twin.identity}
+            self._discussed |= outcome.twin.products
+        return outcome
+
+    def _appeal(self, claim: Mention, miss: Outcome) -> Outcome:
+        for other in filter(None, self._other_grounds(claim, miss)):
+            if other.supported:
+                return other
+            if miss.why in _UNINFORMATIVE:
+                miss = other
+        return miss
+
+    def _other_grounds(self, claim: Mention, miss: Outcome) -> Iterator[Outcome | None]:
+        facts, customer = self._facts, self._customer
+        yield calculated(claim, audit(facts, customer.own))
+        yield echo(claim, customer, facts)
+        yield counted(claim, facts, customer.question, self._products_named)
+        if miss.why != "attribute" or shows_working(claim):
+            yield derived(claim, self._shown, customer, facts, self._discussed)

@@ -1,0 +1,56 @@
+"""The figure check: its error rates on the model-labelled answers, its cost, and how that grows."""
+
+import statistics
+import time
+from itertools import accumulate
+
+from bot.grounding import check_answer
+from bot.text.figures import find_figures
+from bot.text.sentences import split_finished
+from tests.support.answer_cases import BATCHES, load_batch
+
+TARGET_MS = 1.0
+TARGET_GROWTH = 15
+AWKWARD = ("1", "一", "1,", "1-", "a.", "a@", "3元和", "K1 5元，", "K1、", "分别1元和", "| 1 ", "- 5元\n")
+
+
+def milliseconds(function, *arguments):
+    start = time.process_time()
+    function(*arguments)
+    return (time.process_time() - start) * 1000
+
+
+def stream(cases):
+    """The cost of each check, as each sentence arrives."""
+    for case in cases:
+        finished, rest = split_finished(case.answer)
+        for prefix in accumulate([*finished, rest] if rest else finished):
+            yield milliseconds(check_answer, prefix, case.sources, case.question)
+
+
+def growth(function, piece):
+    return milliseconds(function, piece * 3000) / max(milliseconds(function, piece * 300), 0.05)
+
+
+def main():
+    cases = [case for batch in BATCHES for case in load_batch(batch)]
+    check_answer("K1 约5元，共2台。", "K1：售价6元", "5元吧？")
+    for label in ("new evidence and answers", "repeated"):
+        costs = sorted(stream(case for case in cases if case.supported))
+        median, slow = statistics.median(costs), costs[len(costs) * 95 // 100]
+        print(f"{label}: median {median:.2f} ms a check (target {TARGET_MS}), 95th percentile {slow:.2f} ms")
+    for label, supported in (("bad answers passed", False), ("good answers blocked", True)):
+        wrong = [case.verdict().supported != supported for case in cases if case.supported == supported]
+        print(f"{label}: {sum(wrong)} of {len(wrong)}")
+    for label, function in (
+        ("find_figures", find_figures),
+        ("check", lambda it: check_answer(it, "K1：售价5元")),
+    ):
+        ratio, piece = max((growth(function, piece), piece) for piece in AWKWARD)
+        print(
+            f"{label}: 10 times the text takes {ratio:.0f} times as long on {piece!r} (target {TARGET_GROWTH})"
+        )
+
+
+if __name__ == "__main__":
+    main()
