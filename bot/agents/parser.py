@@ -22,6 +22,7 @@ from bot.agents.parsing.sections import Section, settled, split_sections, with_n
 _NO_TOOL = re.compile(
     r"(?:none|null|n/a|no|not|respond|reply|无|暂无)\b|无需|不需|不用|不使用|没有|直接|回[答复]|\W*$", re.I
 )
+_ARGUMENT_OR_NEXT_LINE = re.compile(r"\w ?[(（\[]|\n")
 _FENCE = re.compile(r"^[ \t]*+```", re.M)
 _LEFTOVER_LINE = re.compile(r"[\s*#>-]*+|\s*+```[a-z]*+\s*+")
 _RAW_JSON = re.compile(r"""\{\s*+(?:["']|$)""")
@@ -75,7 +76,7 @@ def answer_so_far(text: str) -> str:
     if len(sections) < 2 or "\n" in _trim(sections[0].body):
         return ""  # Several unlabelled lines may be just such a think block.
     section, _ = next(_steps(sections), (None, None))
-    if section is None or section.kind != "answer" or not section.label.sure:
+    if section is None or section.kind != "answer" or not section.label.sure or section.label.mid_sentence:
         return ""
     answer = _answer(reply, section).rstrip("*`")
     if not answer or answer.startswith("{"):
@@ -119,7 +120,7 @@ def _acts(action: Section, following: Section | None) -> bool:
     name = tool_name(action.body)
     if FINISH.fullmatch(name):
         has_input = following is not None and following.kind == "input"
-        return has_input or "(" in action.body or "\n" in action.body.strip()
+        return has_input or _ARGUMENT_OR_NEXT_LINE.search(action.body.strip()) is not None
     return not _NO_TOOL.match(name)
 
 

@@ -22,7 +22,10 @@ _MARKUP_ARGUMENT = re.compile(
     r"(?P<value>.*?)</(?:parameter|arg_value)>",
     re.S,
 )
-_REMARK = re.compile(r"(?<=\w)[`*]{0,2} ?[(（].*", re.S)
+_REMARK = re.compile(r"(?<=\w)[`*]{0,2} ?[(（\[].*", re.S)
+_USE_THE_TOOL = re.compile(
+    r"(?:use|call|使用|调用)(?: the)? [`“\"]?(?P<name>[\w-]{1,64})[`”\"]?(?: tool| 工具)?", re.I
+)
 _QUOTED_KEYWORD = re.compile(r"""\w++ ?= ?["']""")
 _END_OF_INPUT = re.compile(r"\n[ \t*#-]*+(?:\n|\Z)|```")
 _DECORATION = " \t\n`*\"'“”[]【】「」《》<>,，.。;；:："
@@ -66,7 +69,9 @@ def read_call(text: str, action: Section, following: Section | None) -> Call:
 def tool_name(body: str) -> str:
     """The first line, without quotes, brackets or a remark such as `(to find the price)`."""
     first_line = body[_skip(_LEAD_IN, body, 0) :].partition("\n")[0]
-    return _REMARK.sub("", first_line).strip(_DECORATION)
+    name = _REMARK.sub("", first_line).strip(_DECORATION)
+    phrase = _USE_THE_TOOL.fullmatch(name)
+    return phrase["name"] if phrase else name
 
 
 def _with_labelled_input(text: str, tool: str, section: Section) -> Call:

@@ -14,7 +14,7 @@ Kind = Literal["prose", "question", "thought", "action", "input", "observation",
 # Words that only the format uses: a label wherever they stand.
 _RESERVED: dict[Kind, str] = {
     "thought": "thoughts?|思考过程|思考",
-    "input": r"(?:action|tool)[ _]?(?:\d{1,2} )?input|(?:行动|动作|操作|工具)\d{0,2}输入|✿ARGS✿",
+    "input": r"(?:action|tool)[ _-]?(?:\d{1,2} )?input|(?:行动|动作|操作|工具)\d{0,2}的?输入|✿ARGS✿",
     "observation": "observation|tool_response|✿RESULT✿",
     "answer": "final[ _]?(?:answer|response)|最[终終](?:答案|回答|回复|答复)|直接回答|✿RETURN✿",
     "action": "tool_call|✿FUNCTION✿",
@@ -43,7 +43,8 @@ _LINE_START = rf"(?P<line>^[ \t\u3000>]{{0,16}}(?:#{{1,6}} ?)?{_BULLET}??(?:\p{{
 _SENTENCE_START = r"(?P<sentence>(?<=[。！？]|[.!?] ))"
 _MID_SENTENCE = r"(?<=[ \t\u3000,，;；:：>*】\]])|(?<=\p{Han})(?=[A-Z])"
 _START = f"(?:{_LINE_START}|{_SENTENCE_START}|{_MID_SENTENCE})"
-_NAME = rf"(?:{_WORD})(?: ?\d{{1,2}})?"
+_TRANSLATION = r" ?[(（][\p{L} ]{1,14}[)）]"
+_NAME = rf"(?:{_WORD})(?: ?\d{{1,2}}|{_TRANSLATION})?"
 _COLON = "[ ]?[:：]"
 _LINE_END = r"(?(line)[ ]{0,2}(?=\n|\Z)|(?!))"
 
@@ -77,6 +78,7 @@ class Label:
     sure: bool
     """False if the same words could be ordinary text."""
     begins_line: bool = True
+    mid_sentence: bool = False
     open_bold: bool = False
     """The bold type runs on past the label, as in `**Final Answer: Yes.**`."""
 
@@ -103,15 +105,15 @@ def _label(match: regex.Match[str], begins_sentence: bool) -> Label:
     if match["closing"]:
         return Label("prose", match.start(), match.end(), sure=True)
     tier, kind = next((tier, kind) for tier in _TIERS for kind in _TIERS[tier] if match[f"{tier}_{kind}"])
-    sure = bool(match["tag"]) or _is_sure(match, tier, match[f"{tier}_{kind}"], begins_sentence)
-    return Label(kind, match.start(), match.end(), sure, match["line"] is not None, bool(match["open_bold"]))
+    begins_line = match["line"] is not None
+    mid_sentence = not (begins_line or begins_sentence or match["tag"])
+    sure = bool(match["tag"]) or _is_sure(match, tier, match[f"{tier}_{kind}"], mid_sentence)
+    return Label(kind, match.start(), match.end(), sure, begins_line, mid_sentence, bool(match["open_bold"]))
 
 
-def _is_sure(match: regex.Match[str], tier: str, word: str, begins_sentence: bool) -> bool:
+def _is_sure(match: regex.Match[str], tier: str, word: str, mid_sentence: bool) -> bool:
     if match["line"] is None and word.islower():
         return False  # "Here is my final answer: …"
     if tier == "usual" and match["bullet"]:
         return word.isascii()  # "2. 观察：…" is a step in a how-to.
-    if tier == "usual":
-        return match["line"] is not None or begins_sentence
-    return tier == "reserved"
+    return tier == "reserved" or (tier == "usual" and not mid_sentence)

@@ -41,11 +41,12 @@ def with_next(sections: list[Section]) -> Iterator[tuple[Section, Section | None
 def settled(text: str) -> str:
     """The start of an unfinished reply, up to where more text could still change its sections."""
     text = without_unfinished_label(text)
+    end = len(text)
     for section in reversed(_cut(text, find_labels(text))):
         if section.label.sure or not _may_begin_a_step(section):
             break
-        text = text[: section.label.start]
-    return text
+        end = section.label.start
+    return text[:end]
 
 
 def _cut(text: str, labels: list[Label]) -> list[Section]:
@@ -72,9 +73,9 @@ def _next_sure(candidates: list[Section]) -> list[Kind | None]:
 
 def _is_real(candidate: Section, current: Label, following: Section | None, next_sure: Kind | None) -> bool:
     label, inside = candidate.label, current.kind
+    step_follows = next_sure in ("action", "answer", "call")
     if label.sure:
-        # A thought may well say "according to Observation 1: …".
-        return label.begins_line or (inside, label.kind) != ("thought", "observation")
+        return not (inside == "thought" and _only_mentions(label, step_follows))
     if following and _leads_into(candidate, following.label, inside):
         return True
     if inside == "answer" or (inside == "question" and current.start > 0):
@@ -85,7 +86,14 @@ def _is_real(candidate: Section, current: Label, following: Section | None, next
         return inside in ("action", "input") and (label.begins_line or label.kind == "observation")
     if label.kind == "thought":
         return label.begins_line and (inside != "prose" or label.start == 0 or next_sure is not None)
-    return _stands_in_for_a_step(label, inside) and next_sure not in ("action", "answer", "call")
+    return _stands_in_for_a_step(label, inside) and not step_follows
+
+
+def _only_mentions(label: Label, step_follows: bool) -> bool:
+    """A thought may say "going by Observation 1: …", or "next comes the Final Answer: …"."""
+    if label.kind == "observation":
+        return not label.begins_line
+    return label.kind == "answer" and label.mid_sentence and step_follows
 
 
 def _stands_in_for_a_step(label: Label, inside: Kind) -> bool:
@@ -93,7 +101,7 @@ def _stands_in_for_a_step(label: Label, inside: Kind) -> bool:
         return inside in ("prose", "question", "thought")
     if inside == "prose":
         return label.kind == "answer" and label.start == 0
-    return label.begins_line or label.kind == "action"
+    return label.begins_line or (inside, label.kind) == ("thought", "action")
 
 
 def _leads_into(candidate: Section, following: Label, inside: Kind) -> bool:

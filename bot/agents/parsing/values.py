@@ -13,11 +13,11 @@ _MAX_DEPTH = 16
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "`": "`"}
 _CONSTANTS = {"true": True, "false": False, "null": None, "none": None}
 
-_OPENERS = "([{（【"
-_CLOSERS = ")]}）】"
+_HALF_WIDTH = str.maketrans("（）【】，", "()[],")
+_CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 # A quote opens a string only at the start of a value: elsewhere it is an apostrophe or an inch mark.
 _STRING = r"""(?<=[(\[{（【,，:：=])\s*+(?:"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|“[^”]*+”?)"""
-_TOKEN = re.compile(rf"{_STRING}|(?P<mark>[{re.escape(_OPENERS + _CLOSERS)},，])", re.S)
+_TOKEN = re.compile(rf"{_STRING}|(?P<mark>[()\[\]{{}}（）【】,，])", re.S)
 _MEMBER = re.compile(r"""(?P<key>"[^"]*+"|'[^']*+'|“[^”]*+”|\w++)\s*+[:：](?P<value>.*)""", re.S)
 _KEYWORD = re.compile(r"(?P<key>\w++)\s*+=(?!=)(?P<value>.*)", re.S)
 # Longer runs of digits, and those with leading zeros, are identifiers and stay text.
@@ -27,16 +27,18 @@ _ESCAPES = re.compile(r"""(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])++|\\'""")
 
 def read_items(text: str, start: int) -> tuple[list[str], int]:
     """The comma-separated items in the bracket that opens at `start`, and the position after it closes."""
-    items, item_start, depth = [], start + 1, 0
+    items, item_start = [], start + 1
+    awaited: list[str] = []
     for token in _TOKEN.finditer(text, start):
-        mark = token["mark"]
-        if mark is None:
-            continue
-        depth += (mark in _OPENERS) - (mark in _CLOSERS)
-        if depth == 0 or (depth == 1 and mark in ",，"):
+        mark = (token["mark"] or "").translate(_HALF_WIDTH)
+        if mark in _CLOSER_OF:
+            awaited.append(_CLOSER_OF[mark])
+        elif mark == awaited[-1]:  # Any other closer is text, as in "1) Open the app".
+            awaited.pop()
+        if not awaited or (len(awaited) == 1 and mark == ","):
             items.append(text[item_start : token.start()].strip())
             item_start = token.end()
-        if depth == 0:
+        if not awaited:
             return [item for item in items if item], token.end()
     raise MalformedStep("A bracket or a quote in the action is never closed.")
 
