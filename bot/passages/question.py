@@ -6,38 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.passages.kinds import KINDS, Kind, expected_kind
-from bot.passages.spelling import BREAK, chinese_words, index_terms, part_of_speech, spell
+from bot.passages.roles import HINT, SUBJECT, Role, roles
+from bot.passages.spelling import BREAK, chinese_words, index_terms, spell
 from bot.passages.thesaurus import asking_words, general_thesaurus
 from bot.passages.vocabulary import Vocabulary
 from bot.passages.words import content_words, halves
-from bot.text.figures import canonical_unit
 from bot.text.normalise import HAN, fold, has_han
 
 _LONGEST_QUESTION = 400
 _CLAUSE_END = re.compile(rf"[,;!?。]|\.\s|(?<=[{HAN}])\s+(?=[{HAN}])")
-_NUMBER = re.compile(r" ?[\d.]+ ?|[零一二两三四五六七八九十百千万半几]+.?")
-_NOUNS = ("n", "j", "vn")
 _STORY, _SUBSTANTIAL = 0.4, 0.225
-_KNOWN_ELSEWHERE = 0.7
 _COMPOUND, _SCATTERED, _FRAGMENT, _INSIDE_A_WORD = 0.85, 0.7, 0.35, 0.5
-
-
-@dataclass(frozen=True)
-class Role:
-    weight: float
-    need: float
-    """How much its absence tells against a sentence, as a multiple of its weight."""
-
-
-SUBJECT = Role(1.0, 1.6)
-"""A topic, a noun, a name or a code."""
-HAPPENING = Role(1.3, 0.55)
-"""A listed verb in mid-question: what the customer did or suffered, which documents put in other terms."""
-ACTION = Role(0.7, 0.6)
-CIRCUMSTANCE = Role(0.55, 0.3)
-DETAIL = Role(0.45, 0.45)
-HINT = Role(0.5, 0.0)
-"""Helps to choose between sentences, but need not appear: a figure, the company's name."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +31,7 @@ class Term:
     fragments: tuple[tuple[str, float], ...] = ()
     kind: Kind | None = None
     """A figure of this kind says the same: a sum is a price."""
+    is_topic: bool = False
 
     @property
     def is_substantial(self) -> bool:
@@ -107,20 +87,18 @@ def parse_question(text: str, vocabulary: Vocabulary, about: Sequence[str] = ())
     spelt = spell(text)
     kind = expected_kind(spelt)
     terms: list[Term] = []
-    # Customers tell their story first and ask last. Once the question has a subject, the story counts for little.
+    # Customers tell their story first and ask last. Given a subject, the story counts for little.
     for clause in reversed([spell(clause) for clause in _CLAUSE_END.split(text) if clause.strip()]):
         is_story = (
             any(term.weight * term.need >= 2 * _SUBSTANTIAL for term in terms)
             and expected_kind(clause) is None
         )
         words = content_words(_without(names, clause), vocabulary)
-        for word in words:
-            role = (
-                HINT
-                if any(word in name for name in names)
-                else _role(word, word == words[-1], kind, vocabulary)
+        for word, role in zip(words, roles(clause, words, kind, vocabulary), strict=True):
+            is_product = any(word in name for name in names)
+            terms.append(
+                _term(word, HINT if is_product else role.less_needed(_STORY if is_story else 1), vocabulary)
             )
-            terms.append(_term(word, Role(role.weight, role.need * _STORY) if is_story else role, vocabulary))
     terms = _with_implied_topic(list(_distinct(terms, vocabulary)), kind, vocabulary)
     return Question(spelt, tuple(terms), kind, _products(names, vocabulary))
 
@@ -131,52 +109,19 @@ def _without(names: list[str], clause: str) -> str:
     return clause
 
 
-def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -> Role:
-    if vocabulary.is_company(word):
-        return HINT
-    if not vocabulary.has_meaning(word):
-        return _role_by_grammar(word)
-    sections = vocabulary.sections(word)
-    if "general" in sections or (kind and kind.concept == "price" and "price" in vocabulary.concepts(word)):
-        return DETAIL
-    if "circumstances" in sections:
-        return CIRCUMSTANCE
-    if len(word) == 1:
-        return ACTION
-    is_verb = has_han(word) and not part_of_speech(word).startswith(_NOUNS)
-    return HAPPENING if is_verb and not is_last and sections else SUBJECT
-
-
-def _role_by_grammar(word: str) -> Role:
-    if _NUMBER.fullmatch(word) or canonical_unit(word.strip()):
-        return HINT
-    if not has_han(word):
-        return DETAIL if word in asking_words("everyday") else SUBJECT
-    tag = part_of_speech(word)
-    if len(word) == 1:
-        return ACTION if tag.startswith("n") else DETAIL
-    if tag.startswith(_NOUNS) or not tag:
-        return SUBJECT
-    return ACTION if tag.startswith(("v", "a", "b", "l", "i")) else DETAIL
-
-
 def _term(word: str, role: Role, vocabulary: Vocabulary) -> Term:
     forms = vocabulary.forms(word)
     parts = tuple(Term(half, 0, 0, vocabulary.forms(half)) for half in halves(word, vocabulary))
     kind = next((kind for kind in KINDS if kind.concept in vocabulary.concepts(word)), None)
-    need = role.need
-    if vocabulary.is_everywhere(word):
-        need = min(need, CIRCUMSTANCE.need)
-    elif vocabulary.has_same(word):
-        need *= _KNOWN_ELSEWHERE
-    return Term(
-        word, role.weight * vocabulary.rarity(word), need, forms, parts, _fragments(word, vocabulary), kind
-    )
+    weight = role.weight * vocabulary.rarity(word)
+    return Term(word, weight, role.need, forms, parts, _fragments(word, vocabulary), kind, role.is_topic)
 
 
 def _fragments(word: str, vocabulary: Vocabulary) -> tuple[tuple[str, float], ...]:
-    """Chinese words that share characters often share some meaning."""
-    if " " in word or len(word) == 1:
+    """Words that share characters, or a long beginning, often share some meaning."""
+    if " " in word:
+        return ((word.rstrip(), _SCATTERED),) if word.strip().isalpha() and len(word.strip()) > 4 else ()
+    if len(word) == 1:
         return ()
     if len(word) == 2 and word[1] in asking_words("empty_suffixes"):
         return ((word[0], _SCATTERED),)

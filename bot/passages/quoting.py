@@ -135,7 +135,8 @@ def _companions(question: Question, matches: Sequence[Match]) -> Iterable[int]:
     beside = {place for place in gains if statements[place].line == best.statement.line}
     if gains and max(gains.values()) >= 0.3:
         yield max(gains, key=lambda place: gains[place] - 0.05 * abs(place - best.place))
-    if best.place - 1 in beside and _leans_back(best.statement):
+    opens_topic = best.place == 1 and not question.kind and _asks_only_heading(question, best)
+    if best.place - 1 in beside and (opens_topic or _leans_back(best.statement)):
         yield best.place - 1
     if best.place + 1 in beside and _qualifies(statements[best.place + 1]):
         yield best.place + 1

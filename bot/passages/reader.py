@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from bot.evidence import Evidence, Source
 from bot.passages.question import Question, parse_question
 from bot.passages.quoting import label, opening, quote
-from bot.passages.scoring import Match, confidence, coverage, match_statements, support
+from bot.passages.scoring import Match, confidence, coverage, is_relevant, lacks_key_word, match_statements
 from bot.passages.trimming import trim
 from bot.passages.vocabulary import Vocabulary
 from bot.text.normalise import squash
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _SEARCHED, _MOST_SOURCES, _MOST_CANDIDATES = 10, 5, 3
 _EVIDENCE_CHARACTERS, _FIRST_SOURCE, _LATER_SOURCE, _SMALLEST_SOURCE = 1200, 600, 300, 80
-_RELEVANT, _UNSURE, _SURE = 0.1, 0.44, 0.53
+_UNSURE, _SURE = 0.44, 0.53
 _WORTH_READING, _WORTH_SHOWING = 0.25, 0.4
 _ABOUT_ANOTHER_PRODUCT = 0.55
 
@@ -50,7 +50,7 @@ class DocumentReader:
             group
             for group in groups
             if _is_named(question, group[0])
-            or (support(asked, group[0]) >= _RELEVANT and group[0].rank >= _WORTH_SHOWING * groups[0][0].rank)
+            or (is_relevant(asked, group[0]) and group[0].rank >= _WORTH_SHOWING * groups[0][0].rank)
         ]
         return Evidence(tuple(_within_budget(relevant[:_MOST_SOURCES])))
 
@@ -67,7 +67,7 @@ class DocumentReader:
             text = best.statement.text if best.source.kind == "faq" else opening(best.passage)
             return Excerpt(text, (best.source,), "sure", 1.0)
         score = self._confidence(asked, best)
-        if score < _UNSURE:
+        if score < _UNSURE or (score < _SURE and lacks_key_word(asked, best)):
             return None
         if score >= _SURE:
             return Excerpt(quote(asked, groups[0]), (best.source,), "sure", score)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from bot.evidence import Source
 from bot.passages.kinds import gives, has_figure
 from bot.passages.question import Question, Term
+from bot.passages.roles import SUBJECT
 from bot.passages.spelling import BREAK
 from bot.passages.statements import Passage, Statement, read_passage
 
@@ -16,6 +17,8 @@ _SHOWN_BY_FIGURE = 0.8
 MENTIONED = 0.5
 """A term weaker than this is absent."""
 
+_TOUCHED_ON = 0.3
+_RELEVANT_WITH_TOPIC, _RELEVANT_WITHOUT = 0.1, 0.35
 _DOUBT = 0.12
 _DIGIT_BONUS = 0.1
 _IMPRECISE = 0.6
@@ -84,6 +87,19 @@ def confidence(question: Question, match: Match) -> float:
     if question.kind is None or match.kind:
         return score
     return score * (_WITHOUT_REQUIRED_KIND if question.kind.required else _WITHOUT_LIKELY_KIND)
+
+
+def is_relevant(question: Question, match: Match) -> bool:
+    """Generous: a model can see an answer in text that shares little more than a topic with the question."""
+    pairs = zip(question.terms, match.strengths, strict=True)
+    has_topic = any(term.is_topic and strength >= _TOUCHED_ON for term, strength in pairs)
+    return support(question, match) >= (_RELEVANT_WITH_TOPIC if has_topic else _RELEVANT_WITHOUT)
+
+
+def lacks_key_word(question: Question, match: Match) -> bool:
+    """The question turns on a word that the folder never uses, in any wording."""
+    pairs = zip(question.terms, match.strengths, strict=True)
+    return any(term.need >= SUBJECT.need and strength < _TOUCHED_ON for term, strength in pairs)
 
 
 def _is_anchored(question: Question, match: Match) -> bool:

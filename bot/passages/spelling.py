@@ -48,6 +48,13 @@ def part_of_speech(word: str) -> str:
     return str(tagged[0][1]) if len(tagged) == 1 else ""
 
 
+def usage(word: str) -> int:
+    """How often a Chinese word occurs in the dictionary's corpus, of some 60 million words."""
+    import rjieba
+
+    return int(rjieba.suggest_freq(word))
+
+
 @lru_cache(maxsize=4096)
 def _spell_words(run: str) -> str:
     return "".join(f" {word} " for word in tokens(run)) or BREAK

@@ -53,6 +53,18 @@ def build_thesaurus(
 
 
 @cache
+def attribute_concepts() -> frozenset[str]:
+    return frozenset(word_lists("relations", "en")["attributes"].split())
+
+
+@cache
+def category_concepts() -> frozenset[str]:
+    """Those that are one kind among others, for which rules tend to differ: dogs and cats, wool and silk."""
+    relations = word_lists("relations", "en")
+    return frozenset([*relations["covered_by"], *relations["kind_of"]])
+
+
+@cache
 def asking_words(*path: str) -> frozenset[str]:
     """One list of `asking.toml`, spelt, from every language that has it."""
     return frozenset(spell(word) for word in asking_words_as_written(*path))

@@ -57,10 +57,6 @@ class Vocabulary:
     def names_a_product(self, text: str) -> bool:
         return any(name in text for name in self._product_names)
 
-    def known_words(self) -> Iterator[str]:
-        yield from general_thesaurus().concepts
-        yield from self._own.concepts
-
     def rarity(self, word: str) -> float:
         """From 1, for a word that no passage has in any wording, down to near 0."""
         count = self.frequency(word) or self._spread(word)

@@ -1,8 +1,8 @@
 """Dividing a clause into the words that carry its meaning, with typing slips mended."""
 
 import re
-from functools import lru_cache
 
+from bot.passages.slips import mend_slips
 from bot.passages.spelling import BREAK, atoms, chinese_words, part_of_speech
 from bot.passages.thesaurus import asking_words
 from bot.passages.vocabulary import Vocabulary
@@ -10,16 +10,17 @@ from bot.text.normalise import has_han
 
 _LONGEST_PHRASE = 8
 _YES_OR_NO = re.compile(r"(\S)[不没]\1")
-_SHORTEST_MENDABLE = 5
 # What a word costs, by who vouches for it. The cheapest division of a clause wins.
 _LISTED, _FILLER, _IN_BOTH, _IN_DICTIONARY, _IN_FOLDER, _STRAY = 1.0, 1.02, 1.3, 2.1, 2.2, 2.5
-_LONG_IN_DICTIONARY = 3.6
+_PARTICLE, _LONG_IN_DICTIONARY = 1.01, 3.6
 
 
 def content_words(clause: str, vocabulary: Vocabulary) -> list[str]:
     """`clause` is spelt by `spell`, and so are the words."""
+    for pronoun in asking_words("objects"):
+        clause = clause.replace(pronoun, "")
     words = _divide(_YES_OR_NO.sub(r"\1", clause), vocabulary)
-    words = _mend(_without_premises(words), vocabulary)
+    words = mend_slips(_without_premises(words), vocabulary)
     return _rejoin([word for word in words if word != BREAK and not vocabulary.is_filler(word)], vocabulary)
 
 
@@ -51,7 +52,7 @@ def _cost(word: str, length: int, dictionary: frozenset[str], vocabulary: Vocabu
     if vocabulary.has_meaning(word):
         return _LISTED
     if vocabulary.is_filler(word):
-        return _FILLER
+        return _PARTICLE if part_of_speech(word).startswith(("u", "y")) else _FILLER
     if length == 1:
         return _STRAY
     if word in dictionary and vocabulary.frequency(word):
@@ -85,57 +86,3 @@ def _rejoin(words: list[str], vocabulary: Vocabulary) -> list[str]:
         else:
             joined.append(word)
     return joined
-
-
-def _mend(words: list[str], vocabulary: Vocabulary) -> list[str]:
-    mended: list[str] = []
-    for word in words:
-        previous = mended[-1] if mended else ""
-        if len(previous) == len(word) == 1 and (meant := _homophone(previous + word, vocabulary)):
-            mended[-1] = meant
-        elif vocabulary.has_meaning(word) or vocabulary.is_filler(word) or vocabulary.frequency(word):
-            mended.append(word)
-        else:
-            mend = _homophone if has_han(word) else _near_spelling
-            mended.append(mend(word, vocabulary) or word)
-    return mended
-
-
-def _homophone(typed: str, vocabulary: Vocabulary) -> str:
-    """A word of the folder's subjects that differs in one character of the same sound."""
-    strays = [not vocabulary.has_meaning(part) and not vocabulary.is_filler(part) for part in typed]
-    if len(typed) < 2 or BREAK in typed or not any(strays) or vocabulary.frequency(typed):
-        return ""
-    for place, character in enumerate(typed):
-        for word in _by_blank(vocabulary).get(f"{typed[:place]}_{typed[place + 1 :]}", ()):
-            if vocabulary.has_same(word) and _sound(word[place]) == _sound(character):
-                return word
-    return ""
-
-
-def _near_spelling(typed: str, vocabulary: Vocabulary) -> str:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    if len(typed.strip()) < _SHORTEST_MENDABLE or not typed.strip().isalpha():
-        return ""
-    near = process.extract(typed, vocabulary.known_words(), scorer=OSA.distance, score_cutoff=1)
-    return next((word for word, _, _ in near if word[1] == typed[1] and vocabulary.has_same(word)), "")
-
-
-@lru_cache(maxsize=2)
-def _by_blank(vocabulary: Vocabulary) -> dict[str, list[str]]:
-    """Known words under each of their spellings with one character left open."""
-    words: dict[str, list[str]] = {}
-    for word in vocabulary.known_words():
-        if " " not in word and "general" not in vocabulary.sections(word):
-            for place in range(len(word)):
-                words.setdefault(f"{word[:place]}_{word[place + 1 :]}", []).append(word)
-    return words
-
-
-@lru_cache(maxsize=4096)
-def _sound(character: str) -> str:
-    from pypinyin import lazy_pinyin
-
-    return str(lazy_pinyin(character)[0])

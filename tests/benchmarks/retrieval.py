@@ -57,9 +57,7 @@ def score_set(source, scratch):
     print(f"  recall@1 {share['recall@1']} (target {RECALL_TARGETS.get(source.name, 'none')})")
     print(f"  recall@5 {share['recall@5']}")
     print(f"  short answer holds the span {share['span']} (target {SPAN_TARGET})")
-    print(
-        f"  reading takes {reading_over_search(bot.knowledge, queries):.0f} times a bare search, at the median"
-    )
+    print(f"  reading takes {reading_over_search(bot.knowledge, queries):.0f} times a bare search (median)")
     bot.close()
 
 

@@ -1,0 +1,198 @@
+import random
+
+import pytest
+
+SHOP = {
+    "须知.md": """# 购物须知
+
+## 运费
+订单满88元包邮，不满的收取8元运费。
+
+## 发票
+电子发票在签收后发送到邮箱。
+
+## 保修
+| 品类 | 保修期 | 备注 |
+|---|---|---|
+| 台灯 | 2年 | 灯泡除外 |
+| 风扇 | 3年 | 含电机 |
+
+## 退货步骤
+请按以下步骤办理：
+1. 在订单页提交申请。
+2. 等待审核。
+3. 寄回商品。
+
+## 不予退换的商品
+定制款和赠品。
+
+## 体验店
+只有一家，在梧桐路12号。店内不得携带宠物。
+
+## 会员
+会员生日当月享9折。积分每年底清零。
+""",
+    "问答.csv": """问题,答案
+风扇有异响怎么办？,请拧紧网罩卡扣，再试一次。
+台灯可以调色温吗？,可以，长按开关即可。""",
+    "商品.csv": "名称,品类,价格\n晨光 L1,台灯,99\n清风 F2,风扇,199\n暖阳 H3,取暖器,299\n",
+}
+
+
+@pytest.fixture
+def ask(make_asker):
+    return make_asker(SHOP)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "运费是多少",
+        "买多少才不用出邮费啊",
+        "運費怎麼算",
+        "包不包邮",
+        "运废多少钱",
+        "How much is shipping?",
+        "is postge free",
+    ],
+)
+def test_any_wording_of_a_question_gets_the_same_sentence(ask, question):
+    excerpt = ask(question)
+    assert (excerpt.text, excerpt.certainty) == ("订单满88元包邮，不满的收取8元运费。", "sure")
+    assert [source.location for source in excerpt.sources] == ["运费"]
+
+
+def test_a_chinese_question_is_answered_from_english_documents(make_asker):
+    ask = make_asker(
+        {"help.md": "# Help\n## Refunds\nWe refund within 14 days.\n## Parking\nParking is free."}
+    )
+    assert ask("多久能退款").text == "We refund within 14 days."
+
+
+def test_a_compound_pulled_apart_is_still_understood(ask):
+    assert "电子发票" in ask("能给开个票吗").text
+
+
+def test_a_rule_about_a_class_answers_for_its_members(ask):
+    assert "不得携带宠物" in ask("能带狗吗").text
+
+
+def test_a_general_word_does_not_vouch_for_one_kind_of_it(make_asker):
+    assert make_asker({"a.md": "# 付款\n请在下单后一小时内付款。"})("能分期吗") is None
+
+
+def test_the_companys_own_synonyms_count(make_asker):
+    files = {"a.md": "# 服务\n星享计划每年98元。"}
+    assert make_asker(files)("黑钻多少钱") is None
+    assert "98元" in make_asker({**files, "bot.toml": 'synonyms = [["星享计划", "黑钻"]]'})("黑钻多少钱").text
+
+
+def test_an_unrelated_neighbouring_sentence_is_left_out(ask):
+    assert ask("生日有优惠吗").text == "会员生日当月享9折。"
+
+
+def test_a_sentence_that_means_nothing_alone_gets_its_heading(ask):
+    assert ask("有实体店吗").text.startswith("体验店：只有一家，在梧桐路12号。")
+
+
+def test_a_heading_that_negates_is_never_dropped(ask):
+    assert ask("定制款").text == "不予退换的商品：定制款和赠品。"
+
+
+def test_an_exception_follows_its_rule(make_asker):
+    ask = make_asker({"a.md": "# 规则\n门票可随时退款。但特价票除外。园内设有餐厅。"})
+    assert ask("门票能退款吗").text == "门票可随时退款。但特价票除外。"
+
+
+def test_a_table_row_is_worded_with_its_header(ask):
+    assert ask("风扇保修几年").text == "风扇：保修期3年，含电机。"
+
+
+def test_the_product_under_discussion_picks_the_row(ask):
+    assert ask("晨光 L1 保修多久", ["晨光 L1", "台灯"]).text == "台灯：保修期2年，灯泡除外。"
+
+
+def test_another_products_row_is_not_an_answer(ask):
+    excerpt = ask("暖阳 H3 保修多久", ["暖阳 H3", "取暖器"])
+    assert excerpt is None or excerpt.certainty == "unsure"
+
+
+def test_steps_come_whole(ask):
+    assert ask("怎么退货").text.endswith(
+        "请按以下步骤办理：\n1. 在订单页提交申请。\n2. 等待审核。\n3. 寄回商品。"
+    )
+
+
+def test_one_item_of_a_list_comes_with_its_lead_in(make_asker):
+    ask = make_asker({"a.md": "# 寄件\n以下物品不能寄：\n- 烟花\n- 香水\n- 活体动物\n"})
+    assert ask("香水能寄吗").text == "以下物品不能寄：香水"
+
+
+def test_an_faq_answer_is_word_for_word(ask):
+    assert ask("风扇声音大 有噪音").text == "请拧紧网罩卡扣，再试一次。"
+
+
+def test_a_bare_yes_comes_with_the_question_that_it_answers(ask):
+    assert ask("台灯色温怎么调").text == "台灯可以调色温吗？\n可以，长按开关即可。"
+    assert ask("台灯可以调色温吗").text == "可以，长按开关即可。"
+
+
+def test_an_overlong_sentence_is_cut_between_clauses(make_asker):
+    padding = "，".join(f"第{number}展厅陈列各地民间器物" for number in range(1, 16))
+    text = make_asker({"a.md": f"# 展馆\n{padding}，屋顶花园每天18:00关闭，{padding}。"})(
+        "屋顶花园几点关"
+    ).text
+    assert "屋顶花园每天18:00关闭" in text
+    assert len(text) <= 200
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "体验店电话多少",
+        "体验店几点开门",
+        "发票多少钱",
+        "风扇多重",
+        "风扇显示E7是什么意思",
+        "体验店有停车场吗",
+        "红烧肉怎么做",
+        "",
+        "？？",
+    ],
+)
+def test_related_text_that_lacks_the_asked_thing_is_no_answer(ask, question):
+    assert ask(question) is None
+
+
+def test_a_middling_match_offers_candidates_that_each_get_an_answer(make_asker):
+    ask = make_asker(
+        {"a.md": "# 售后\n## 保修\n整机保修一年。\n## 维修\n维修请寄回工厂。\n## 运费\n全场包邮。"}
+    )
+    excerpt = ask("坏了")
+    assert (excerpt.certainty, set(excerpt.candidates)) == ("unsure", {"保修", "维修"})
+    assert [ask(name).text for name in sorted(excerpt.candidates)] == [
+        "保修：整机保修一年。",
+        "维修请寄回工厂。",
+    ]
+
+
+def test_any_text_can_be_asked_and_any_text_can_be_read(make_asker):
+    pieces = [
+        *"退货运费不没的吗：；，。？|(*\\[ \n-1２😀",
+        "1. ",
+        "- ",
+        "how much",
+        "几公里",
+        "\x00",
+        "é",
+        "# ",
+    ]
+    rng = random.Random(4)
+
+    def noise(length):
+        return "".join(rng.choices(pieces, k=rng.randrange(length)))
+
+    ask = make_asker({f"{number}.md": "退货" + noise(200).replace("\x00", "") for number in range(20)})
+    excerpts = [ask(noise(12), [noise(3)]) for _ in range(300)] + [ask("退货" * 5000)]
+    assert any(excerpts)
+    assert all(excerpt.text and 0 <= excerpt.score <= 1 for excerpt in excerpts if excerpt)
