@@ -1,9 +1,9 @@
 """The page's conversations: ids that only a server issues, and feedback on their turns."""
 
 import asyncio
-import logging
 import re
 import secrets
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import TypeVar
@@ -13,11 +13,10 @@ from bot.errors import StoreError
 from bot.server.wire import Refusal
 from bot.store import Feedback, TurnStore
 
-logger = logging.getLogger(__name__)
-
 T = TypeVar("T")
 
 MAX_REMEMBERED = 5_000
+_REST_FACTOR = 5
 _ID = re.compile("web-[0-9a-f]{32}")
 
 
@@ -27,7 +26,7 @@ class Conversations:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._is_in_log: OrderedDict[str, bool] = OrderedDict()
-        self._log_is_down = False
+        self._resting_until = 0.0
 
     async def start(self) -> str:
         session = f"web-{secrets.token_hex(16)}"
@@ -69,15 +68,14 @@ class Conversations:
             self._is_in_log.popitem(last=False)
 
     async def _ask_log(self, ask: Callable[[TurnStore], T]) -> T | None:
-        """None if there is no log to ask. An outage is reported once."""
-        if (store := self._bot.store) is None:
+        """None if the log is off or down. Bot reports an outage, when a turn meets it."""
+        started = time.monotonic()
+        if (store := self._bot.store) is None or started < self._resting_until:
             return None
         try:
-            result = await asyncio.to_thread(ask, store)
-        except StoreError as error:
-            if not self._log_is_down:
-                logger.warning("%s The page goes on answering.", error)
-            self._log_is_down = True
+            return await asyncio.to_thread(ask, store)
+        except StoreError:
+            # A database that hangs would otherwise hold up every request, and every thread.
+            took = time.monotonic() - started
+            self._resting_until = time.monotonic() + _REST_FACTOR * took if took > 1 else 0.0
             return None
-        self._log_is_down = False
-        return result

@@ -1,6 +1,5 @@
 """The chat page, in the folder's language, and its static files."""
 
-import asyncio
 import html
 import json
 import re
@@ -39,7 +38,7 @@ def page_routes(bot: Bot, config: ServerConfig) -> APIRouter:
 
     @router.api_route("/", methods=["GET", "HEAD"])
     async def page() -> Response:
-        text = await asyncio.to_thread(_render, template, bot)
+        text = _render(template, bot)
         return Response(text.encode("utf-8", "replace"), headers=fresh | policy, media_type="text/html")
 
     @router.api_route("/static/{name}", methods=["GET", "HEAD"])

@@ -38,18 +38,19 @@ function enqueue(view) {
 async function answer(view) {
   if (!view.element.isConnected) return;
   const { turn } = view;
+  let problem;
   setAnswering(new AbortController());
   try {
     turn.reply = await replyTo(view, answering.signal);
     turn.conversation = transcript.conversation;
   } catch (error) {
-    turn.problem = problemOf(error, answering.signal);
+    problem = problemOf(error, answering.signal);
   }
   setAnswering(null);
   // The customer may have started afresh meanwhile.
   if (!view.element.isConnected) return;
   transcript.keep(turn);
-  following(() => view.showOutcome());
+  following(() => view.showOutcome(problem));
 }
 
 async function replyTo(view, signal) {
@@ -147,6 +148,11 @@ function onOtherTab(event) {
   if (!waiting) showTranscript();
 }
 
+// A phone's keyboard takes the lower half of the screen, where the last answer was.
+function onResize() {
+  if (document.activeElement === field && transcript.turns.length) scroller.scrollTop = scroller.scrollHeight;
+}
+
 // The second click of a double click lands on the button that replaced the first, or asks again.
 function dropSecondClick(event) {
   if (event.detail > 1 && event.target.closest("button")) event.stopPropagation();
@@ -160,6 +166,7 @@ byId("person").addEventListener("click", () => ask(byId("person").dataset.questi
 byId("restart").addEventListener("click", restart);
 document.addEventListener("click", dropSecondClick, { capture: true });
 window.addEventListener("storage", onOtherTab);
+window.addEventListener("resize", onResize);
 
 byId("suggestions").append(...setup.suggestions.map((question) => choice("suggestion-template", question, ask)));
 byId("suggestions").hidden = !setup.suggestions.length;

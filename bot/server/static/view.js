@@ -17,6 +17,7 @@ export class TurnView {
     Object.assign(this, { turn, setup, actions, element: copyOf("turn-template") });
     this.part(".question").textContent = turn.question;
     this.part(".retry").addEventListener("click", () => actions.retry(this));
+    this.part(".sources").addEventListener("toggle", ({ target }) => target.scrollIntoView({ block: "nearest" }));
     for (const thumb of this.element.querySelectorAll(".feedback button")) {
       thumb.addEventListener("click", () => actions.rate(this, thumb.value === turn.feedback ? null : thumb.value));
     }
@@ -37,9 +38,9 @@ export class TurnView {
     this.part(".answer").append(text);
   }
 
-  showOutcome() {
+  showOutcome(problem = "interrupted") {
     if (this.turn.reply) this.showReply(this.turn.reply);
-    else this.showProblem(this.turn.problem ?? "interrupted");
+    else this.showProblem(problem);
     this.setAnswering(false);
   }
 

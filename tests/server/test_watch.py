@@ -1,0 +1,99 @@
+"""Edits to the folder while it is being served."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bot import Bot
+from bot.server import watch
+from bot.server.watch import FolderWatcher
+from tests.server.harness import COMPANY, PRICES, eventually
+
+DEARER = PRICES.replace("199", "219")
+
+
+@pytest.fixture
+def bot(folder):
+    with Bot(folder) as bot:
+        yield bot
+
+
+def settle(watcher):
+    for _ in range(5):
+        watcher.poll()
+
+
+def test_an_edit_is_picked_up_and_an_answer_under_way_ends_on_the_old_data(
+    serve, held_model, folder, monkeypatch
+):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0.01)
+    server = serve()
+    with ThreadPoolExecutor() as pool:
+        under_way = pool.submit(server.answer, "晨光台灯多少钱")
+        eventually(lambda: held_model.prompts)
+        (folder / "products.csv").write_text(DEARER, "utf-8")
+        (folder / "bot.toml").write_text('name = "大满家居"', "utf-8")
+        eventually(lambda: "大满家居" in server.get("/").text)
+        held_model.release.set()
+    assert under_way.result() == held_model.answer
+    assert "219" in server.answer("晨光台灯多少钱")
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("bot.toml", 'name = "小满'),
+        ("products.csv", "\0\1\2" * 100),
+        ("products.csv", ""),
+        ("products.csv", '名称,价格(元),重量(kg)\n"晨光台'),
+        ("prompts/zh/page.toml", 'titel = "客服"'),
+    ],
+    ids=["settings", "binary", "emptied", "cut short", "wording"],
+)
+def test_a_broken_edit_gets_one_notice_and_the_last_good_data_serves(bot, folder, caplog, file, content):
+    watcher = FolderWatcher(bot)
+    path = folder / file
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content, "utf-8")
+    settle(watcher)
+    (notice,) = caplog.messages
+    assert path.name in notice
+    assert "last good data" in notice
+    assert "199" in bot.ask("晨光台灯多少钱").answer
+
+    path.unlink()
+    for name, text in (COMPANY | {"products.csv": DEARER}).items():
+        (folder / name).write_text(text, "utf-8")
+    settle(watcher)
+    assert "219" in bot.ask("晨光台灯多少钱").answer
+
+
+def test_a_new_file_that_cannot_be_read_holds_up_no_other_edit(bot, folder, caplog):
+    (folder / "manual.docx").write_text("PK half of a file")
+    (folder / "products.csv").write_text(DEARER, "utf-8")
+    settle(FolderWatcher(bot))
+    assert caplog.text.count("manual.docx") == 1
+    assert "219" in bot.ask("晨光台灯多少钱").answer
+
+
+def test_a_second_broken_edit_gets_its_own_notice(bot, folder, caplog):
+    watcher = FolderWatcher(bot)
+    for text in ("name = 1", "name = 22"):
+        (folder / "bot.toml").write_text(text)
+        settle(watcher)
+    assert len(caplog.messages) == 2
+
+
+def test_a_file_is_not_read_while_it_is_still_being_written(bot, folder):
+    watcher = FolderWatcher(bot)
+    for length in range(20, 30):
+        (folder / "products.csv").write_text(DEARER[:length], "utf-8")
+        watcher.poll()
+        assert len(bot.knowledge.catalog.products) == 3
+
+
+def test_a_folder_that_vanishes_leaves_its_data_serving(bot, folder, caplog):
+    folder.rename(folder.with_name(f"{folder.name}-moved"))
+    settle(FolderWatcher(bot))
+    assert len(caplog.messages) == 1
+    assert "199" in bot.ask("晨光台灯多少钱").answer
