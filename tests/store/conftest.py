@@ -7,7 +7,6 @@ import pytest
 from bot import cli
 from bot.settings import load_settings
 from bot.store import open_store
-from tests.support.postgres import postgres, postgres_url  # noqa: F401
 
 PROJECT = Path(__file__).parents[2]
 
