@@ -10,7 +10,7 @@ from bot.knowledge.catalog import Catalog, Cell, Column, Product, punctuation
 from bot.knowledge.contents import ProductTable
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import PROFILE_FILE
-from bot.knowledge.vocabulary import label, language_of, words
+from bot.knowledge.vocabulary import label, language_of, means, words
 from bot.text.normalise import fold, has_han
 
 _MOST_VALUES = 20
@@ -27,7 +27,8 @@ def build_catalog(
         merger.add(table)
     merger.add_aliases(aliases)
     columns = _columns(chosen)
-    price = columns.get(_commonest([(table.price_column, table) for table in chosen]))
+    priced = list(filter(_names_its_price, chosen)) or chosen
+    price = columns.get(_commonest([(table.price_column, table) for table in priced]))
     category = columns.get(_commonest([(_category_of(table), table) for table in chosen]))
     return Catalog(tuple(merger.products), tuple(columns.values()), price, category), merger.problems
 
@@ -42,7 +43,7 @@ def _chosen(tables: list[ProductTable]) -> list[ProductTable]:
     listed = [table for table in tables if table.is_certain]
     if not any(table.price_column for table in listed):
         listed += [table for table in tables if table.price_column and not table.is_certain]
-    listed.sort(key=lambda table: not table.price_column)
+    listed.sort(key=lambda table: (not _names_its_price(table), not table.price_column))
     doubtful = [table for table in tables if not table.is_certain and not table.price_column]
     known = {_key(name) for table in listed if doubtful for one in table.products for name in _names(one)}
     for table in doubtful:
@@ -98,6 +99,11 @@ def _with_shared_columns(tables: list[ProductTable]) -> list[ProductTable]:
         _renamed(table, table.price_column, price) if _has_plain_price(table) else table for table in tables
     ]
     return [_renamed(table, _category_of(table), category) for table in tables]
+
+
+def _names_its_price(table: ProductTable) -> bool:
+    """A sheet of service charges holds money too, but not what its products cost."""
+    return means(table.price_column, "headers.plain_price", "headers.price", "headers.price_tier")
 
 
 def _has_plain_price(table: ProductTable) -> bool:

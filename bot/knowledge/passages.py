@@ -60,11 +60,12 @@ class Outline:
         text = printable(block.text).strip()
         if not text:
             return
-        if _QUESTION.match(text):
-            question, *answer = _ANSWER_IN_LINE.split(text, maxsplit=1)
-            question, _, below = question.partition("\n")
-            self._open(Heading(_QUESTION_LEVEL, one_line(question)))
-            self.add(Paragraph("\n".join([below, *answer])))
+        if isinstance(block, Paragraph) and "\n" in text:
+            for line in text.split("\n"):
+                self.add(Paragraph(line, block.page))
+        elif _QUESTION.match(text) and len((parts := _ANSWER_IN_LINE.split(text, 1))[0]) <= _LONGEST_HEADING:
+            self._open(Heading(_QUESTION_LEVEL, one_line(parts[0])))
+            self._sections[-1].lines += map(Paragraph, parts[1:])
         elif isinstance(block, Heading) and len(text) <= _LONGEST_HEADING and not _ANSWER.match(text):
             self._open(Heading(block.level, one_line(text)))
         else:

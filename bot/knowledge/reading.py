@@ -9,6 +9,7 @@ from bot.knowledge.blocks import Block, Grid, Paragraph, Remark
 from bot.knowledge.contents import Contents
 from bot.knowledge.formats import read_blocks
 from bot.knowledge.passages import Outline, pieces
+from bot.knowledge.price_lines import price_lists
 from bot.knowledge.problems import Problem, Severity, Unreadable
 from bot.knowledge.profile import FileRules, Profile
 from bot.knowledge.sheets import privacy, roles
@@ -69,12 +70,20 @@ class _FileReader:
             else:
                 self._outline.add(block)
                 self._last_text = block.text
-        passages = [*self._outline.passages(), *contents.passages]
+        prose = self._outline.passages()
+        self._read_price_lists(prose)
+        passages = [*prose, *contents.passages]
         contents.passages = [replace(one, title=self._stem) if not one.title else one for one in passages]
         if not (contents.passages or contents.tables or contents.problems):
             self._report("it holds no text or rows. Fill it in, or remove it.")
         contents.problems = list(_abridged(contents.problems))
         return contents
+
+    def _read_price_lists(self, prose: list[Source]) -> None:
+        rules = self._profile.rules_for(self._file)
+        for table in price_lists(prose):
+            if columns := roles.product_columns(table, rules, self._file, in_sheet=False):
+                self._contents.tables.append(read_products(table, columns, self._file)[0])
 
     def _read_grid(self, grid: Grid) -> None:
         rules = self._profile.rules_for(self._file, grid.sheet)

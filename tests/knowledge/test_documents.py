@@ -91,6 +91,15 @@ def test_prices_in_a_document_are_products_only_where_no_sheet_lists_any(read):
     assert best(knowledge, "衬衫").text == "项目：衬衫；价格：15元"
 
 
+def test_a_menu_typed_as_lines_gives_products_but_its_charges_do_not(read):
+    menu = "# 菜单\n## 面\n牛肉面 18元\n炸酱面……15元\n## 小菜\n- 凉皮：8元/份\n- 打包费：1元\n"
+    assert facts(read({"a.md": menu})) == {
+        "牛肉面": {"类别": "面", "价格": "18元"},
+        "炸酱面": {"类别": "面", "价格": "15元"},
+        "凉皮": {"类别": "小菜", "价格": "8元/份"},
+    }
+
+
 @pytest.mark.parametrize("joint", ["。", "，", ""])
 def test_long_text_is_cut_into_bounded_passages_and_never_through_a_number(read, joint):
     text = joint.join(f"编号{number}的货物" for number in range(10_000, 11_500))

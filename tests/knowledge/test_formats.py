@@ -162,6 +162,11 @@ def test_pdf_lines_are_joined_across_pages_without_the_running_header(read):
     assert (warranty.location, warranty.text) == ("page 2 Warranty", "Frames are covered for five years.")
 
 
+def test_a_table_in_a_pdf_keeps_its_columns(read):
+    rows = ["Product              Price", "City bike            $20", "Trail bike           $45"]
+    assert prices(read({"a.pdf": pdf([rows])})) == {"City bike": "$20", "Trail bike": "$45"}
+
+
 def bomb():
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -138,6 +138,18 @@ def test_an_unusable_home_costs_a_notice_and_nothing_else(folder, home, monkeypa
     assert ["in memory" in notice for notice in notices] == [True]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="limits file sizes to stand in for a full disk")
+def test_a_full_disk_costs_a_notice_and_nothing_else(folder, home):
+    code = """
+import resource, sys
+from bot.knowledge import open_knowledge
+resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
+print(open_knowledge(*sys.argv[1:]).passage_count)
+"""
+    result = subprocess.run([sys.executable, "-B", "-c", code, folder, home], capture_output=True, text=True)
+    assert (result.stdout, result.stderr.count("\n"), "in memory" in result.stderr) == ("3\n", 1, True)
+
+
 def test_a_home_inside_the_folder_is_not_read(folder):
     knowledge = open_knowledge(folder, folder / "state")
     assert not knowledge.is_stale()

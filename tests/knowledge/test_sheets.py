@@ -229,6 +229,22 @@ def test_other_sheets_become_passages_that_keep_their_headers(read, sheet, query
     assert (knowledge.catalog.products, best(knowledge, query).text) == ((), text)
 
 
+def test_a_sheet_of_labels_and_values_reads_as_statements(read):
+    knowledge = read({"a.csv": "项目,内容\n地址,文三路1号\n营业时间,10:00-22:00\n"})
+    assert best(knowledge, "地址").text == "地址：文三路1号"
+
+
+def test_variants_in_a_shop_export_share_what_the_first_row_says(read):
+    header = "Title,Type,Option1 Value,Variant Price,Image Src\n"
+    knowledge = read({"a.csv": header + "Tee,Shirts,S,$19,a.jpg\n,,M,$21,\n"})
+    assert facts(knowledge)["Tee M"] == {"Type": "Shirts", "Option1 Value": "M", "Variant Price": "$21"}
+
+
+def test_a_sheet_of_service_charges_does_not_become_the_price(read):
+    knowledge = read({"a.csv": "车型,保养(元)\nA1,300\nA2,350\n", "b.csv": "车型,指导价(万)\nA1,12\n"})
+    assert prices(knowledge) == {"A1": "12万元", "A2": None}
+
+
 def test_a_second_table_and_the_notes_around_it_are_kept(read):
     knowledge = read({"a.csv": TEA + "\n满200元包邮，偏远地区除外。\n\n地区,运费\n西北,15元\n"})
     assert facts(knowledge) == TEA_FACTS

@@ -9,6 +9,7 @@ MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 50 * MEGABYTE
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_CELLS = 5_000_000
+MAX_COLUMNS = 1_000
 MAX_PAGES = 2_000
 
 _CHUNK = MEGABYTE
@@ -24,6 +25,13 @@ def check_cells(count: int) -> None:
     if count > MAX_CELLS:
         raise Unreadable(
             f"it spans over {MAX_CELLS:,} cells. Split it, or clear stray cells far from the table."
+        )
+
+
+def check_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise Unreadable(
+            f"it has a table of over {MAX_COLUMNS:,} columns. Keep those that customers ask about."
         )
 
 

@@ -16,6 +16,7 @@ _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\x00-\x7f])", re.MULTILINE)
 _TIMES_SIGN = re.compile(r"(?<=[^\s*\\])\*(?=\d)")
 _BOLD_LINE = re.compile(r"\*\*([^*]+)\*\*[:：]?")
 _BOLD_LEVEL = 7
+_PART_LENGTH = 200_000
 
 
 def read(text: str) -> Iterator[Block]:
@@ -25,7 +26,17 @@ def read(text: str) -> Iterator[Block]:
             yield Heading(0, title.group(1))
     # Markdown would read 30*40*50 as emphasis, and leave the number 304050.
     text = _TIMES_SIGN.sub(_escape_times_sign, _TIGHT_HEADING.sub(r"\1 ", text))
-    yield from _blocks(_parser().parse(text))
+    for part in _parts(text):
+        yield from _blocks(_parser().parse(part))
+
+
+def _parts(text: str) -> Iterator[str]:
+    """A long file in parts, cut at headings: its parse takes many times its size in memory."""
+    start = 0
+    while (end := text.find("\n#", start + _PART_LENGTH)) > 0 and text.count("```", start, end) % 2 == 0:
+        yield text[start:end]
+        start = end
+    yield text[start:]
 
 
 def _escape_times_sign(star: re.Match[str]) -> str:

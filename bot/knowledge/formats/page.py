@@ -112,7 +112,7 @@ def _item(tag: Tag) -> Iterator[Block]:
 def _line(text: str, parent: Tag) -> Iterator[Block]:
     if not (text := " ".join(text.split())):
         return
-    bold = parent.find(["b", "strong"], recursive=False)
+    bold = parent.find(["b", "strong"], recursive=False) if len(parent.contents) < 6 else None
     if marked := plain.marked_heading(text):
         yield Heading(_LOOKS_LIKE_LEVEL + marked.level, marked.text)
     elif bold and bold.get_text().strip() == text and plain.could_be_heading(text):

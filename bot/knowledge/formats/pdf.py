@@ -6,8 +6,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 
-from pypdf import PdfReader
+from pypdf import PageObject, PdfReader
 from pypdf.errors import DependencyError
 
 from bot.knowledge.blocks import Block, Paragraph, Remark
@@ -21,6 +22,9 @@ _PAGE_NUMBER = re.compile(
 # Fonts often map to look-alikes of ordinary characters: ligatures, and Kangxi radicals.
 _LOOK_ALIKE = re.compile("[\u2e80-\u2fdf\ufb00-\ufb06]")
 _UNMAPPED = re.compile("[\x00-\x08\ue000-\uf8ff\ufffd]")
+_GAP = re.compile(r" {2,}")
+_LONGEST_ROW = 80
+_MOST_CELLS = 12
 _PROTECTED = "it is protected by a password. Save a copy without one."
 
 
@@ -52,7 +56,7 @@ def _pages(data: bytes) -> list[list[str]]:
             text = page.extract_text()
             if (size := size + len(text)) > MAX_FILE_BYTES:
                 raise Unreadable(f"it unpacks to over {MAX_FILE_BYTES // MEGABYTE} MB of text. Split it.")
-            pages.append(_lines(text))
+            pages.append(_with_table_rows(_lines(text), page))
     except DependencyError as error:
         raise Unreadable(_PROTECTED) from error
     return pages
@@ -63,6 +67,27 @@ def _lines(text: str) -> list[str]:
         return []
     text = _LOOK_ALIKE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
     return [line.strip() for line in _UNMAPPED.sub("", text).split("\n") if line.strip()]
+
+
+def _with_table_rows(lines: list[str], page: PageObject) -> list[str]:
+    """Reading order keeps prose right, but loses a table's gaps. The page's layout gives those back."""
+    if sum(len(line) < _LONGEST_ROW and any(map(str.isdigit, line)) for line in lines) < 2:
+        return lines
+    try:
+        laid_out = _lines(page.extract_text(extraction_mode="layout"))
+    except Exception:  # It fails on some fonts that reading order copes with.
+        return lines
+    rows = {"".join(line.split()): _GAP.sub("  ", line) for line in laid_out if _GAP.search(line)}
+    result, at = [], 0
+    while at < len(lines):
+        # Some programs write each cell as a line of its own.
+        runs = accumulate("".join(line.split()) for line in lines[at : at + _MOST_CELLS])
+        count, row = max(
+            ((n, rows[run]) for n, run in enumerate(runs, 1) if run in rows), default=(1, lines[at])
+        )
+        result.append(row)
+        at += count
+    return result
 
 
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice, takewhile
 
 from bot.knowledge.blocks import Block, Grid, Heading, Paragraph
-from bot.text.normalise import has_han
+from bot.text.normalise import has_han, one_line
 
 QUESTION_LEVEL = 9
 
@@ -28,6 +28,14 @@ _LINE_ENDS = tuple("。！？!?：:；.")
 _HEADING_WIDTH = 60
 _LONGEST_UNMARKED_HEADING = 10
 _NARROWEST_WRAP = 36
+
+Splitter = Callable[[str], list[str]]
+_SPLITTERS: tuple[tuple[Splitter, bool], ...] = (
+    (lambda line: [] if _ITEM.match(line) else line.split("\t"), True),
+    (lambda line: [cell.strip() for cell in line.strip("|").split("|")], True),
+    (lambda line: re.split(r"\s{2,}|\u3000", line), False),
+    (lambda line: line.split() if has_han(line) else [], False),
+)
 
 
 def read(text: str) -> Iterator[Block]:
@@ -80,7 +88,7 @@ def unwrap(lines: Sequence[Paragraph], margin: float) -> list[Paragraph]:
             groups[-1].append(line)
         else:
             groups.append([line])
-    return [Paragraph(_join([line.text.strip() for line in group]), group[0].page) for group in groups]
+    return [Paragraph(_join([one_line(line.text) for line in group]), group[0].page) for group in groups]
 
 
 def _runs_on(before: str, after: str, margin: float) -> bool:
@@ -147,27 +155,28 @@ def _is_bare(line: str) -> bool:
 def _table_at(lines: Sequence[Paragraph], start: int) -> list[list[str]]:
     """The lines from `start` that split into the same number of cells, under a header without digits."""
     first = lines[start].text.strip()
-    if re.search(r"[。，]|\d{2}|[:：]\s*\S", first):
+    if re.search(r"[。，]|\d{2}|[$¥￥€£]\d|\d元|[:：]\s*\S", first):
         return []
-    for split, fewest_rows in _SPLITTERS:
-        rows = [split(first)]
-        while len(rows[0]) > 1 and start + len(rows) < len(lines):
-            row = split(lines[start + len(rows)].text.strip())
-            if len(row) != len(rows[0]):
-                break
-            rows.append(row)
-        has_figures = any(re.search(r"\d", cell) for row in rows[1:] for cell in row[1:])
-        if len(rows) >= fewest_rows and (has_figures or fewest_rows == 2):
-            return rows
+    for split, is_explicit in _SPLITTERS:
+        rows = _aligned(lines, start, split)
+        first_rows = list(islice(rows, 4))
+        has_figures = any(re.search(r"\d", cell) for row in first_rows[1:] for cell in row[1:])
+        # Spaces line up by chance, so they need more rows, and figures in them.
+        if len(first_rows) > 1 if is_explicit else len(first_rows) > 2 and has_figures:
+            return [*first_rows, *rows]
     return []
 
 
-_SPLITTERS: tuple[tuple[Callable[[str], list[str]], int], ...] = (
-    (lambda line: [] if _ITEM.match(line) else line.split("\t"), 2),
-    (lambda line: [cell.strip() for cell in line.strip("|").split("|")], 2),
-    (lambda line: re.split(r"\s{2,}|\u3000", line), 3),
-    (lambda line: line.split() if has_han(line) else [], 3),
-)
+def _aligned(lines: Sequence[Paragraph], start: int, split: Splitter) -> Iterator[list[str]]:
+    width = len(split(lines[start].text.strip()))
+    rows = (split(lines[at].text.strip()) for at in range(start, len(lines)))
+    return takewhile(lambda row: len(row) == width > 1, (_with_whole_name(row, width) for row in rows))
+
+
+def _with_whole_name(row: list[str], width: int) -> list[str]:
+    """A name may hold one space, in a row that ends in a figure."""
+    is_split = len(row) == width + 1 and width > 1 and row[-1][-1:].isdigit() and not row[1][:1].isdigit()
+    return [" ".join(row[:2]), *row[2:]] if is_split else row
 
 
 def _is_wide(character: str) -> bool:

@@ -20,8 +20,9 @@ _MOST_REMARKS = 20
 
 
 def read(text: str) -> Iterator[Block]:
+    bad_lines: list[int] = []
     try:
-        value, bad_lines = json.loads(text if text.strip() else "[]", strict=False), []
+        value = json.loads(text if text.strip() else "[]", strict=False)
     except json.JSONDecodeError as error:
         value, bad_lines = _lines(text)
         if len(value) <= len(bad_lines):

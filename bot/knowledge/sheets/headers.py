@@ -22,6 +22,7 @@ _NOTED_UNIT = re.compile(
     r"|(?i:\bin|currency:) (\S+?)[.,)]?(?:\s|$)"
 )
 _LONGEST_UNIT = 20
+_LONGEST_HEADER = 100
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Header:
 
 def parse_header(text: str) -> Header:
     text = one_line(text)
+    if len(text) > _LONGEST_HEADER:
+        return Header(text, text)
     # Headers are often spaced out or broken over lines: 价　格.
     tidy = re.sub(f"(?<=[{HAN}]) (?=[{HAN}(（])", "", text).strip("*：: ")
     name, unit = _bracketed_unit(tidy) or _trailing_unit(tidy) or (tidy, "")
@@ -58,7 +61,7 @@ def is_money(unit: str) -> bool:
 
 def noted_currency(note: str) -> str:
     """The unit in a note such as 单位：万元 or "All prices in USD"."""
-    units = ("".join(groups) for groups in _NOTED_UNIT.findall(note))
+    units = ("".join(groups) for groups in _NOTED_UNIT.findall(note[-300:]))
     return next((unit for unit in units if is_money(unit)), "")
 
 

@@ -36,9 +36,11 @@ class Layout:
 
 
 def find_tables(grid: Grid, rules: FileRules) -> Layout:
-    width = max(map(len, grid.rows), default=0)
+    width = max((at + 1 for cells in grid.rows for at, cell in enumerate(cells) if cell), default=0)
+    check_columns(width)
     rows = [
-        Row(at, (*map(tidy, cells), *[""] * (width - len(cells)))) for at, cells in enumerate(grid.rows, 1)
+        Row(at, (*map(tidy, cells[:width]), *[""] * (width - len(cells))))
+        for at, cells in enumerate(grid.rows, 1)
     ]
     finder = _Finder(
         rows, [len(cells) for cells in grid.rows], fixed=grid.has_header or bool(rules.header_row)
@@ -113,9 +115,9 @@ class _Finder:
         wide = [row.number for row in filled if len(distinct(row)) > 1]
         is_list = sum(bool(header.name) for header in headers) == 1
         section = ""
-        for before, row in pairwise([None, *filled]):
+        for at, row in enumerate(filled):
             cells = distinct(row)
-            after_gap = before is None or before.number < row.number - 1
+            after_gap = at == 0 or filled[at - 1].number < row.number - 1
             if _is_total(cells):
                 self.layout.totals.append(row)
             elif _is_note(cells) and not is_list:
@@ -181,8 +183,10 @@ def _side_by_side(table: Table) -> list[Table]:
     for at in range(first + 2, len(names) - 1):
         after_gap = not names[at - 1] and not table.values(at - 1)
         begins_anew = after_gap and means(names[at], "headers.product", "headers.name", "headers.question")
-        has_prices = any(map(is_price, names[starts[-1] : at])) and any(map(is_price, names[at:]))
-        if names[at] and (names[at] == names[first] != names[at - 1] or (begins_anew and has_prices)):
+        repeats_first = names[at] == names[first] != names[at - 1]
+        if repeats_first or (
+            begins_anew and any(map(is_price, names[:at])) and any(map(is_price, names[at:]))
+        ):
             starts.append(at)
     return [table.keeping(range(start, end)) for start, end in pairwise([*starts, len(names)])]
 
@@ -203,7 +207,7 @@ def _upright(table: Table, transposed: bool | None) -> Table:
     if not (_looks_transposed(table) if transposed is None else transposed):
         return table
     corner = table.headers[0]
-    if not means(corner.name, "headers.product", "headers.model"):
+    if not means(corner.name, "headers.product", "headers.model", "headers.subject"):
         corner = parse_header(label(table.language, "name"))
     headers = (corner, *(parse_header(row.cells[0]) for row in table.rows))
     rows = (

@@ -20,10 +20,12 @@ def with_merged_cells_filled(table: Table, columns: ProductColumns) -> Table:
     groups = [*table.columns_meaning("brand")[:1], *([] if columns.category is None else [columns.category])]
     merged = [at for at in groups if at < columns.names[0] and _looks_merged(table, at)]
     variants = [at for at in table.columns_meaning("model", "variant") if at not in columns.names]
+    # What stands before the variant describes the whole product, and is given only in its first row.
+    shared = [*columns.names, *range(min([*variants, *columns.prices], default=0))]
     rows: list[Row] = []
     for row in table.rows:
         is_variant = any(row.cells[at] for at in variants) and not any(row.cells[at] for at in columns.names)
-        gaps = {at for at in [*merged, *(columns.names if is_variant else ())] if not row.cells[at]}
+        gaps = {at for at in [*merged, *(shared if is_variant else ())] if not row.cells[at]}
         if gaps and rows:
             row = replace(
                 row, cells=tuple((rows[-1] if at in gaps else row).cells[at] for at in range(len(row.cells)))
@@ -42,6 +44,7 @@ def name_rows(table: Table, columns: ProductColumns) -> list[tuple[str, tuple[st
     qualifiers = {name: _telling_apart(rows, candidates) for name, rows in namesakes.items() if len(rows) > 1}
     brand = next((at for at in table.columns_meaning("brand") if at not in columns.names), None)
     is_model = columns.names[0] in table.columns_meaning("model", "code")
+    models = [at for at in table.columns_meaning("model") if at not in columns.names][:1]
     named = []
     for plain_name, row in zip(plain_names, table.rows, strict=True):
         chosen = qualifiers.get(plain_name.lower(), [])
@@ -49,7 +52,8 @@ def name_rows(table: Table, columns: ProductColumns) -> list[tuple[str, tuple[st
         unbranded = _joined([plain_name, *details])
         branded = unbranded if brand is None else _joined([row.cells[brand], unbranded])
         name = branded if is_model or brand in chosen else unbranded
-        aliases = [plain_name, unbranded, branded, *_listed_aliases(row, columns)]
+        with_model = _joined([plain_name, *(row.cells[at] for at in models)])
+        aliases = [plain_name, with_model, unbranded, branded, *_listed_aliases(row, columns)]
         if len(columns.names) > 1:
             aliases.append(one_line(row.cells[columns.names[-1]]))
         others = tuple(alias for alias in dict.fromkeys(aliases) if alias and alias != name)

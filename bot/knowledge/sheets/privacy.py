@@ -16,11 +16,14 @@ def without_hidden_columns(table: Table, profile: Profile, file: str) -> tuple[T
     shown = {at for name in profile.show_columns for at in table.columns_called(name)}
     internal = _internal_columns(table) - hidden - shown
     doubtful = set(table.columns_meaning("doubtful")) - hidden - shown - internal
+    pictures = {at for at in table.columns_meaning("picture") if _holds_paths(table, at)} - shown
     problems = []
     for at, header in enumerate(table.headers):
         column = f'column "{header.name}"'
         if at in hidden:
             problems.append(Problem(file, f"{column} is hidden by bot.toml.", "note", table.sheet))
+        elif at in pictures:
+            problems.append(Problem(file, f"{column} holds pictures, and is left out.", "note", table.sheet))
         elif at in internal:
             remedy = "List it in bot.toml under hide_columns to confirm, or show_columns to show it."
             problems.append(
@@ -29,7 +32,13 @@ def without_hidden_columns(table: Table, profile: Profile, file: str) -> tuple[T
         elif at in doubtful:
             remedy = "List it in bot.toml under hide_columns, or show_columns if that is meant."
             problems.append(Problem(file, f"customers can see {column}. {remedy}", "warning", table.sheet))
-    return table.keeping([at for at in range(len(table.headers)) if at not in hidden | internal]), problems
+    return table.keeping(
+        [at for at in range(len(table.headers)) if at not in hidden | internal | pictures]
+    ), problems
+
+
+def _holds_paths(table: Table, column: int) -> bool:
+    return all("." in value or "DISPIMG" in value for value in table.values(column))
 
 
 def _internal_columns(table: Table) -> set[int]:

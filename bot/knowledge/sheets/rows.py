@@ -11,6 +11,7 @@ from bot.knowledge.problems import Problem
 from bot.knowledge.sheets.cells import read_cell
 from bot.knowledge.sheets.roles import FaqColumns
 from bot.knowledge.sheets.table import Row, Table
+from bot.knowledge.vocabulary import means
 from bot.text.normalise import one_line, squash
 
 _QUESTION_SEPARATOR = re.compile(r"[\n|;；]|(?<=[?？])[、,，/]?")
@@ -19,6 +20,8 @@ _QUESTION_SEPARATOR = re.compile(r"[\n|;；]|(?<=[?？])[、,，/]?")
 def row_text(table: Table, row: Row) -> str:
     colon, semicolon = punctuation([*row.cells, *(header.name for header in table.headers)])
     facts = [row.section] if row.section else []
+    if len(row.cells) == 2 and all(row.cells) and means(table.headers[1].text, "headers.value"):
+        return semicolon.join([*facts, one_line(colon.join(row.cells))])
     for header, cell in zip(table.headers, row.cells, strict=True):
         if cell:
             shown = read_cell("", cell, header.unit).text if header.unit else one_line(cell)

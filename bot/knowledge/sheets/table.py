@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bot.knowledge.sheets.headers import Header
 from bot.knowledge.vocabulary import label, language_of, rank
@@ -43,9 +43,7 @@ class Table:
 
     def columns_meaning(self, *lists: str) -> list[int]:
         """The columns whose headers are in these word lists, best first."""
-        names = tuple(f"headers.{name}" for name in lists)
-        ranks = [(rank(header.name, *names), column) for column, header in enumerate(self.headers)]
-        return [column for _, column in sorted(pair for pair in ranks if pair[0] is not None)]
+        return list(_ranked(self.headers, lists))
 
     def columns_called(self, name: str) -> list[int]:
         """The columns with this header, with or without its unit."""
@@ -60,3 +58,10 @@ class Table:
         rows = [replace(row, cells=tuple(row.cells[at] for at in columns)) for row in self.rows]
         headers = tuple(self.headers[at] for at in columns)
         return replace(self, headers=headers, rows=tuple(row for row in rows if any(row.cells)))
+
+
+@lru_cache(maxsize=64)
+def _ranked(headers: tuple[Header, ...], lists: tuple[str, ...]) -> list[int]:
+    names = tuple(f"headers.{name}" for name in lists)
+    ranks = [(rank(header.name, *names), column) for column, header in enumerate(headers)]
+    return [column for _, column in sorted(pair for pair in ranks if pair[0] is not None)]
