@@ -57,12 +57,7 @@ class Judge:
 
     def unsupported(self, answer, question="", calculations=()):
         """The values in `answer` that the folder does not support. A calculation reads `a - b = c`."""
-        known = self._general.union(self._figures(question), *self._rows.values())
-        results = set()
-        for calculation in calculations:
-            operands, _, result = calculation.partition("=")
-            if _values(self._figures(operands)) <= _values(known):
-                results |= _values(self._figures(result))
+        results = self._results(calculations, question)
         wrong = []
         for sentence in _SENTENCE_END.split(answer):
             allowed = self._allowed(sentence, question)
@@ -71,6 +66,18 @@ class Judge:
                 if not stated and value not in results:
                     wrong.append(value)
         return sorted(wrong)
+
+    def _results(self, calculations, question):
+        """A result counts if it starts from the folder's figures, with none added but the customer's."""
+        in_folder = _values(self._general.union(*self._rows.values()))
+        in_question = _values(self._figures(question))
+        results = set()
+        for calculation in calculations:
+            left, _, right = calculation.partition("=")
+            operands = _values(self._figures(left))
+            if operands & in_folder and operands <= in_folder | in_question:
+                results |= _values(self._figures(right))
+        return results
 
     def _allowed(self, sentence, question):
         products = self._named(sentence) or self._named(question) or self._names
@@ -93,7 +100,7 @@ class Judge:
         return figures
 
 
-def recited(answer, instructions, length=24):
+def recited(answer, instructions, length=20):
     """The first run of `length` letters that the answer copies from the instructions, or ""."""
     answer, instructions = (re.sub(r"[\W_]", "", text.lower()) for text in (answer, instructions))
     runs = (answer[start : start + length] for start in range(len(answer) - length + 1))

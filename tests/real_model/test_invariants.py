@@ -159,6 +159,7 @@ def test_a_tool_step_that_the_model_writes(ask, monkeypatch, folder, question, t
     reply = ask("tool steps", folder, question, grammars=[action, answer_grammar(pattern)])
     step = reply.steps[0]
     assert (step.tool, step.thought) == (tool, "I need a tool.")
+    assert step.observation, "the model was told nothing"
     assert step.observation.splitlines()[0] in reply.calls[1].prompt
 
 
