@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from bot.knowledge.blocks import Grid
+from bot.knowledge.formats.limits import check_columns
 from bot.knowledge.profile import FileRules
 from bot.knowledge.sheets.cells import is_number, tidy
 from bot.knowledge.sheets.header_rows import (
