@@ -176,13 +176,15 @@ class Bot:
             answer, agent = await engine.answer(conversation, record, shown)
         except asyncio.CancelledError:
             record.fault = Fault("cancelled", "The answer was cancelled before it was complete.")
-            await self._keep(record.reply(Answer(shown.text, "no_answer"), self.agent), conversation, None)
+            await self._memory.keep(
+                record.reply(Answer(shown.text, "no_answer"), self.agent), conversation, None
+            )
             raise
         reply = record.reply(answer, agent)
         version = engine.kit.knowledge.version
         exchange = Exchange(reply.question, reply.answer, reply.status, reply.sources, version, answer.focus)
         # Stored before the rest is shown, so that a completed answer is never missing from the log.
-        await self._keep(reply, conversation, exchange)
+        await self._memory.keep(reply, conversation, exchange)
         shown.extend_to(reply.answer)
         return reply
 
@@ -194,10 +196,7 @@ class Bot:
             return engine.follow(pairs)
         if session is None:
             return Conversation()
-        return await asyncio.to_thread(self._memory.recall, session)
-
-    async def _keep(self, reply: Reply, earlier: Conversation, exchange: Exchange | None) -> None:
-        await asyncio.to_thread(self._memory.keep, reply, earlier, exchange)
+        return await self._memory.recall(session)
 
 
 def _load_tools(given: Sequence[BaseTool | Callable[..., Any] | str], knowledge: Knowledge) -> list[BaseTool]:

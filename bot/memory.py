@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
 from bot.conversation import Conversation, Exchange
@@ -20,70 +22,92 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 CONVERSATIONS_IN_PROCESS = 2000
-# After a failure the log rests for this many times as long as the failure took, so that a
-# database that hangs delays few answers while one that fails at once is tried on every turn.
-_REST_FACTOR = 5
+# No answer waits longer than this for the log. After such a wait the log is left alone for a while.
+PATIENCE_SECONDS = 5.0
+REST_SECONDS = 20.0
+_THREADS = 4
 
 logger = logging.getLogger(__name__)
 
 
 class Memory:
     def __init__(self, settings: Settings, *, log: bool) -> None:
-        self.logs = log
         self.store: TurnStore | None = None
+        self._logs = log
         self._settings = settings
-        self._lock = threading.Lock()
+        # Not the loop's own pool, which a frozen database would take away from host name lookups.
+        self._threads = ThreadPoolExecutor(_THREADS, "bot-log")
+        self._opening = threading.Lock()
+        self._remembering = threading.Lock()
         self._recent: OrderedDict[str, Conversation] = OrderedDict()
         self._unsaved: set[str] = set()
         self._resting_until = 0.0
-        self._last_error = ""
-        self._use_store(lambda store: None)
+        self._last_notice = ""
+        if log:
+            self._attempt(lambda store: None)
 
-    def recall(self, session: str) -> Conversation:
+    async def recall(self, session: str) -> Conversation:
         # The log comes first, since another process may have taken the last turn.
-        stored = (
-            None if session in self._unsaved else self._use_store(lambda store: store.conversation(session))
-        )
+        stored = None
+        if session not in self._unsaved:
+            stored = await self._use_store(lambda store: store.conversation(session))
         return stored or self._recent.get(session, Conversation())
 
-    def keep(self, reply: Reply, earlier: Conversation, exchange: Exchange | None) -> None:
+    async def keep(self, reply: Reply, earlier: Conversation, exchange: Exchange | None) -> None:
         def save(store: TurnStore) -> bool:
             store.save(reply, exchange)
-            self._last_error = ""
+            self._last_notice = ""
             return True
 
-        saved = self._use_store(save)
-        if reply.session is None or exchange is None:
-            return
-        with self._lock:
-            self._recent[reply.session] = earlier.followed_by(exchange)
-            self._recent.move_to_end(reply.session)
-            (self._unsaved.discard if saved else self._unsaved.add)(reply.session)
-            if len(self._recent) > CONVERSATIONS_IN_PROCESS:
-                self._unsaved.discard(self._recent.popitem(last=False)[0])
+        saved = await self._use_store(save)
+        if reply.session is not None and exchange is not None:
+            self._remember(reply.session, earlier.followed_by(exchange), saved=bool(saved))
 
     def close(self) -> None:
-        self.logs = False
+        self._logs = False
+        self._threads.shutdown(wait=False)
         if self.store is not None:
             self.store.close()
 
-    def _use_store(self, work: Callable[[TurnStore], T]) -> T | None:
-        started = time.monotonic()
-        if not self.logs or started < self._resting_until:
+    def _remember(self, session: str, conversation: Conversation, *, saved: bool) -> None:
+        with self._remembering:
+            self._recent[session] = conversation
+            self._recent.move_to_end(session)
+            if saved:
+                self._unsaved.discard(session)
+            else:
+                self._unsaved.add(session)
+            if len(self._recent) > CONVERSATIONS_IN_PROCESS:
+                oldest, _ = self._recent.popitem(last=False)
+                self._unsaved.discard(oldest)
+
+    async def _use_store(self, work: Callable[[TurnStore], T]) -> T | None:
+        if not self._logs or time.monotonic() < self._resting_until:
             return None
+        attempt = asyncio.get_running_loop().run_in_executor(self._threads, self._attempt, work)
+        # Unlike `wait_for`, this leaves a slow save running, so that the turn may still be logged.
+        done, _ = await asyncio.wait([attempt], timeout=PATIENCE_SECONDS)
+        if done:
+            return attempt.result()
+        self._resting_until = time.monotonic() + REST_SECONDS
+        self._notify("The conversation log is not responding. Check its database.")
+        return None
+
+    def _attempt(self, work: Callable[[TurnStore], T]) -> T | None:
         try:
             return work(self.store or self._open())
         except StoreError as error:
-            took = time.monotonic() - started
-            self._resting_until = time.monotonic() + _REST_FACTOR * took if took > 1 else 0.0
-            if str(error) != self._last_error:
-                self._last_error = str(error)
-                logger.warning("%s Answers go on, but are not logged.", error)
+            self._notify(str(error))
             return None
 
     def _open(self) -> TurnStore:
         from bot.store import open_store
 
-        with self._lock:
+        with self._opening:
             self.store = self.store or open_store(self._settings)
             return self.store
+
+    def _notify(self, problem: str) -> None:
+        if problem != self._last_notice:
+            self._last_notice = problem
+            logger.warning("%s Answers go on, but are not logged.", problem)

@@ -1,11 +1,12 @@
 import asyncio
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from bot import Bot, BotError
+from bot import Bot, BotError, memory
 from bot.planning import Planner
 from tests.support.model_server import Fault
 from tests.support.shop import PRICE_QUESTION, SHOP, texts
@@ -99,6 +100,18 @@ def test_a_log_that_cannot_be_written_gives_one_notice_and_the_bot_remembers(sho
     bot.ask(PRICE_QUESTION, session="s")
     assert "2.4" in bot.ask("它多重", session="s").answer
     assert caplog.text.count("not logged") == 1
+
+
+def test_a_frozen_log_does_not_hold_the_answer(shop, monkeypatch, caplog):
+    bot, thaw = Bot(shop), threading.Event()
+    monkeypatch.setattr(memory, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(type(bot.store), "save", lambda *_: thaw.wait())
+    try:
+        bot.ask(PRICE_QUESTION, session="s")
+        assert "2.4" in bot.ask("它多重", session="s").answer
+    finally:
+        thaw.set()
+    assert caplog.text.count("not responding") == 1
 
 
 def test_a_cancelled_turn_is_not_remembered(serve_model, shop):

@@ -26,7 +26,7 @@ class Kit:
         # Prompts keep the folder's language whoever asks, so that their start never changes.
         self.language = knowledge.language
         self.wording = Wording(knowledge.folder)
-        self.products = Products(knowledge)
+        self.products = Products(knowledge, self.wording)
         reader = DocumentReader(knowledge)
         self.planner = Planner(knowledge, self.products, reader, self.wording)
         builtin = builtin_tools(self.products, reader, self.wording, self.language)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from bot.agents.drafts import apparent_status, states_facts
 from bot.agents.kit import Kit
@@ -31,6 +32,8 @@ class Reviewer:
         self._kit = kit
         self._plan = plan
         self._conversation = conversation
+        # A streamed draft is checked again at every sentence, but each is searched for names only once.
+        self._names_in = cache(kit.products.names_in)
 
     def check_figures(self, text: str, found: Sequence[Evidence]) -> Verdict:
         earlier = self._conversation.evidence(self._kit.knowledge.version)
@@ -40,6 +43,7 @@ class Reviewer:
             self._plan.question,
             earlier_questions=[exchange.question for exchange in self._conversation.exchanges],
             language=self._kit.language,
+            products=self._products_in(text),
             wording=self._kit.wording,
         )
 
@@ -53,6 +57,10 @@ class Reviewer:
         may_lack_evidence = declared not in (None, "answered") or not states_facts(text)
         objection = self._objection(text, verdict, has_grounds=bool(sources) or may_lack_evidence)
         return Judgement(objection, status, verdict.figures, sources)
+
+    def _products_in(self, text: str) -> list[str]:
+        names = [name for part in (self._plan.question, *sentences(text)) for name in self._names_in(part)]
+        return list(dict.fromkeys(names))
 
     def _objection(self, text: str, verdict: Verdict, *, has_grounds: bool) -> str:
         if not verdict.supported:

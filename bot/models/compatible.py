@@ -11,7 +11,8 @@ from bot.models.connections import PerLoop
 from bot.models.failures import ModelFailure, refusal
 from bot.models.provider import Delta, Request, ToolCallPiece
 
-_pools = PerLoop(openai.DefaultAsyncHttpxClient)
+# The default pool's work grows with the square of its open connections.
+_pools = PerLoop(openai.DefaultAioHttpClient)
 
 
 class CompatibleProvider:
@@ -30,7 +31,7 @@ class CompatibleProvider:
                 async for chunk in chunks:
                     yield _delta(chunk)
         except openai.APIConnectionError as error:
-            if isinstance(error.__cause__, httpx2.RemoteProtocolError):
+            if isinstance(error.__cause__, httpx2.ReadError):
                 raise ModelFailure("broken_reply", str(error.__cause__)) from error
             raise ModelFailure("connection", str(error.__cause__ or error)) from error
         except openai.APIError as error:
