@@ -1,6 +1,7 @@
 """What was understood from one file."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from bot.evidence import Source
 from bot.knowledge.catalog import Column, Product
@@ -28,3 +29,8 @@ class Contents:
     headers: set[str] = field(default_factory=set)
     """Every column's name and header, squashed, to check those that bot.toml names."""
     sheets: list[str] = field(default_factory=list)
+
+
+def stem(file: str) -> str:
+    """What stands in for a title where a file has none."""
+    return PurePosixPath(file).stem

@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 
 from bot.evidence import Source
+from bot.knowledge.contents import ProductTable
+from bot.knowledge.profile import FileRules
 from bot.knowledge.sheets.headers import parse_header
+from bot.knowledge.sheets.products import read_products
+from bot.knowledge.sheets.roles import product_columns
 from bot.knowledge.sheets.table import Row, Table
 from bot.knowledge.vocabulary import is_header_word, label, language_of, means
 
@@ -18,7 +22,13 @@ _LONGEST_LINE = 70
 _FEWEST_LINES = 3
 
 
-def price_lists(passages: list[Source]) -> Iterator[Table]:
+def listed_products(passages: list[Source], rules: FileRules, file: str) -> Iterator[ProductTable]:
+    for table in _price_lists(passages):
+        if columns := product_columns(table, rules, file, in_sheet=False):
+            yield read_products(table, columns, file)[0]
+
+
+def _price_lists(passages: list[Source]) -> Iterator[Table]:
     """One table for each section that has such lines. A line or two in a whole file is no price list."""
     found = [
         (passage, rows) for passage in passages if passage.kind == "passage" and (rows := _rows(passage))

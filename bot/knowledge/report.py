@@ -1,5 +1,6 @@
 """What was understood from a folder, as plain data for `bot check`."""
 
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
@@ -18,8 +19,11 @@ def report(knowledge: Knowledge) -> dict[str, Any]:
         problems.insert(
             0, Problem("", "There is nothing to answer from. Add a sheet or a document.", "error")
         )
+    listed = Counter(product.file for product in catalog.products)
     files = [
-        _file(name, record) for name, record in knowledge.files.items() if record.passages or record.tables
+        _file(name, record, listed[name])
+        for name, record in knowledge.files.items()
+        if record.passages or record.tables
     ]
     return {
         "ok": all(problem.severity == "note" for problem in problems),
@@ -50,8 +54,8 @@ def report(knowledge: Knowledge) -> dict[str, Any]:
     }
 
 
-def _file(name: str, record: FileRecord) -> dict[str, Any]:
-    tables = [table for table in record.tables if table.is_certain]
+def _file(name: str, record: FileRecord, listed: int) -> dict[str, Any]:
+    tables = [table for table in record.tables if table.is_certain or listed]
     return {
         "file": name,
         "product_rows": sum(len(table.products) for table in tables),

@@ -245,6 +245,18 @@ def test_a_sheet_of_service_charges_does_not_become_the_price(read):
     assert prices(knowledge) == {"A1": "12万元", "A2": None}
 
 
+@pytest.mark.parametrize(
+    "sheet", ["项目,收费标准\n上门费,60\n加急费,30\n", "卡名,面额(元)\n银卡,500\n金卡,900\n"]
+)
+def test_surcharges_and_vouchers_stay_out_of_a_catalog_of_real_products(read, sheet):
+    knowledge = read({"a.csv": TEA, "b.csv": sheet})
+    assert (facts(knowledge), knowledge.passage_count) == (TEA_FACTS, 2)
+
+
+def test_titles_that_are_questions_do_not_make_a_price_list_an_faq(read):
+    assert prices(read({"a.csv": "Title,Author,Price\nHow to Cook,Lee,$9\n"})) == {"How to Cook": "$9"}
+
+
 def test_a_second_table_and_the_notes_around_it_are_kept(read):
     knowledge = read({"a.csv": TEA + "\n满200元包邮，偏远地区除外。\n\n地区,运费\n西北,15元\n"})
     assert facts(knowledge) == TEA_FACTS

@@ -1,14 +1,19 @@
 """Keeping a company's internal columns, and its records of people, away from customers."""
 
+from bot.knowledge.contents import stem
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import Profile
 from bot.knowledge.sheets.headers import is_price
 from bot.knowledge.sheets.table import Table
+from bot.knowledge.vocabulary import means
 
 
-def private_column(table: Table) -> str:
-    """The header that marks the table as orders, customers or staff; empty if there is none."""
-    return next((table.headers[at].name for at in table.columns_meaning("private")), "")
+def reason_to_withhold(table: Table, file: str) -> str:
+    """Why the whole table seems not to be for customers; empty if it does not."""
+    for at in table.columns_meaning("private"):
+        return f'"{table.headers[at].name}" suggests records of people'
+    titles = (stem(file), table.sheet, table.title)
+    return next((f'"{title}" looks internal' for title in titles if means(title, "titles.internal")), "")
 
 
 def without_hidden_columns(table: Table, profile: Profile, file: str) -> tuple[Table, list[Problem]]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from statistics import median
 
 from bot.knowledge.catalog import Cell, Column, Product, Role
-from bot.knowledge.contents import ProductTable
+from bot.knowledge.contents import ProductTable, stem
 from bot.knowledge.problems import Problem
 from bot.knowledge.sheets.cells import is_on_request, is_placeholder, read_cell
 from bot.knowledge.sheets.headers import is_money
@@ -43,7 +43,7 @@ def read_products(table: Table, roles: ProductColumns, file: str) -> tuple[Produ
             unnamed.append(row)
     name_columns = tuple(table.headers[at].name for at in roles.names)
     price = names.get(roles.prices[0], "") if roles.prices else ""
-    title = table.title or table.sheet or file.rpartition("/")[2].rpartition(".")[0]
+    title = table.title or table.sheet_title or stem(file)
     return ProductTable(
         title, tuple(columns), tuple(products), name_columns, price, roles.is_certain
     ), unnamed

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.knowledge.contents import stem
 from bot.knowledge.profile import FileRules
 from bot.knowledge.sheets.cells import is_number, read_cell
 from bot.knowledge.sheets.headers import is_money, is_price
@@ -44,6 +45,8 @@ def faq_columns(table: Table, rules: FileRules) -> FaqColumns | None:
     asking = [at for at in columns if _share([bool(_QUESTION.search(v)) for v in _sample(table, at)]) >= 0.6]
     if not answers and not rules.kind:
         questions = []  # Problems without answers are only a list.
+    if not rules.kind and table.columns_meaning("plain_price"):
+        asking = []  # The titles of books and courses may be questions.
     question = next(iter(questions or asking or (columns if rules.kind else [])), None)
     others = sorted(columns, key=lambda at: -sum(map(len, _sample(table, at))))
     answer = next((at for at in [*answers, *others] if at != question), None)
@@ -65,7 +68,10 @@ def product_columns(table: Table, rules: FileRules, file: str, in_sheet: bool) -
     lists_each_once = len(set(values)) > 0.7 * len(values)
     if not (is_told or prices or (in_sheet and lists_each_once)):
         return None
-    lists_products = bool(prices) or (is_named_so and not _is_about_something_else(table, file))
+    if is_named_so:
+        lists_products = bool(prices) or not _is_about_something_else(table, file)
+    else:
+        lists_products = _sells(table, names[0], prices)
     categories = _called(table, [rules.category]) or table.columns_meaning("category")
     aliases = _called(table, rules.alias) or table.columns_meaning("alias")
     return ProductColumns(
@@ -135,23 +141,27 @@ def _name_column(table: Table, prices: list[int]) -> list[int]:
     unknown = [at for at in texts if at not in others and at not in table.columns_meaning("variant")]
     codes = [at for at in table.columns_meaning("code") if at in usable]
     # The first column is the name even where it repeats, once for each size.
-    first = [at for at in unknown[:1] if at in varied or at == 0]
-    return (
-        (first or [at for at in unknown if at in varied] or varied or codes)[:1]
-        if prices
-        else (codes or varied)[:1]
-    )
+    likely = [at for at in unknown if at in varied or at == 0]
+    choices = [*likely, *varied, *codes] if prices else [*codes, *varied]
+    return choices[:1]
 
 
 def _is_about_something_else(table: Table, file: str) -> bool:
-    subjects = table.columns_meaning("subject")
-    leading = next((at for at in range(len(table.headers)) if at not in table.columns_meaning("category")), 0)
-    if leading in subjects or any(
-        means(table.headers[at].name, "headers.answer") for at in range(len(table.headers))
-    ):
+    categories = table.columns_meaning("category")
+    leading = next((at for at in range(len(table.headers)) if at not in categories), 0)
+    if leading in table.columns_meaning("subject") or table.columns_meaning("answer"):
         return True
-    titles = (table.title, table.sheet, table.place, file.rpartition("/")[2])
-    return any(means(title, "titles.not_products") for title in titles)
+    return any(
+        means(title, "titles.not_products") for title in (table.title, table.sheet, table.place, stem(file))
+    )
+
+
+def _sells(table: Table, name: int, prices: list[int]) -> bool:
+    """Vouchers and surcharges have names and amounts too, but are not what the company sells."""
+    has_price = any(at in prices for at in table.columns_meaning("plain_price", "price", "price_tier"))
+    is_unlabelled = bool(prices) and not table.headers[name].name
+    charges = _share([means(value, "cells.charge") for value in _sample(table, name)])
+    return (has_price or is_unlabelled) and charges <= 0.5
 
 
 def _called(table: Table, names: Sequence[str]) -> list[int]:
@@ -176,7 +186,5 @@ def _is_text(table: Table, column: int) -> bool:
 
 
 def _is_short(table: Table, column: int) -> bool:
-    return (
-        _share([len(value) <= _LONGEST_USUAL_NAME and "。" not in value for value in _sample(table, column)])
-        > 0.8
-    )
+    values = _sample(table, column)
+    return _share([len(value) <= _LONGEST_USUAL_NAME and "。" not in value for value in values]) > 0.8

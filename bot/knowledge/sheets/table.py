@@ -1,5 +1,6 @@
 """A table once its header is known."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -7,6 +8,8 @@ from functools import cached_property, lru_cache
 from bot.knowledge.sheets.headers import Header
 from bot.knowledge.vocabulary import label, language_of, rank
 from bot.text.normalise import Language, squash
+
+_DEFAULT_SHEET_NAME = re.compile(r"(?:sheet|工作表) ?\d*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class Table:
         """Chinese if its headers are, or most of its rows: exports often have English keys."""
         rows = [language_of(row.cells) for row in self.rows[:20]]
         return "zh" if 2 * rows.count("zh") > len(rows) else language_of(one.name for one in self.headers)
+
+    @property
+    def sheet_title(self) -> str:
+        """The sheet's name, if anyone gave it one."""
+        return "" if _DEFAULT_SHEET_NAME.fullmatch(self.sheet) else self.sheet
 
     def location(self, row: Row) -> str:
         return self.place or f"{self.sheet} {label(self.language, self.counted_in, row.number)}".strip()
