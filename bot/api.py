@@ -146,6 +146,10 @@ class Bot:
         report_unreadable(knowledge, self.knowledge)
         self._engine = self._build_engine(knowledge)
 
+    def warm_up(self) -> None:
+        """Load now the word lists and dictionaries that the first questions would otherwise wait for."""
+        self._engine.warm_up()
+
     def close(self) -> None:
         self._memory.close()
 

@@ -9,6 +9,7 @@ from bot.agents.kit import Kit
 from bot.agents.lineup import Lineup
 from bot.agents.offline import OFFLINE, OfflineAgent
 from bot.agents.record import TurnRecord
+from bot.agents.review import Reviewer
 from bot.agents.shown import ShownText
 from bot.agents.supervisor import Supervisor
 from bot.agents.turn import MAX_MODEL_CALLS, Turn
@@ -51,6 +52,12 @@ class Engine:
                 "zh" if has_han(record.question) else "en", "agent.customer.failed"
             )
             return Answer(shown.continued_by(apology), "no_answer", focus=conversation.focus), OFFLINE
+
+    def warm_up(self) -> None:
+        self.kit.products.warm_up()
+        sample = self.kit.say("agent.customer.failed")
+        plan = self.kit.planner.plan(sample, Conversation())
+        Reviewer(self.kit, plan, Conversation()).judge(sample, None, [self.kit.reader.retrieve(sample)])
 
     def follow(self, history: Sequence[tuple[str, str]]) -> Conversation:
         """Work out what a client's history is about. It carries no evidence: the client wrote it."""

@@ -27,9 +27,9 @@ class Kit:
         self.language = knowledge.language
         self.wording = Wording(knowledge.folder)
         self.products = Products(knowledge, self.wording)
-        reader = DocumentReader(knowledge)
-        self.planner = Planner(knowledge, self.products, reader, self.wording)
-        builtin = builtin_tools(self.products, reader, self.wording, self.language)
+        self.reader = DocumentReader(knowledge)
+        self.planner = Planner(knowledge, self.products, self.reader, self.wording)
+        builtin = builtin_tools(self.products, self.reader, self.wording, self.language)
         self.toolbox = Toolbox(builtin, added_tools, self.wording, self.language)
         self.tool_list = self.toolbox.describe()
 

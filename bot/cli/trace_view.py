@@ -4,6 +4,7 @@ import json
 
 from rich.console import Console
 
+from bot.cli.log_output.times import duration
 from bot.cli.terminal import plain
 from bot.events import ModelCall, Note, Reply, Review, Step
 from bot.text.normalise import printable
@@ -38,7 +39,7 @@ def print_summary(console: Console, reply: Reply) -> None:
     usage = reply.usage
     calls = f"{usage.model_calls} model call{'' if usage.model_calls == 1 else 's'}"
     tokens = _tokens(usage.input_tokens, usage.output_tokens)
-    parts = [reply.status, f"agent {reply.agent}", calls, tokens, _duration(reply.seconds)]
+    parts = [reply.status, f"agent {reply.agent}", calls, tokens, duration(reply.seconds)]
     _field(console, f"Turn {reply.id}", " · ".join(parts), "dim")
 
 
@@ -46,7 +47,7 @@ def _print_step(console: Console, step: Step) -> None:
     if step.thought:
         _field(console, "Thought", step.thought, "cyan")
     name = f"{step.tool} ({step.label})" if step.label else step.tool
-    _field(console, "Action", f"{name} · {_duration(step.seconds)}", "green")
+    _field(console, "Action", f"{name} · {duration(step.seconds)}", "green")
     is_text = isinstance(step.input, str)
     tool_input = str(step.input) if is_text else json.dumps(step.input, ensure_ascii=False, default=str)
     if tool_input:
@@ -60,14 +61,14 @@ def _print_call(console: Console, call: ModelCall, prompts: bool) -> None:
     if prompts:
         _field(console, "Prompt", "\n" + call.prompt, "magenta")
     outcome = f"failed: {call.error}" if call.error else _tokens(call.input_tokens, call.output_tokens)
-    _field(console, "Model call", f"{call.role} · {_duration(call.seconds)} · {outcome}", "magenta")
+    _field(console, "Model call", f"{call.role} · {duration(call.seconds)} · {outcome}", "magenta")
     if prompts and call.output:
         _field(console, "Model output", "\n" + call.output, "magenta")
 
 
 def _print_review(console: Console, review: Review) -> None:
     if review.accepted:
-        _field(console, "Check", f"passed · {_duration(review.seconds)}", "green")
+        _field(console, "Check", f"passed · {duration(review.seconds)}", "green")
     else:
         _field(console, "Rejected draft", review.draft, "red")
         _field(console, "Check", f"rejected: {review.reason}", "red")
@@ -85,7 +86,3 @@ def _field(console: Console, label: str, text: str, style: str) -> None:
 
 def _tokens(sent: int, received: int) -> str:
     return f"{sent} tokens in, {received} out"
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"

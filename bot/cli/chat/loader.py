@@ -44,6 +44,8 @@ class BotLoader:
         try:
             from bot.api import Bot
 
-            self._future.set_result(Bot(settings=self._settings))
+            bot = Bot(settings=self._settings)
+            bot.warm_up()
+            self._future.set_result(bot)
         except Exception as error:
             self._future.set_exception(error)
