@@ -24,6 +24,8 @@ class Focus:
     """The last question, on each side of its subject, so that it can be asked again of another."""
     about: str = ""
     """What the last question was put to: `facts`, `listing` or `documents`."""
+    topic: str = ""
+    """The subject of the last question, if that was for the documents and about no product."""
     offered: tuple[str, ...] = ()
     """The candidates of a question that we have just asked."""
     waiting: bool = False

@@ -10,6 +10,7 @@ from bot.planning.search_questions import about_many, is_search
 from bot.products.asked import Asked
 from bot.products.concepts import PRICE, STOCK
 from bot.products.lexicon import Role
+from bot.products.tokens import playing
 from bot.products.tools import MOST_ROWS
 
 # These are often the same for everything on sale, and then the documents say so.
@@ -24,7 +25,7 @@ _POLICIES = (
     "place",
 )
 _COMPARING = (Role.THAN, Role.COMPARE, Role.DIFFERENCE)
-_SHORT_FOLLOW_UP = 4
+_MOST_TO_COMPARE = 4
 
 
 def parse(question: Question) -> list[Request]:
@@ -60,7 +61,7 @@ def _about_groups(question: Question) -> list[Request]:
     together = question.named and len(rows) < MOST_ROWS and not question.says(Role.TOTAL, Role.PLUS)
     if (alone and not question.says(Role.HAVE, Role.LISTING)) or (together and not question.says(Role.OF)):
         return about_products(question, (*question.named, *rows))
-    if question.says(Role.COMPARE, Role.DIFFERENCE) and len(rows) <= _SHORT_FOLLOW_UP:
+    if question.says(Role.COMPARE, Role.DIFFERENCE) and len(rows) <= _MOST_TO_COMPARE:
         return about_products(question, rows)
     counted = [it for it in question.tokens if it.figure and it.figure.unit] and question.says(Role.TOTAL)
     if counted or (question.named and question.says(Role.TOTAL, Role.PLUS)):
@@ -88,12 +89,15 @@ def _with_the_other(question: Question, rows: Rows) -> Rows:
 
 def _with_no_name(question: Question) -> list[Request]:
     rows = question.pointed_at
+    if _goes_on_with_the_documents(question):
+        general = _to_documents(question)
+        return [replace(general, otherwise=about_products(question, rows)[0] if rows else general.otherwise)]
     among = len(question.in_focus) > 1 and (
         question.says(Role.THEM) or not question.says(Role.THING, Role.FIGURE)
     )
     if question.says(Role.WHICH) and len(rows) > 1 and _is_about_those(question, among):
         return about_products(question, rows)
-    if is_search(question) or (not rows and question.says(Role.VALUE)):
+    if is_search(question) or (not rows and question.says(Role.VALUE) and not question.says(Role.IT)):
         return [_unless_nothing_asked(question, about_many(question))]
     on_the_sheet = any(item.columns for item in question.asked) or question.says(Role.VALUE)
     pointing = question.says(Role.IT, Role.THEM, Role.FIRST, Role.SECOND, Role.THIRD, Role.LAST, *_COMPARING)
@@ -112,6 +116,21 @@ def _with_no_name(question: Question) -> list[Request]:
     if question.says(Role.HAVE) and question.says(Role.WHAT, Role.LISTING, Role.UNKNOWN, Role.FIGURE):
         return [_unless_nothing_asked(question, about_many(question))]
     return [_to_documents(question)]
+
+
+def _goes_on_with_the_documents(question: Question) -> bool:
+    """After "do you do repairs", "how much is it" asks about repairs and not about a product."""
+    bare = not question.says(
+        Role.UNKNOWN, Role.VALUE, Role.FIGURE, Role.THING, Role.WHICH, Role.MOST, Role.THEM
+    )
+    general = all(item.attribute.vague or item.attribute.concept == PRICE for item in question.asked)
+    return (
+        bool(question.focus.topic)
+        and bare
+        and general
+        and question.says(Role.WHAT)
+        and not is_search(question)
+    )
 
 
 def _is_about_those(question: Question, among: bool) -> bool:
@@ -153,12 +172,14 @@ def _may_be_general(question: Question, item: Asked) -> bool:
 
 
 def _to_documents(question: Question) -> Documents:
-    named = question.says(Role.IT, Role.THEM)
-    request = Documents(question.text, question.in_focus, named)
-    focus, unknown = question.focus, question.where(Role.UNKNOWN)
-    short = len(unknown) == 1 and len(question.tokens) <= _SHORT_FOLLOW_UP
-    if short and question.says(Role.AGAIN) and focus.about == "documents":
-        word = question.tokens[unknown[0]].text
-        again = f"{word} {focus.before} {focus.after}".strip()
-        return replace(request, otherwise=Documents(again, must_mention=(word,)))
+    """If a short question finds nothing alone, it may be the rest of the last one."""
+    request = Documents(question.text, question.in_focus, question.says(Role.IT, Role.THEM))
+    focus, words = question.focus, [token.text for token in playing(question.tokens, Role.UNKNOWN)]
+    last = f"{focus.before} {focus.after}".strip()
+    if focus.about != "documents" or len(words) > 1 or not last:
+        return request
+    if words and question.says(Role.AGAIN):
+        return replace(request, otherwise=Documents(f"{words[0]} {last}", must_mention=tuple(words)))
+    if not words and question.says(Role.WHAT):
+        return Documents(f"{focus.topic} {question.text}".strip(), question.in_focus)
     return request

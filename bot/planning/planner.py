@@ -114,4 +114,5 @@ def _together(desk: Desk, parts: list[Said]) -> Said:
 def _after(plan: Plan, focus: Focus, status: Status, offered: tuple[str, ...]) -> dict[str, Any]:
     misses = {"no_answer": focus.misses + 1, "clarify": focus.misses}.get(status, 0)
     waiting = status == "clarify"
+    focus = focus if status == "answered" else replace(focus, topic="")
     return replace(focus, offered=offered, waiting=waiting, misses=misses, language=plan.language).stored()

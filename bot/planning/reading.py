@@ -14,7 +14,7 @@ from bot.planning.splitting import split
 from bot.products import Products
 from bot.products.atoms import normalise
 from bot.products.lexicon import Role
-from bot.products.tokens import Token, any_plays
+from bot.products.tokens import Token, any_plays, playing
 from bot.products.tools import MOST_ROWS
 from bot.text.normalise import LANGUAGES, Language
 
@@ -75,7 +75,7 @@ def _parts(products: Products, message: str, tokens: list[Token], focus: Focus) 
 
 def _moved(products: Products, question: Question, request: Request, shown: str) -> Focus:
     before, after = follow_ups.template(question, shown)
-    focus = replace(question.focus, before=before, after=after)
+    focus = replace(question.focus, before=before, after=after, topic=_topic(question, request))
     while isinstance(request, Documents) and isinstance(request.otherwise, Facts | Listing | Sum | Choose):
         request = request.otherwise
     match request:
@@ -93,6 +93,13 @@ def _moved(products: Products, question: Question, request: Request, shown: str)
         case Choose():
             return replace(focus, about="facts")
     return replace(talking_about(products, focus, ()), about="facts")
+
+
+def _topic(question: Question, request: Request) -> str:
+    if not isinstance(request, Documents) or request.named:
+        return ""
+    words = [token.text for token in playing(question.tokens, Role.UNKNOWN)]
+    return " ".join(words) or question.focus.topic
 
 
 def talking_about(products: Products, focus: Focus, rows: tuple[int, ...]) -> Focus:

@@ -73,11 +73,12 @@ class Sum:
     extra: str = ""
     """Something whose price is in the documents."""
     discount: Figure | None = None
-    discount_rule: str = ""
-    """The question, if it asks for a discount whose rate is in the documents."""
     deposit: Figure | None = None
     periods: Decimal | None = None
     top: bool = False
+    rule: Literal["discount", "deposit", ""] = ""
+    """The term whose rate the customer leaves to the documents."""
+    question: str = ""
 
 
 @dataclass(frozen=True)

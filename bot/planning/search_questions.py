@@ -42,7 +42,12 @@ def about_many(question: Question) -> Request:
     request = _listing_or_choice(question, query)
     rows = _rows(question)
     weight = heaviest(leftovers)
-    if weight == Weight.DECISIVE or any(not item.columns or item.costed for item in question.asked):
+    aimless = weight > Weight.NONE and query == Query() and not question.says(Role.THING, Role.RECOMMEND)
+    if (
+        weight == Weight.DECISIVE
+        or aimless
+        or any(not item.columns or item.costed for item in question.asked)
+    ):
         return Documents(question.text, rows, bool(rows), to_be_mentioned(question, leftovers))
     loose = [question.tokens[index].text for index in features] + _loose_words(question)
     if weight == Weight.DOUBT or (loose and not _clearly_browsing(question)):
@@ -57,7 +62,9 @@ def _rows(question: Question) -> Rows:
 
 def _clearly_browsing(question: Question) -> bool:
     named = any(mention.whole for mention in question.mentions)
-    choosing = question.says(*_BROWSING, Role.MOST) or (question.says(Role.HAVE) and question.says(Role.OF))
+    choosing = question.says(*_BROWSING, Role.MOST) or (
+        question.says(Role.HAVE) and (named or question.says(Role.OF))
+    )
     return choosing and (named or question.says(Role.WHICH, Role.THING, Role.MOST))
 
 

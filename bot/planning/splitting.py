@@ -32,7 +32,7 @@ def split(tokens: Sequence[Token]) -> list[Tokens]:
 def is_question(clause: Sequence[Token]) -> bool:
     if any_plays(clause, *_ASKING) or any(map(_names_an_attribute, clause)):
         return True
-    if _opens_a_question(clause[0]) and len(clause) > 1:
+    if (_opens_a_question(clause[0]) or clause[0].plays(Role.HAVE)) and len(clause) > 1:
         return True
     particles = playing(clause, Role.WHETHER, Role.CONFIRM, Role.HAVE)
     closing = clause[-1].plays(Role.WHETHER, Role.CONFIRM)

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import Literal
 
 from bot.planning.question import Question
 from bot.planning.requests import Item, Rows, Sum
 from bot.products.atoms import words_of
 from bot.products.concepts import PRICE, SEATS, STOCK
-from bot.products.criteria import BOUNDS
+from bot.products.criteria import BOUNDS, is_just_one
 from bot.products.lexicon import Role, listed
 from bot.products.scanner import PEOPLE
 from bot.products.tokens import Token, beside, beside_plays
@@ -49,7 +50,7 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
     wants_price = question.says(Role.TOTAL, Role.AGAIN) or any(
         it.attribute.concept == PRICE for it in question.asked
     )
-    by_rule = wants_price and question.says(Role.DISCOUNT) and "discount" not in terms
+    by_rule = _left_to_the_documents(question, terms)
     if not (terms or by_rule or ((several or added) and (wants_price or not question.says(Role.WHETHER)))):
         return None
     if len(rows) > 1 and question.says(Role.DIFFERENCE, Role.THAN, Role.COMPARE, Role.WHICH):
@@ -60,7 +61,8 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
         items,
         extra=question.tokens[extra].text if extra is not None else "",
         discount=figures.get("discount"),
-        discount_rule=question.text if by_rule else "",
+        rule=by_rule,
+        question=question.text,
         deposit=figures.get("deposit"),
         periods=_periods(figures["periods"]) if "periods" in figures else None,
         top=question.says(Role.TOP),
@@ -70,6 +72,16 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
     guests = [index for index in question.where(Role.FIGURE) if _figure(question, index).unit == PEOPLE]
     used = {*guests, *quantities, *measures, *terms.values(), *operators, *([] if extra is None else [extra])}
     return SumReading(request, frozenset(used))
+
+
+def _left_to_the_documents(question: Question, terms: dict[str, int]) -> Literal["discount", "deposit", ""]:
+    """The customer asks for an amount after a discount, or of a deposit, and gives no rate."""
+    in_a_column = any(item.columns and item.attribute.concept == "deposit" for item in question.asked)
+    if in_a_column or question.says(Role.WHETHER) or not question.says(Role.WHAT):
+        return ""
+    if question.says(Role.DISCOUNT) and "discount" not in terms:
+        return "discount"
+    return "deposit" if question.says(Role.DEPOSIT) and "deposit" not in terms else ""
 
 
 def _figure(question: Question, index: int) -> Figure:
@@ -107,7 +119,12 @@ def _counts_periods(question: Question, token: Token, near: list[Token]) -> bool
         return True
     if not unit:
         return any(it.plays(Role.INSTALMENT) for it in near)
-    return unit in ("month", "year") and question.says(Role.INSTALMENT)
+    by_the_month = question.says(Role.MONTHLY) and not question.sheet.attributes.of_concept("monthly_payment")
+    return (
+        unit in ("month", "year")
+        and not is_just_one(token)
+        and (question.says(Role.INSTALMENT) or by_the_month)
+    )
 
 
 def _periods(figure: Figure) -> Decimal | None:

@@ -17,13 +17,17 @@ from bot.text.units import spellings
 TELLING_CONCEPTS = frozenset({"weight", "area", "power", "noise", "capacity", "speed", "age", "voltage"})
 _DEGREES = (None, Role.MORE, Role.MOST)
 _LONGEST_HEADER = 16
+_SAMPLE = 50
 
 
 class AttributeIndex:
     def __init__(self, catalog: Catalog) -> None:
         self.columns = {column.name: column for column in catalog.columns}
         self._headers = {name: words_of(fold(name)) for name in self.columns}
-        self._concepts_of = {name: _concepts_in(words) for name, words in self._headers.items()}
+        self._concepts_of = {
+            name: _concepts_in(words) or _concepts_by_cells(catalog, name)
+            for name, words in self._headers.items()
+        }
         self.prices = self._price_columns(catalog)
         self.degrees: dict[str, Role] = {}
         """The comparative or superlative that an adjective's own form carries."""
@@ -37,6 +41,9 @@ class AttributeIndex:
 
     def get(self, key: str) -> Attribute | None:
         return self._phrases.get(key)
+
+    def phrases(self) -> Iterable[str]:
+        return self._phrases
 
     def of_concept(self, key: str) -> tuple[str, ...]:
         """The columns whose headers name the concept."""
@@ -184,6 +191,18 @@ def _concepts_in(header: Words) -> list[str]:
         if all(end <= low or start >= high or (start, end) == (low, high) for low, high, _ in kept):
             kept.append((start, end, key))
     return list(dict.fromkeys(key for _, _, key in kept))
+
+
+def _concepts_by_cells(catalog: Catalog, column: str) -> list[str]:
+    """A column of steel and aluminium is a material, whatever its header."""
+    cells = [it.cells[column].text.lower() for it in catalog.products[:_SAMPLE] if column in it.cells]
+    short = [text for text in cells if len(text) <= _LONGEST_HEADER]
+    return [
+        concept.key
+        for concept in concepts().values()
+        if concept.values
+        and 2 * sum(any(word in text for word in concept.values) for text in short) > len(cells)
+    ]
 
 
 def _parts(header: Words) -> Iterator[Words]:

@@ -21,6 +21,7 @@ class Concept:
     vague: tuple[Words, ...]
     more: tuple[str, ...]
     less: tuple[str, ...]
+    values: tuple[str, ...]
     near: tuple[str, ...]
     qualifier: bool
 
@@ -50,6 +51,7 @@ def _concept(key: str) -> Concept:
         vague=phrases("vague"),
         more=tuple(spelled(key, "more")),
         less=tuple(spelled(key, "less")),
+        values=tuple(spelled(key, "values")),
         near=tuple(dict.fromkeys(spelled(key, "near"))),
         qualifier=any(entries("columns", key, "qualifier")),
     )

@@ -69,6 +69,7 @@ class Role(StrEnum):
     PLUS = auto()
     DEPOSIT = auto()
     INSTALMENT = auto()
+    MONTHLY = auto()
     DISCOUNT = auto()
     ENTRY = auto()
     TOP = auto()

@@ -111,7 +111,8 @@ class Linker:
             settled = bool(mention.exact) or len(mention.rows) == 1
             if token.roles == {Role.FILLER} or (settled and not _may_extend(token)):
                 return None
-            other = Mention(self._names.holding(token.words), whole=token.plays(Role.THING))
+            rows = self._names.holding(token.words) or self._abbreviated(mention, token)
+            other = Mention(rows, whole=token.plays(Role.THING))
         elif set(name.words) <= set(token.words):
             return None
         rows = mention.rows & other.rows
@@ -120,6 +121,20 @@ class Linker:
         exact = (mention.exact | other.exact) & rows
         whole = mention.whole or other.whole or len(rows) == 1
         return Mention(rows, exact, kind=mention.kind and other.kind, whole=whole)
+
+    def _abbreviated(self, mention: Mention, token: Token) -> frozenset[int]:
+        """The rows with a word that the token is the start of, as "choc" is."""
+        start = token.words[0]
+        if (
+            not token.plays(Role.UNKNOWN)
+            or is_code_part(start)
+            or is_han(start)
+            or len(mention.rows) > _MOST_VARIANTS
+        ):
+            return frozenset()
+        return frozenset(
+            row for row in mention.rows if any(word.startswith(start) for word in self._names.names[row])
+        )
 
     def _missing(self, name: Token, token: Token) -> Mention | None:
         """A name that goes on with a code, a number or a piece that none of its rows has."""
@@ -190,6 +205,7 @@ def _may_extend(token: Token) -> bool:
 def _reads_as_a_name(tokens: Sequence[Token], index: int) -> bool:
     near = tokens[max(index - 1, 0) : index + 2]
     pointed = any_plays(near, Role.ALSO, Role.AGAIN, Role.THAN, Role.COMPARE) or len(tokens) == 1
+    pointed = pointed or (index > 0 and tokens[index - 1].words == ("the",))
     leading = index == 0 and any_plays(near, Role.ATTRIBUTE, Role.OF) and is_han(near[-1].text)
     return (pointed or leading) and not any_plays(tokens, *_ABOUT_AMOUNTS)
 

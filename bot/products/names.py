@@ -1,7 +1,7 @@
 """An index from whole names, parts of names and categories to the rows that they could mean."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
 
@@ -46,7 +46,9 @@ class NameIndex:
         if len(words) == 1:
             return self._rows_with(words[0])
         if any(pair not in self._parts for pair in pairwise(words)):
-            return NO_ROWS
+            # "Pack mule" for Packmule.
+            joined = "".join(words)
+            return self._rows_with(joined) if joined.isalpha() and joined in self._parts else NO_ROWS
         smallest, *others = sorted(map(self._rows_with, pairwise(words)), key=len)
         return smallest.intersection(*others)
 
@@ -71,6 +73,21 @@ class NameIndex:
             return NO_ROWS
         named = {row for row in self._rows_with(character) if _head(self.names[row]) == character}
         return frozenset(named | self._kinds.get(character, set()))
+
+    def kinds(self) -> Iterable[str]:
+        return self._kinds
+
+    def spelled_out(self, words: Words) -> Iterator[int]:
+        """The rows whose whole name or alias is among the words. The longest name wins."""
+        start = 0
+        while start < len(words):
+            found, reached, end = NO_ROWS, start + 1, start + 1
+            while end <= len(words) and self.may_follow(words[start:end]):
+                if words[start] in self._parts and (rows := self.exact(key_of(words[start:end]))):
+                    found, reached = rows, end
+                end += 1
+            yield from found if len(found) == 1 else ()
+            start = reached
 
     def vocabulary(self) -> Iterable[Words]:
         """Every word and pair of words in a name, and every category, for mending typos."""

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import pairwise
 
 from bot.knowledge.profile import Profile
-from bot.products.atoms import Atom, Text, extend, is_han, key, key_of
+from bot.products.atoms import Atom, Text, extend, is_han, key, key_of, run_together
 from bot.products.attributes import AttributeIndex
 from bot.products.lexicon import Role, counted, listed, roles
 from bot.products.names import NameIndex, Words
@@ -19,7 +18,8 @@ from bot.text.numerals import parse_numeral
 Span = tuple[int, int]
 PEOPLE, PIECES = "人", "个"
 _SMALL_NUMERALS = frozenset("一两二三四五六七八九十")
-_LONGEST_PHRASE = 10
+# A name typed with spaces that it does not have, in at most this many pieces.
+_LONGEST_RESPACED = 3
 _LONGEST_NAME = 40
 _NO_ROLES: frozenset[Role] = frozenset()
 _IDLE = frozenset({Role.FILLER})
@@ -48,6 +48,17 @@ class Scanner:
         self._synonyms = synonyms(profile.synonyms)
         company = key(profile.name)
         self._company = {company, *map(key_of, self._synonyms.get(company, ()))}
+        known = (
+            *roles(),
+            *self._company,
+            *self._synonyms,
+            *names.kinds(),
+            *attributes.phrases(),
+            *values.phrases(),
+        )
+        self._beginnings = {
+            word[:end] for word in map(run_together, known) for end in range(1, len(word) + 1)
+        }
 
     def scan(self, text: Text) -> list[Token]:
         atoms = text.atoms
@@ -70,33 +81,36 @@ class Scanner:
         self, text: Text, start: int, figures: dict[Span, Figure], chinese: bool
     ) -> Iterator[tuple[int, _Sense]]:
         atoms = text.atoms
-        if atoms[start].glued:
-            return
-        spelling, paused, in_name = "", False, True
         # Where a word is both general and a product's, "the" or Chinese around it marks a name.
-        pointed = (chinese and not is_han(atoms[start].text)) or (
-            start > 0 and atoms[start - 1].text == "the"
-        )
-        words: Words = ()
-        for end in range(start + 1, min(start + _LONGEST_NAME, len(atoms)) + 1):
-            atom = atoms[end - 1]
-            spelling, words = extend(spelling, atom.text), (*words, atom.text)
-            paused = paused or (atom.pause and len(words) > 1)
-            in_name = in_name and self._names.may_follow(words)
-            if len(words) > _LONGEST_PHRASE and not in_name:
-                return
-            if end < len(atoms) and atoms[end].glued:
+        pointed = not is_han(atoms[start].text) if chinese else start > 0 and atoms[start - 1].text == "the"
+        reach = max((end for first, end in figures if first == start), default=start)
+        for end, words, spelling in self._spans_from(text, start, reach):
+            last, figure = atoms[end - 1], figures.get((start, end))
+            if any(atom.pause for atom in atoms[start + 1 : end]) and not (
+                figure or self._names.exact(spelling)
+            ):
                 continue
-            figure = figures.get((start, end))
-            if paused and not (figure or self._names.exact(spelling)):
-                continue
-            typed = text.folded[atom.start : atom.end] if chinese and len(words) == 1 else ""
-            spelling_used = typed if self._names.exact(typed) else spelling
-            sense = self._sense(words, spelling_used, figure, pointed, chinese)
+            typed = text.folded[last.start : last.end]
+            if chinese and len(words) == 1 and self._names.exact(typed):
+                spelling = typed
+            sense = self._sense(words, spelling, figure, pointed, chinese)
             # Shorts are not short.
-            plural = atom.end - atom.start > len(atom.text)
-            if sense and not (plural and sense.attribute and sense.attribute.direction):
+            if sense and not (len(typed) > len(last.text) and sense.attribute and sense.attribute.direction):
                 yield end, sense
+
+    def _spans_from(self, text: Text, start: int, reach: int) -> Iterator[tuple[int, Words, str]]:
+        """The runs of atoms from `start` that could be, or begin, something known."""
+        atoms = text.atoms
+        words: Words = ()
+        spelling, in_name = "", True
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(atoms)) + 1):
+            words, spelling = (*words, atoms[end - 1].text), extend(spelling, atoms[end - 1].text)
+            in_name = in_name and self._names.may_follow(words)
+            respaced = len(words) <= _LONGEST_RESPACED and spelling.isascii()
+            if not (in_name or respaced or end <= reach or run_together(spelling) in self._beginnings):
+                return
+            if not atoms[start].glued and not (end < len(atoms) and atoms[end].glued):
+                yield end, words, spelling
 
     def _sense(
         self, words: Words, spelling: str, figure: Figure | None, pointed: bool, chinese: bool
@@ -118,7 +132,9 @@ class Scanner:
         attribute, value = self._attributes.get(spelling), self._values.get(spelling)
         if Role.OVERVIEW in general and not (attribute and attribute.header):
             return _Sense(general)
-        if mention and mention.whole and not general and not (attribute and attribute.header):
+        # "Carbon" may end one name and be the material of several; "the Carbon" has been taken as the name.
+        rival = (attribute and attribute.header) or (value and spelling.isascii())
+        if mention and mention.whole and not general and not rival:
             return _Sense(frozenset({Role.NAME}), mention, value=value)
         if attribute and value and not attribute.header and not attribute.asks:
             parts = frozenset({Role.VALUE, *general})
@@ -164,26 +180,32 @@ def _is_a_name(
     if mention.exact or (mention.kind and mention.whole):
         return not general or pointed or (bool(mention.exact) and not general & _GRAMMAR)
     if not general:
-        return False
+        return pointed and mention.whole
     return pointed and (chinese or not general & {*_GRAMMAR, Role.THING, Role.MOST, Role.FIRST, Role.SECOND})
 
 
 def _figures_by_span(text: Text) -> dict[Span, Figure]:
     starts = {atom.start: index for index, atom in enumerate(text.atoms)}
     ends = {atom.end: index + 1 for index, atom in enumerate(text.atoms)}
+    found = find_figures(text.shown)
+    taken = {position for figure in found for position in range(figure.start, figure.end)}
+    figures = [*(it for it in _spoken_counts(text) if it.start not in taken), *found]
     spans = {
-        (index, index + 1): Figure(atom.text, atom.start, atom.end, value=Decimal(counted()[atom.text]))
-        for index, atom in enumerate(text.atoms)
-        if atom.text in counted()
+        (starts[figure.start], ends[figure.end]): figure
+        for figure in figures
+        if figure.kind == "quantity" and figure.start in starts and figure.end in ends
     }
-    for index, (atom, following) in enumerate(pairwise(text.atoms)):
-        if atom.text in _SMALL_NUMERALS and following.text in listed("measures", "items"):
-            written, value = text.shown[atom.start : following.end], parse_numeral(atom.text)
-            spans[index, index + 2] = Figure(written, atom.start, following.end, value=value, unit=PIECES)
-    for figure in find_figures(text.shown):
-        if figure.kind == "quantity" and figure.start in starts and figure.end in ends:
-            spans[starts[figure.start], ends[figure.end]] = figure
     return spans | dict(_head_counts(text, spans))
+
+
+def _spoken_counts(text: Text) -> Iterator[Figure]:
+    """Counts too slight to be figures in an answer: "two", 俩, and a numeral with a rarer measure word."""
+    for atom, following in zip(text.atoms, (*text.atoms[1:], None), strict=False):
+        if atom.text in counted():
+            yield Figure(atom.text, atom.start, atom.end, value=Decimal(counted()[atom.text]))
+        elif following and atom.text in _SMALL_NUMERALS and following.text in listed("measures", "items"):
+            written = text.shown[atom.start : following.end]
+            yield Figure(written, atom.start, following.end, value=parse_numeral(atom.text), unit=PIECES)
 
 
 def _head_counts(text: Text, spans: dict[Span, Figure]) -> Iterator[tuple[Span, Figure]]:

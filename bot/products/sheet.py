@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from bot.knowledge import Knowledge
 from bot.products.atoms import Text, normalise
@@ -27,14 +28,13 @@ class Sheet:
         self.values = ValueIndex(self.catalog, self.attributes.of_concept(COLOUR))
         self.linker = Linker(self.names)
         self.speller = Speller(self._vocabulary, self._is_real)
-        self.scanner = Scanner(self.names, self.attributes, self.values, knowledge.profile)
+        self._scanner = Scanner(self.names, self.attributes, self.values, knowledge.profile)
+        # A client that sends its own history has each earlier question read again on every turn.
+        self._scan = lru_cache(maxsize=512)(self._scan_afresh)
 
     def read(self, text: str, context: Sequence[int] = ()) -> list[Token]:
         """`context` is the rows under discussion, which settle a partial name."""
-        normalised = normalise(text)
-        tokens = self.scanner.scan(normalised)
-        if self.products and any_plays(tokens, Role.UNKNOWN):
-            tokens = self._mended(normalised, tokens)
+        normalised, tokens = self._scan(text)
         linked = self.linker.link(tokens, normalised, context)
         return [token if token.plays(Role.NAME) else replace(token, mention=None) for token in linked]
 
@@ -44,12 +44,13 @@ class Sheet:
         longest = [term for term in terms if len(term) > 1] or terms
         return bool(longest) and all(self._knowledge.document_frequency(term) for term in longest)
 
-    def _mended(self, text: Text, tokens: list[Token]) -> list[Token]:
-        mended = self.speller.mend(text, tokens)
-        if mended is None:
-            return tokens
-        again = self.scanner.scan(mended)
-        return again if _unknown(again) < _unknown(tokens) else tokens
+    def _scan_afresh(self, text: str) -> tuple[Text, list[Token]]:
+        normalised = normalise(text)
+        tokens = self._scanner.scan(normalised)
+        doubtful = self.products and any_plays(tokens, Role.UNKNOWN)
+        if doubtful and (mended := self.speller.mend(normalised, tokens)):
+            tokens = min(tokens, self._scanner.scan(mended), key=_unknown)
+        return normalised, tokens
 
     def _is_real(self, word: str) -> bool:
         return self.in_documents(word) or self.values.written_anywhere(word)

@@ -63,15 +63,26 @@ class Speller:
     def _slips(self, words: list[str], doubtful: set[int]) -> Iterator[tuple[int, str]]:
         for index in doubtful:
             word = words[index]
-            if len(word) < _SHORTEST_MENDED or not word.isalpha() or self._is_real(word):
+            if not (word.isascii() and word.isalpha()) or self._is_real(word):
                 continue
-            from rapidfuzz import process
-            from rapidfuzz.distance import OSA
+            if known := self._meant(word):
+                yield index, known
+            elif index - 1 in doubtful:
+                # A slip in the second half of a name that was typed as two words.
+                first = words[index - 1]
+                known = self._meant(first + word)
+                if known and known.startswith(first):
+                    yield index, known.removeprefix(first) or word
 
-            near = process.extract(word, self._latin_words, scorer=OSA.distance, score_cutoff=1)
-            likely = [known for known, _, _ in near if _is_slip(word, known)]
-            if len(likely) == 1:
-                yield index, likely[0]
+    def _meant(self, word: str) -> str | None:
+        if len(word) < _SHORTEST_MENDED:
+            return None
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        near = process.extract(word, self._latin_words, scorer=OSA.distance, score_cutoff=1)
+        likely = [known for known, _, _ in near if _is_slip(word, known)]
+        return likely[0] if len(likely) == 1 else None
 
     @cached_property
     def _pairs(self) -> set[tuple[str, str]]:

@@ -9,13 +9,13 @@ from typing import Any
 from bot.evidence import Evidence, Source
 from bot.knowledge import Knowledge
 from bot.knowledge.catalog import Product
-from bot.products.atoms import normalise
+from bot.products.atoms import words_of
 from bot.products.lexicon import Role
 from bot.products.query_text import QueryError, parse_query
 from bot.products.sheet import Sheet
 from bot.products.table import Query, Table
 from bot.products.tokens import playing
-from bot.text.normalise import one_line, shorten
+from bot.text.normalise import fold, one_line, shorten
 from bot.wording import Wording
 
 MOST_ROWS = 8
@@ -63,11 +63,8 @@ class Products:
         return Evidence(tuple(sources), self._note(query, selection.rows))
 
     def names_in(self, text: str) -> list[str]:
-        """The products that a text surely names: by a whole name, an alias, or a code that fits only one."""
-        normalised = normalise(text[:_LONGEST_INPUT])
-        tokens = self.sheet.linker.link(self.sheet.scanner.scan(normalised), normalised)
-        mentions = (token.mention for token in playing(tokens, Role.NAME) if token.mention)
-        rows = (min(it.rows) for it in mentions if it.single and it.whole and not it.kind)
+        """The products whose whole name or alias is in the text. Quick enough for every streamed sentence."""
+        rows = self.sheet.names.spelled_out(words_of(fold(text[:_LONGEST_INPUT])))
         return [self.sheet.products[row].name for row in dict.fromkeys(rows)]
 
     def warm_up(self) -> None:

@@ -22,7 +22,6 @@ class ValueIndex:
     def __init__(self, catalog: Catalog, colour_columns: Iterable[str]) -> None:
         self._catalog = catalog
         self._values: dict[str, Value] = {}
-        self._listing: set[str] = set()
         self.switches: set[str] = set()
         """The columns whose cells say only yes or no."""
         self._texts: dict[str, set[str]] = defaultdict(set)
@@ -39,9 +38,8 @@ class ValueIndex:
     def get(self, words_key: str) -> Value | None:
         return self._values.get(run_together(words_key))
 
-    def is_listing(self, column: str) -> bool:
-        """Its cells hold several items each, such as features, rather than saying what a product is."""
-        return column in self._listing
+    def phrases(self) -> Iterable[str]:
+        return self._values
 
     def says(self, cell: Cell, text: str) -> bool:
         """The cell holds the words, and does not deny them."""
@@ -71,7 +69,6 @@ class ValueIndex:
             self.switches.add(column)
         for cell in cells:
             items = [item.strip() for item in _SEPARATOR.split(cell)]
-            self._listing.update([column] if len(items) > 1 else [])
             for item in items:
                 words = words_of(item)
                 if (

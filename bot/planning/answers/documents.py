@@ -10,6 +10,8 @@ from bot.text.normalise import squash
 from bot.text.tokens import tokens
 
 _MOST_SUBJECTS = 3
+# How much of a question an excerpt must cover to be preferred to an answer from the sheet.
+_OVERRULING = 0.65
 
 
 def answer_faq(desk: Desk, request: Faq) -> Said | None:
@@ -64,7 +66,8 @@ def _bears_on(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
     if not request.must_mention:
         return True
     if not isinstance(request.otherwise, Decline) or request.otherwise.product:
-        return mentions(excerpt, [word for word in request.must_mention if len(word) > 1])
+        words = [word for word in request.must_mention if len(word) > 1]
+        return excerpt.score >= _OVERRULING and mentions(excerpt, words)
     pairs = [term for word in request.must_mention for term in tokens(word) if len(term) > 1 or term == word]
     return mentions(excerpt, pairs) or any(
         desk.reader.extract(word, excerpt.sources) for word in request.must_mention

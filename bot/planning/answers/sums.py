@@ -30,28 +30,35 @@ class _Extra:
 
 
 def answer_sum(desk: Desk, request: Sum) -> Said | None:
-    return _by_rule(desk, request) if request.discount_rule else _worked_out(desk, request)
+    return _by_rule(desk, request) if request.rule else _worked_out(desk, request)
 
 
 def _by_rule(desk: Desk, request: Sum) -> Said | None:
-    """Quotes the documents' discount, and applies it if it is plain which rate is the customer's."""
-    evidence = desk.find(COMPANY_INFO, request.discount_rule)
-    undiscounted = _worked_out(desk, request)
-    if evidence is None or undiscounted is None:
+    """Quotes the documents' discount or deposit, and applies it if it is plain which rate is the customer's."""
+    evidence = desk.find(COMPANY_INFO, request.question)
+    without = _worked_out(desk, request)
+    if evidence is None or without is None:
         return None
-    rule = desk.reader.extract(request.discount_rule, evidence.sources)
+    rule = desk.reader.extract(request.question, evidence.sources)
     if rule is None or rule.certainty != "sure":
-        return Said(desk.say("sums.no_discount", facts=undiscounted.text), "no_answer", undiscounted.sources)
+        return desk.not_found()
     rate = _rate(rule.text, [factor for item in request.items for factor in item.factors])
-    worked = _worked_out(desk, replace(request, discount=rate)) if rate else undiscounted
-    return worked and Said(f"{rule.text}\n{worked.text}", worked.status, (*rule.sources, *worked.sources))
+    if rate is None or (request.rule == "deposit" and rate.unit != "%"):
+        return Said(rule.text, sources=rule.sources)
+    with_rate = (
+        replace(request, deposit=rate) if request.rule == "deposit" else replace(request, discount=rate)
+    )
+    worked = _worked_out(desk, with_rate)
+    return worked and Said(f"{rule.text}\n{worked.text}", worked.status, rule.sources + worked.sources)
 
 
 def _rate(rule: str, counts: list[Figure]) -> Figure | None:
     """In "10% off from 20 boxes, 20% off from 50", the last rate whose threshold the customer reaches."""
     figures = [figure for figure in find_figures(rule) if figure.value]
     rates = [figure for figure in figures if figure.unit in ("折", "%")]
-    thresholds = [figure for figure in figures if figure not in rates]
+    thresholds = [
+        figure for figure in figures if dimension(figure.unit) in ("count", "money") and figure.value != 1
+    ]
     if not thresholds:
         return rates[0] if len(rates) == 1 else None
     if (
