@@ -118,18 +118,16 @@ class IndexJob:
     def _read(self, file: str) -> tuple[Contents, str]:
         from bot.knowledge.reading import read_file  # Reopening an unchanged folder needs no reader.
 
-        path = self.folder / file
-        # A name in a legacy encoding reaches Python with lone surrogates, which cannot be shown or stored.
-        shown = file.encode(errors="replace").decode()
+        path = Path(self.listing.paths[file])
         try:
             check_size(path.stat().st_size)
             data = path.read_bytes()
         except Unreadable as error:
-            return Contents(problems=[Problem(shown, str(error), "error")]), "unread"
+            return Contents(problems=[Problem(file, str(error), "error")]), "unread"
         except OSError as error:
             message = f"it cannot be opened: {error.strerror}. Check its permissions, and close it elsewhere."
-            return Contents(problems=[Problem(shown, message, "error")]), ""
-        return read_file(shown, data, self.profile), sha256(data).hexdigest()[:16]
+            return Contents(problems=[Problem(file, message, "error")]), ""
+        return read_file(file, data, self.profile), sha256(data).hexdigest()[:16]
 
     def _report(self, done: int, total: int) -> None:
         if self.progress and total:

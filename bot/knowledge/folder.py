@@ -10,6 +10,8 @@ from bot.errors import DataError
 from bot.knowledge.formats import ADVICE, SUFFIXES
 from bot.knowledge.problems import Problem, Severity
 from bot.knowledge.profile import PROFILE_FILE, Profile, matches
+from bot.text.decoding import decode
+from bot.text.normalise import printable
 
 MAX_FILES = 200_000
 
@@ -26,6 +28,8 @@ class Listing:
     """The stamps of the files to read, by relative path."""
     own_files: dict[str, str] = field(default_factory=dict)
     """The stamps of bot.toml and the files under prompts/."""
+    paths: dict[str, str] = field(default_factory=dict)
+    """Where each file to read really is."""
     skipped: list[Problem] = field(default_factory=list)
 
 
@@ -54,7 +58,7 @@ class _Walk:
         with os.scandir(directory) as scan:
             entries = sorted(scan, key=lambda entry: entry.name)
         for entry in entries:
-            file = prefix + entry.name
+            file = prefix + _readable(entry.name)
             if _is_hidden(entry.name):
                 continue
             if reason := self._reason_to_skip(file, entry):
@@ -92,6 +96,16 @@ class _Walk:
         return None
 
 
+def _readable(name: str) -> str:
+    """A zip made on Chinese Windows unpacks elsewhere to names in GBK, which Python cannot show."""
+    if name.isprintable():
+        return name
+    try:
+        return printable(decode(os.fsencode(name)))
+    except ValueError:
+        return ascii(name)[1:-1]
+
+
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith(_UNFINISHED) or name.lower() in _SYSTEM_FILES
 
@@ -109,7 +123,7 @@ def _sort_file(file: str, entry: os.DirEntry[str], listing: Listing) -> None:
     elif _OWN_FILE.search(name):
         listing.skipped.append(Problem(file, "skipped: regression files are never evidence.", "note"))
     elif suffix in SUFFIXES:
-        listing.files[file] = _stamp(entry)
+        listing.files[file], listing.paths[file] = _stamp(entry), entry.path
     elif suffix in ADVICE:
         listing.skipped.append(Problem(file, f"{suffix} files cannot be read. {ADVICE[suffix]}", "error"))
     else:

@@ -1,6 +1,5 @@
 """Reading one file into passages, products and problems."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,13 +8,11 @@ from bot.knowledge.contents import Contents, stem
 from bot.knowledge.formats import read_blocks
 from bot.knowledge.passages import Outline
 from bot.knowledge.price_lines import listed_products
-from bot.knowledge.problems import Problem, Severity, Unreadable
+from bot.knowledge.problems import Problem, Unreadable, abridged
 from bot.knowledge.profile import Profile
 from bot.knowledge.sheets.grids import GridReader
 from bot.knowledge.vocabulary import means
 from bot.text.normalise import one_line, shorten
-
-_MOST_PROBLEMS = 50
 
 
 def read_file(file: str, data: bytes, profile: Profile) -> Contents:
@@ -52,7 +49,7 @@ def _understand(file: str, blocks: list[Block], is_sheet: bool, profile: Profile
     contents.passages = [
         one if one.title else replace(one, title=stem(file)) for one in prose + contents.passages
     ]
-    contents.problems = list(_abridged([*contents.problems, *_doubts(file, is_sheet, contents)]))
+    contents.problems = abridged([*contents.problems, *_doubts(file, is_sheet, contents)])
     return contents
 
 
@@ -63,14 +60,3 @@ def _doubts(file: str, is_sheet: bool, contents: Contents) -> Iterator[Problem]:
         yield Problem(
             file, "its name suggests that it is internal, yet customers can see it. Move or rename it."
         )
-
-
-def _abridged(problems: list[Problem]) -> Iterator[Problem]:
-    seen: Counter[Severity] = Counter()
-    for problem in dict.fromkeys(problems):
-        seen[problem.severity] += 1
-        if seen[problem.severity] <= _MOST_PROBLEMS:
-            yield problem
-    for severity, count in seen.items():
-        if count > _MOST_PROBLEMS:
-            yield Problem(problems[0].file, f"and {count - _MOST_PROBLEMS:,} more {severity}s.", severity)

@@ -16,7 +16,7 @@ from bot.knowledge.folder import Listing, list_folder
 from bot.knowledge.index import PassageIndex
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.merging import build_catalog
-from bot.knowledge.problems import Problem
+from bot.knowledge.problems import Problem, abridged
 from bot.knowledge.profile import PROFILE_FILE, Profile, load_profile, matches
 from bot.text.normalise import Language, squash
 from bot.text.tokens import tokens
@@ -94,7 +94,7 @@ def open_knowledge(
         [table for one in files.values() for table in one.tables], profile.aliases
     )
     problems = [problem for record in files.values() for problem in record.problems]
-    problems += [*conflicts, *_unused_settings(profile, files), *listing.skipped]
+    problems += [*abridged(conflicts), *_unused_settings(profile, files), *listing.skipped]
     if not (index.count or catalog.products or allow_unusable):
         raise _nothing_to_read(folder, problems)
     language = profile.language or ("zh" if sum(record.han_lead for record in files.values()) >= 0 else "en")

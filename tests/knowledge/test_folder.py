@@ -1,5 +1,6 @@
 import os
 import re
+import sys
 
 import pytest
 
@@ -63,6 +64,17 @@ def test_a_mounted_volume_is_read_through_its_links(make_folder, home):
     (folder / "..data").symlink_to("..2024")
     (folder / "a.md").symlink_to("..data/a.md")
     assert best(open_knowledge(folder, home), "open").file == "a.md"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_a_file_name_in_gbk_is_shown_in_chinese(read):
+    knowledge = read({os.fsdecode("退货须知.md".encode("gbk")): "七天内可退。"})
+    assert best(knowledge, "退货").file == "退货须知.md"
+
+
+def test_a_fault_in_every_row_is_reported_a_bounded_number_of_times(read):
+    found = complaints(read({"a.csv": "名称,价格\n" + "甲,1\n" * 200}))
+    assert (len(found), found[-1]) == (51, "a.csv: and 149 more warnings.")
 
 
 def test_the_language_is_the_folders_main_one_unless_bot_toml_says(read):
