@@ -6,7 +6,7 @@ have to be figures under discussion, and the wording has to announce a sum or a 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import chain, combinations, permutations
 
 from bot.grounding.customer import Customer
@@ -42,9 +42,11 @@ def derived(
     ]
     for step in _steps(claim, said, in_files, customer.question):
         first, second = step.operands
-        about = first.products | second.products
-        is_another_products = claim.named and about and about.isdisjoint(claim.products)
-        if not is_another_products and compare(claim, claim.value, round(step.value, 2)):
+        about = frozenset[str]().union(*(it.products for it in step.operands if it not in customer.own))
+        is_another_products = claim.products and about and about.isdisjoint(claim.products)
+        if not is_another_products and compare(
+            claim, claim.value, (step.value * 100).to_integral_value(ROUND_HALF_UP) / 100
+        ):
             sources = tuple(it.source for it in step.operands if it.source)
             return Outcome(True, "derived", f"{first.figure.text} {step.sign} {second.figure.text}", sources)
     return None
@@ -79,9 +81,7 @@ def _steps(claim: Mention, said: list[Mention], in_files: list[Mention], questio
     if claim.figure.unit == "倍" or (claim.figure.unit == "%" and _announces_difference(claim, question)):
         yield from _shares(claim, said)
     if cue("total").within(f"{claim.clause} {question}") or cue("adding").within(claim.sentence):
-        yield from (
-            _Step(one + other, "+", pair) for one, other, pair in _pairs(claim, amounts) if one != other
-        )
+        yield from _totals(claim, amounts, said)
     if claim.dimension in ("money", "points", ""):
         usable = [it for it in amounts if in_units_of(claim, it, it.value) == it.value]
         durations = [it for it in (*said, *in_files) if it.dimension == "duration"]
@@ -119,6 +119,18 @@ def _pairs(
             mine, theirs = in_units_of(claim, first, one), in_units_of(claim, second, other)
             if mine is not None and theirs is not None:
                 yield mine, theirs, (first, second) if mine >= theirs else (second, first)
+
+
+def _totals(claim: Mention, amounts: list[Mention], said: list[Mention]) -> Iterator[_Step]:
+    """Of two amounts, which are the sentence's own if it gives two; or of the last several listed."""
+    listed = [it for it in said if it in amounts and it.figure.unit == claim.figure.unit]
+    gives_operands = sum(it.sentence == claim.sentence for it in listed) > 1
+    for one, other, pair in _pairs(claim, listed if gives_operands else amounts):
+        if one != other or gives_operands:
+            yield _Step(one + other, "+", pair)
+    for first in range(len(listed) - 2):
+        total = sum((it.value for it in listed[first:]), Decimal(0))
+        yield _Step(total, "+ … +", (listed[first], listed[-1]))
 
 
 def _multiples(amounts: list[Mention], counts: list[Mention], rates: list[Mention]) -> Iterator[_Step]:

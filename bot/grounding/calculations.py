@@ -44,15 +44,16 @@ class Calculation:
 
 @lru_cache(maxsize=256)
 def audit(facts: Facts, own: tuple[Mention, ...]) -> tuple[Calculation, ...]:
-    """In order, since one may build on the last."""
     given = [it for it in (*facts.mentions, *own) if it.figure.kind == "quantity"]
     given = [it for it in given if it.source is None or it.source.kind != "outside"]
-    done: list[Calculation] = []
-    for source in facts.sources:
+    done: dict[Source, Calculation] = {}
+    # Twice, since one may build on another that comes later in the evidence, from an earlier turn.
+    for source in 2 * [it for it in facts.sources if it.kind == "calculation"]:
         expression, _, result = source.text.rpartition("=")
-        if source.kind == "calculation" and (number := _NUMBER.search(result)):
-            done.append(_audit(source, expression, _value(number), given, done))
-    return tuple(done)
+        is_sound = source in done and done[source].invented is None
+        if not is_sound and (number := _NUMBER.search(result)):
+            done[source] = _audit(source, expression, _value(number), given, list(done.values()))
+    return tuple(done.values())
 
 
 def calculated(claim: Mention, calculations: tuple[Calculation, ...]) -> Outcome | None:
@@ -111,9 +112,8 @@ def _origin(value: Decimal, given: list[Mention], earlier: list[Calculation]) ->
     scale = min(scale for _, scale in matches)
     found = [it for it, its_scale in matches if its_scale == scale]
     units = frozenset(it.figure.unit or ("CNY" if it.dimension == "money" else "") for it in found)
-    products = (
-        frozenset().union(*(it.products for it in found)) if all(it.products for it in found) else frozenset()
-    )
+    is_a_products = all(it.products and it.source for it in found)
+    products = frozenset[str]().union(*(it.products for it in found if is_a_products))
     return _Origin(units, scale, products, tuple(it.source for it in found[:1] if it.source))
 
 

@@ -1,4 +1,4 @@
-"""Numbers that count the items of a list, and zero for what is free."""
+"""Figures that the evidence implies without stating: the length of a list, and zero for what is free."""
 
 import re
 
@@ -8,50 +8,46 @@ from bot.grounding.outcome import Outcome
 from bot.grounding.vocabulary import characters, cue, terms
 from bot.text.sentences import sentences
 
-_KINDS = frozenset({"", *"个种款类项条台件套份门位名辆档张本间"})
-_MOST = 20
+_PRODUCT_MEASURES = frozenset({"", *"款个种台辆"})
+_LIST_MEASURES = _PRODUCT_MEASURES | frozenset("类项条件套份门位名档张本间")
+_LONGEST_LIST = 20
 _SEPARATOR = re.compile(r"、|/|,? (?:and|or) |, |以及|[和及或与]")
 
 
 def counted(claim: Mention, facts: Facts, question: str, named: int) -> Outcome | None:
     """`named` is the number of products that the answer names."""
+    if _is_implied(claim, facts):
+        return Outcome(True, "stated")
+    is_count = claim.dimension in ("count", "") and claim.value <= _LONGEST_LIST and not claim.attributes
+    return Outcome(True, "counted") if is_count and _counts_a_list(claim, facts, question, named) else None
+
+
+def _is_implied(claim: Mention, facts: Facts) -> bool:
     figure = claim.figure
     if figure.kind == "weekday":
-        return Outcome(True, "stated") if cue("any_day").within(facts.text) and figure.high else None
+        return figure.high is not None and cue("any_day").within(facts.text)
     if figure.kind == "quantity" and claim.value == 0 and figure.high is None:
-        return Outcome(True, "stated") if _is_free(claim, facts) else None
-    if claim.value == 1 and claim.dimension == "count" and f"一{figure.unit}" in facts.text:
-        return Outcome(True, "stated")
-    if (
-        figure.kind != "quantity"
-        or claim.dimension not in ("count", "")
-        or claim.value > _MOST
-        or claim.attributes
-    ):
-        return None
-    return Outcome(True, "counted") if _counts_a_list(claim, facts, question, named) else None
+        about = characters(claim.all_terms) | claim.all_terms
+        free = (terms(clause) for clause in _clauses(facts) if cue("free").within(clause))
+        return any(not about.isdisjoint(words | characters(words)) for words in free)
+    # The evidence's 一次 was read as an article.
+    return claim.value == 1 and claim.dimension == "count" and f"一{figure.unit}" in facts.text
 
 
 def _counts_a_list(claim: Mention, facts: Facts, question: str, named: int) -> bool:
-    _, colon, items = claim.sentence.partition(":")
-    if colon and claim.trail.count(":") and _SEPARATOR.search(items):
+    items = claim.sentence.partition(":")[2]
+    if ":" in claim.trail and _SEPARATOR.search(items):
         return claim.value in (_length(items), len(re.split("[;；]", items.rstrip(";；。"))))
-    if claim.figure.unit not in _KINDS:
+    if claim.figure.unit not in _LIST_MEASURES:
         return False
     if cue("announces").ends(claim.lead) or cue("remarks").within(claim.trail[:16]):
         return True
-    rows = sum(source.kind == "product" for source in facts.sources)
-    if (
-        claim.figure.unit in ("款", "个", "种", "台", "辆", "")
-        and claim.value in (rows, named)
-        and claim.value > 1
-    ):
-        return True
-    if _length(claim.clause) == claim.value > 1:
-        return True
-    about = characters(claim.all_terms | terms(question)) | claim.all_terms | terms(question)
-    related = (it for it in _clauses(facts) if not about.isdisjoint(terms(it) | characters(terms(it))))
-    return any(_length(it) == claim.value > 1 for it in related)
+    about = claim.all_terms | terms(question)
+    related = [it for it in _clauses(facts) if not about.isdisjoint(terms(it))]
+    lengths = {_length(it) for it in (claim.clause, *related)}
+    if claim.figure.unit in _PRODUCT_MEASURES:
+        lengths |= {named, sum(source.kind == "product" for source in facts.sources)}
+    return claim.value > 1 and claim.value in lengths
 
 
 def _length(items: str) -> int:
@@ -60,9 +56,3 @@ def _length(items: str) -> int:
 
 def _clauses(facts: Facts) -> list[str]:
     return [clause for sentence in sentences(facts.text) for clause in re.split("[，；;]", sentence)]
-
-
-def _is_free(claim: Mention, facts: Facts) -> bool:
-    about = characters(claim.all_terms) | claim.all_terms
-    free = (it for it in _clauses(facts) if cue("free").within(it))
-    return any(not about.isdisjoint(terms(it) | characters(terms(it))) for it in free)

@@ -105,6 +105,8 @@ def _in_digits(question: str) -> str:
 
 def _is_given_as_a_term(mention: Mention) -> bool:
     """Stated as the price, the warranty or some other property of what is sold."""
+    if mention.dimension not in _COMPANYS and not mention.products:
+        return False
     lead = mention.lead[-16 if mention.lead.isascii() else -8 :]
     if mention.dimension == "discount" or cue("selling").ends(lead, slack=2):
         return True
@@ -134,6 +136,8 @@ def echo(claim: Mention, customer: Customer, facts: Facts) -> Outcome | None:
         return Outcome(True, "customers" if own else "denied")
     if claim.dimension == "duration" and claim.hedge == "within":  # their ten days, made into a deadline
         accepted = _is_attributed(claim) or any(said.hedge == "within" for said in own)
+    elif claim.figure.kind in ("date", "time") and claim.end:  # their hour, made into the closing time
+        accepted = _is_attributed(claim) or any(said.end for said in own)
     elif claim.hedge in _BOUNDS:
         accepted = bool(own or claim.products) or _is_attributed(claim)
     else:
@@ -192,7 +196,7 @@ def _is_true(guess: Mention, facts: Facts) -> bool:
 
 
 def _is_within_reach(mention: Mention, facts: Facts) -> bool:
-    """What can go 140 km can go 100."""
+    """What can go 150 km can go 100."""
     if (
         mention.dimension in _COMPANYS
         or _is_given_as_a_term(mention)

@@ -68,7 +68,9 @@ def gather(sources: tuple[Source, ...], products: tuple[str, ...], question: str
     """`products` adds names that the evidence may lack."""
     known = dict.fromkeys(products, ())
     rows = {_product_name(source): source.aliases for source in sources if source.kind == "product"}
-    codes = codes_in(question).union(*(codes_in(f"{it.title}\n{it.text}") for it in sources if it.kind != "product"))
+    codes = codes_in(question).union(
+        *(codes_in(f"{it.title}\n{it.text}") for it in sources if it.kind != "product")
+    )
     names = names_of(frozenset((known | rows).items()), codes)
     mentions = [mention for source in sources for mention in _mentions(source, names)]
     return Facts(sources, names, tuple(mentions))
@@ -82,7 +84,13 @@ def _mentions(source: Source, names: Names) -> tuple[Mention, ...]:
 
 @lru_cache(maxsize=1024)
 def _text_mentions(source: Source, names: Names) -> tuple[Mention, ...]:
-    return tuple(read(source.text, names, heading=source.title, source=source).mentions)
+    mentions = read(source.text, names, heading=source.title, source=source).mentions
+    if source.kind == "faq" and cue("negation").starts(
+        readable(dict(source.fields).get("answer", "")).lower()
+    ):
+        asked = readable(source.title)  # "Is it 20% off?" "No."
+        return tuple(it for it in mentions if it.quote not in asked)
+    return tuple(mentions)
 
 
 @lru_cache(maxsize=1024)
@@ -92,7 +100,7 @@ def _row_mentions(source: Source) -> tuple[Mention, ...]:
     cells = source.fields or (("", source.text.removeprefix(name)),)
     mentions = [it for it in read(name, _NO_NAMES, source=source).mentions if it.figure.unit]
     for column, value in cells:
-        mentions += read(f"{column}: {value}", _NO_NAMES, heading="", source=source).mentions
+        mentions += read(f"{column}: {value}", _NO_NAMES, source=source).mentions
     return tuple(replace(it, subjects=(frozenset({name}),), named=True) for it in mentions)
 
 

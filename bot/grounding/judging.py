@@ -14,6 +14,8 @@ from bot.grounding.reading import Reading
 from bot.grounding.support import find_support
 
 _EXACT = ("stated", "calculated", "derived")
+_FEW = 2
+"""With so few rows in the evidence, a comparison is between them, by whatever names."""
 _UNINFORMATIVE = ("absent", "unit")
 
 
@@ -30,6 +32,8 @@ class _Judging:
         self._customer = customer
         self._products_named = len(set(answer.named))
         self._discussed = frozenset[str]().union(*answer.named, *customer.topic)
+        rows = [source.title for source in facts.sources if source.kind == "product"]
+        self._discussed |= frozenset(rows if len(rows) <= _FEW else ())
         self._shown: list[Mention] = []
         self._quoted: frozenset[tuple[object, ...]] = frozenset()
 

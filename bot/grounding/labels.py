@@ -100,8 +100,11 @@ def _fits_better(rival: Mention, fact: Mention, claim: Mention, context: Context
         for_rival &= rival.near_terms | _name_terms(rival, claim)
     if _differs_by_a_character(claim, for_fact, for_rival):
         return True
-    # A product's own row outweighs a word shared with some policy.
-    margin = 2 * _MARGIN if fact.products and not rival.products else _MARGIN
+    if fact.sentence == rival.sentence and (nearer := _nearer(claim, for_fact, for_rival)):
+        return nearer is for_rival
+    if fact.products and not rival.products:  # a product's own figure outweighs a word shared with a policy
+        said = claim.near_terms if claim.named else claim.all_terms or _asked(context.question)
+        return _weight(said & for_rival) - _weight(said & for_fact) >= 2 * _MARGIN
     sorts = "" if fact.products else " ".join(context.facts.categories.get(it, "") for it in claim.products)
     rounds = [(claim.near_terms, for_fact | (fact.near_terms - rival.near_terms))]
     rounds.append((claim.all_terms | terms(sorts), for_fact))
@@ -110,7 +113,7 @@ def _fits_better(rival: Mention, fact: Mention, claim: Mention, context: Context
         rounds.append((asked, for_fact))
     for said, defence in rounds:
         lead = _weight(said & for_rival) - _weight(said & defence) - _hints(said, defence, theirs)
-        if lead >= margin or lead < 0:
+        if lead >= _MARGIN or lead < 0:
             return lead > 0
     # Nothing else tells them apart, so "the price" means the figure that is labelled as one.
     is_price = "price" in claim.attributes & rival.attributes and "#price" not in ours
@@ -123,6 +126,15 @@ def _differs_by_a_character(claim: Mention, for_fact: Terms, for_rival: Terms) -
         return False
     said = characters(claim.near_terms)
     return said.isdisjoint(for_fact) and not said.isdisjoint(for_rival)
+
+
+def _nearer(claim: Mention, *labels: Terms) -> Terms | None:
+    """If the claim has words of both, the earlier are the sentence's subject and the later the label."""
+    places = [
+        max((claim.near.rfind(term) for term in label if _weight(frozenset({term}))), default=-1)
+        for label in labels
+    ]
+    return labels[places.index(max(places))] if min(places) >= 0 else None
 
 
 def _asked(question: str) -> Terms:

@@ -67,7 +67,7 @@ def _cells(cells: list[str], header: list[str]) -> list[Block]:
     found = []
     for index, cell in enumerate(cells):
         column = header[index] if index < len(header) else ""
-        labels = [other for other in cells[1:index] if not any(map(str.isdigit, other))]
+        labels = [other for other in cells[1 : min(index, 3)] if not any(map(str.isdigit, other))]
         row = " ".join([cells[0], *labels[:1]]) if index and header else ""
         found.append(Block(cell, _CELL, column, row))
     return found

@@ -45,7 +45,7 @@ class Mention:
     """Whether the clause itself names the subject, rather than carrying it over."""
     source: Source | None = None
     neighbours: tuple[Figure, ...] = ()
-    """Figures of other kinds in its clause, row or column."""
+    """The figures that go with it in its clause, row or column."""
 
     @property
     def value(self) -> Decimal:
@@ -100,11 +100,11 @@ class Mention:
 
     @cached_property
     def beside(self) -> dict[str, set[Decimal | None]]:
-        """The neighbours' values, by unit."""
+        """The neighbours' values, by unit. It is mostly the yuan that goes unsaid."""
         values: dict[str, set[Decimal | None]] = {}
         for figure in self.neighbours:
-            if figure.unit:
-                values.setdefault(figure.unit, set()).add(figure.value)
+            if figure.kind == "quantity":
+                values.setdefault(figure.unit or "CNY", set()).add(figure.value)
         return values
 
     @cached_property

@@ -132,7 +132,7 @@ def _code_pattern() -> re.Pattern[str]:
         rf"""(?<![A-Za-z\d./])
         (?: (?P<letters>[A-Z]{{1,3}}|[a-z]) (?<!CNY|RMB|USD) \d{{1,4}} [A-Za-z]?
           | (?P<word>[a-z]?[A-Z][a-z]{{2,12}}) [ ] (?:[A-HJ-Z]|\d{{1,2}}) )
-        (?![A-Za-z\d]|[.,:]\d) (?i:[ ]?(?:{variants})(?![a-z])){{0,2}}""",
+        (?![A-Za-z\d]|[.,]\d) (?i:[ ]?(?:{variants})(?![a-z])){{0,2}}""",
         re.VERBOSE,
     )
 

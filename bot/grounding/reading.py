@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from bot.evidence import Source
 from bot.grounding.layout import PARAGRAPH, Block, blocks
@@ -14,6 +15,8 @@ from bot.text.figures import Figure, canonical_unit
 from bot.text.numerals import MAGNITUDES
 from bot.text.sentences import sentences
 
+# An endless sentence is read in pieces, which keeps the time linear.
+_PIECE = re.compile(r".{1,1000}(?:$|[^\d.,-](?<![A-Za-z]))|.{1,1000}")
 # 售价（万元）, weight (kg): and "weight_kg":
 _UNIT_LABEL = re.compile(
     r"""(?:[(（] ?(?P<bracketed>[^()（）]{1,12}?) ?[)）]|_(?P<suffix>[a-z]{1,8}))[ "':=]*$"""
@@ -63,11 +66,11 @@ def _read_block(
     block: Block, names: Names, topic: Topic, above: str, source: Source | None, reading: Reading
 ) -> tuple[Topic, str]:
     """Add the block's mentions. Gives the topic at its end, and its words as a heading for what follows."""
-    labels = [parse_sentence(label, names) for label in (block.column, block.row) if label]
+    labels = tuple(parse_sentence(label, names) for label in (block.column, block.row) if label)
     for label in labels:
         topic = tuple(naming.subjects for naming in label.namings) or topic
     words = ""
-    for text in sentences(block.text):
+    for text in (piece for whole in sentences(block.text) for piece in _PIECE.findall(whole)):
         sentence = parse_sentence(text, names)
         reading.sentences.append(sentence)
         owners, topic = follow(sentence, topic, reading.named)
@@ -80,15 +83,17 @@ def _read_block(
     return topic, words
 
 
+@lru_cache(maxsize=4096)
 def _mention(
     sentence: Sentence,
     index: int,
-    labels: list[Sentence],
+    labels: tuple[Sentence, ...],
     above: str,
     subjects: Topic,
     named: bool,
     source: Source | None,
 ) -> Mention:
+    """Cached so that a streamed answer's earlier figures are the same objects, whose verdicts are cached."""
     setting = sentence.settings[index]
     label = " ".join(it.words for it in labels)
     return Mention(

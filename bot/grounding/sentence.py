@@ -16,7 +16,7 @@ _SEMICOLON = re.compile("[；;]")
 _WORD_BEFORE = re.compile(r"(?<![A-Za-z])[a-z]?[A-Z][A-Za-z-]+ $")
 _RATE_FOLLOWS = re.compile(r"[ 只仅大约才就是需要的费用收租金]*$")
 _REACH = 120
-"""Characters either side that can bear on a figure, which keeps an endless sentence linear."""
+"""Characters either side that can bear on a figure."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Setting:
     """In "A and B are x and y respectively", the span of A for x."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Sentence:
     text: str
     words: str
@@ -84,7 +84,9 @@ def _claims(text: str, figures: list[Figure]) -> list[Figure]:
         if figure.kind == "ordinal":
             if dimension(figure.unit) == "duration" and figure.text[1].isdigit():
                 kept.append(replace(figure, kind="quantity"))
-        elif not (_ends_a_name(text, figure) or _is_article(text, figure, following) or _is_sprint(figure)):
+        elif not (
+            _ends_a_name(text, figure) or _is_article(text, figure, following) or _is_set_phrase(text, figure)
+        ):
             kept.append(_with_year(figure, kept[-1]) if kept else figure)
     return kept
 
@@ -106,8 +108,10 @@ def _ends_a_name(text: str, figure: Figure) -> bool:
     return bool(name) and name not in listed("stop_words") and not attributes_in(name) and name[-1] != "s"
 
 
-def _is_sprint(figure: Figure) -> bool:
-    """0-100 km/h is the name of a measure."""
+def _is_set_phrase(text: str, figure: Figure) -> bool:
+    """0-100 km/h names a measure, and the 7 of 7×24 or 24/7 only says "every day"."""
+    if figure.text == "7":
+        return text.startswith(("×24", "x24", "*24"), figure.end) or text.endswith("24/", 0, figure.start)
     return figure.value == 0 and figure.high in (60, 100) and figure.unit in ("", "km", "km/h", "mph")
 
 
@@ -133,10 +137,17 @@ def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Setting:
     trail = words[figure.end : later[0].start if later else end]
     near = f"{_near(words, figure, earlier, later, start, end)} {_days_named(earlier)}"
     wide = _wide(sentence, index, start, end)
-    # Where a clause holds two figures of this kind, there is no telling which neighbour goes with which.
-    neighbours = () if any(kind_of(it) == kind_of(figure) for it in earlier + later) else (*earlier, *later)
+    neighbours = _neighbours(words, figure, (*earlier, *later))
     quote = sentence.text[start:end].strip()
     return Setting(lead, trail, near, wide, words[start:end], quote, start, end, neighbours)
+
+
+def _neighbours(words: str, figure: Figure, others: tuple[Figure, ...]) -> tuple[Figure, ...]:
+    """Two figures of one kind go together in 满500减50. In a longer list there is no telling which do."""
+    if all(kind_of(it) != kind_of(figure) for it in others):
+        return others
+    between = words[min(figure.end, others[0].end) : max(figure.start, others[0].start)]
+    return others if len(others) == 1 and not cue("joiner").within(between) else ()
 
 
 def _near(

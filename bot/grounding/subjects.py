@@ -11,7 +11,8 @@ Topic = tuple[Subjects, ...]
 """The products being spoken of: one entry for each name in "A, B and C"."""
 
 _ARTICLE = re.compile(r"\b(?:the|an?) ?$")
-_POSSESSIVE = re.compile(r"(?:'s| |的|[(（])[^，,;；]{0,8}")
+# "than the K1's 5 kg" gives the K1's figure, and "比 K1 多5千克" does not.
+_POSSESSIVE = re.compile(rf" ?(?:的|'s|at\b|[(（])[^，,;；{FIGURE}]{{0,12}}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,11 +79,11 @@ def _owner(sentence: Sentence, index: int, groups: list[_Group], topic: Topic) -
     after = next((group for group in groups if group.start >= figure.end and not group.compared), None)
     if after and _belongs_to_next(words[figure.end : after.start], words[after.end : after.end + 1]):
         return after.topic, True
-    if before and before[-1].compared and _is_possessive(words[before[-1].end : figure.start]):
+    if before and before[-1].compared and _POSSESSIVE.fullmatch(words, before[-1].end, figure.start):
         return before[-1].topic, True
     main = next((group for group in reversed(before) if not group.compared), None)
     in_clause = main is not None and main.end > setting.clause_start
-    if after and main is None:
+    if after and main is None and FIGURE not in words[figure.end : after.start]:
         if after.start < setting.clause_end:
             return after.topic, True
         return (_any_of((*topic, *after.topic)) if topic else ()), False
@@ -106,26 +107,16 @@ def _in_turn(sentence: Sentence, index: int, recent: list[Subjects]) -> tuple[To
 
 
 def _belongs_to_next(gap: str, following: str) -> bool:
-    """ "899元的 K1", "$50 for the K1" and "899元（K1）"."""
+    """As in 899元的 K1, 899元（K1）, or $50 for the K1."""
     return gap.strip() in cue("owned_by").all or (gap.strip() in ("(", "（") and following in (")", "）"))
 
 
-def _is_possessive(gap: str) -> bool:
-    """ "than the K1's 5 kg" gives the K1's figure, and "比 K1 多5千克" does not."""
-    gap = gap.strip()
-    return (
-        gap.startswith(("的", "'s", "(", "（", "at"))
-        and bool(_POSSESSIVE.fullmatch(f" {gap}"))
-        and FIGURE not in gap
-    )
-
-
 def _shared_out(sentence: Sentence, index: int, topic: Topic, in_clause: bool) -> Topic:
-    """Several products: the figure is of them all, or of one in turn, or of any."""
+    """Several products: the figure is of them all, or of any."""
     if len(topic) < 2:
         return topic
     figure, setting = sentence.figures[index], sentence.settings[index]
-    alike = [n for n, other in enumerate(sentence.figures[:50]) if kind_of(other) == kind_of(figure)]
+    alike = [other for other in sentence.figures if kind_of(other) == kind_of(figure)]
     spans_them = figure.high is not None or setting.lead.rstrip().endswith(("从", "from", "between"))
     if cue("every").within(setting.clause) and not cue("between").within(setting.clause):
         return topic

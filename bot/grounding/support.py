@@ -1,9 +1,10 @@
 """Finding the evidence for one figure: by value, unit, product and attribute."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 from bot.grounding.facts import Facts
 from bot.grounding.labels import Context, is_mislabelled
@@ -18,7 +19,7 @@ from bot.text.normalise import shorten
 _QUOTE_LENGTH = 60
 _PROPER_NOUN = re.compile(r"(?<=[^.!?]) ([A-Z][A-Za-z]{2,})")
 # Failing support, the nearest miss makes the most useful reason.
-_BEST_FIRST = ("stated", "rounded", "range_end", "attribute", "product", "outside", "unit")
+_BEST_FIRST = ("stated", "rounded", "range_end", "attribute", "product", "outside")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class _Point:
     subjects: Subjects
 
 
+@lru_cache(maxsize=2048)
 def find_support(claim: Mention, context: Context) -> Outcome:
     """Both ends of a range must hold, and for every product that it is given for."""
     outcomes = [_support(point, context) for point in _points(claim, context.question)]
@@ -60,11 +62,31 @@ def _end_asked(claim: Mention, question: str) -> End:
 
 
 def _support(point: _Point, context: Context) -> Outcome:
-    outcomes = [it for fact in context.facts.mentions if (it := _judge(point, fact, context))]
+    claim = point.claim
+    outcomes = [it for fact in _candidates(claim, context.facts) if (it := _judge(point, fact, context))]
     # A row that gives the value as a range's top cannot also vouch for it as the start.
     against = {it.sources for it in outcomes if it.why == "range_end" and it.sources[0].kind == "product"}
     usable = [it for it in outcomes if not it.supported or it.sources not in against]
-    return min(usable, key=lambda it: _BEST_FIRST.index(it.why), default=ABSENT)
+    return (
+        min(usable, key=lambda it: _BEST_FIRST.index(it.why))
+        if usable
+        else _no_such_value(point, context.facts)
+    )
+
+
+def _candidates(claim: Mention, facts: Facts) -> Iterable[Mention]:
+    """A price can be passed over at once for anything but another price, or a bare number."""
+    if claim.dimension == "money":
+        return (it for it in facts.mentions if it.dimension in ("money", ""))
+    return (it for it in facts.mentions if it.dimension != "money" or not claim.dimension)
+
+
+def _no_such_value(point: _Point, facts: Facts) -> Outcome:
+    figure = point.claim.figure
+    for fact in facts.mentions if figure.unit else ():
+        if fact.figure.kind == "quantity" and point.value in (fact.figure.value, fact.figure.high):
+            return Outcome(False, "unit", _quote(fact))
+    return ABSENT
 
 
 def _judge(point: _Point, fact: Mention, context: Context) -> Outcome | None:
@@ -72,8 +94,7 @@ def _judge(point: _Point, fact: Mention, context: Context) -> Outcome | None:
     claim = point.claim
     found = _same_value(point, fact)
     if found is None:
-        same_digits = claim.figure.kind == "quantity" and point.value in (fact.figure.value, fact.figure.high)
-        return Outcome(False, "unit", _quote(fact)) if same_digits and claim.figure.unit else None
+        return None
     match, end = found
     assert fact.source is not None
     if fact.source.kind == "outside" and _is_about_the_sheet(point, fact, context.facts):
@@ -94,15 +115,15 @@ def _same_value(point: _Point, fact: Mention) -> tuple[Match, End] | None:
         return ("stated", fact.end) if same_moment_or_contact(claim.figure, figure) else None
     ends: list[tuple[Decimal, End]] = [(fact.value, "")]
     if figure.high is not None and not figure.loose:
-        ends = [(fact.value, "start"), (figure.high, "top")][:: -1 if point.end == "top" else 1]  # type: ignore[assignment]
-    for value, end in ends:
+        ends = [(fact.value, "start"), (figure.high, "top")]
+    for value, end in reversed(ends) if point.end == "top" else ends:
         true = in_units_of(claim, fact, value)
         if true is None:
             return None
         if match := compare(
             claim, point.value, true, converted=true != value and claim.dimension != "duration"
         ):
-            # A bound on a lone figure says nothing of the range that the answer builds from several.
+            # A bound on a lone figure says nothing of a range that the answer builds from several.
             return match, end or (fact.end if claim.figure.high is None else "")
     return None
 

@@ -11,6 +11,7 @@ from bot.text.numerals import last_place
 
 Match = Literal["stated", "rounded"]
 
+_COUNT_FAMILIES = (("人", "位", "名", "座"), ("款", "种"), ("课时", "节", "次"), ("期",), ("晚",))
 _HALF_DAY = 720
 # How far a marked rounding may be from the truth, as a share of it.
 _CLOSE, _ROUNDED, _BOUND, _CONVERTED = Decimal("0.05"), Decimal("0.1"), Decimal("0.2"), Decimal("0.01")
@@ -21,7 +22,7 @@ def in_units_of(claim: Mention, fact: Mention, value: Decimal) -> Decimal | None
     wanted, given = claim.figure.unit, fact.figure.unit
     if wanted and given:
         if dimension(wanted) == dimension(given) == "count":
-            return value if wanted == given or not {wanted, given} & {"期", "次", "晚"} else None
+            return value if _count_alike(wanted, given) else None
         if {wanted, given} in (
             {"度", "°C"},
             {"度", "kWh"},
@@ -37,6 +38,11 @@ def in_units_of(claim: Mention, fact: Mention, value: Decimal) -> Decimal | None
     if claim.dimension and fact.dimension and claim.dimension != fact.dimension:
         return None
     return value if not wanted or _may_have_unit(fact, wanted) else None
+
+
+def _count_alike(one: str, other: str) -> bool:
+    """3台 may be 3件 or 3个, but 6座 is not 6款."""
+    return "个" in (one, other) or all((one in family) == (other in family) for family in _COUNT_FAMILIES)
 
 
 def _may_have_unit(bare: Mention, unit: str) -> bool:
@@ -63,9 +69,12 @@ def compare(claim: Mention, claimed: Decimal, true: Decimal, *, converted: bool 
         return "stated"
     if claimed <= 0 or true <= 0:
         return None
-    gap, place = abs(claimed - true), last_place(claimed)
     if claim.figure.loose and claim.figure.high is not None:
         return "rounded" if claimed < true < claim.figure.high else None
+    gap = abs(claimed - true)
+    if gap > true * _BOUND:
+        return None
+    place = last_place(claimed)
     if converted and gap <= place / 2 and gap <= true * _CONVERTED:
         return "rounded"
     hedge: Hedge = "under" if claim.hedge == "within" and claim.dimension == "money" else claim.hedge
@@ -73,7 +82,7 @@ def compare(claim: Mention, claimed: Decimal, true: Decimal, *, converted: bool 
         close = (gap < place and gap <= true * _CLOSE) or (gap <= place / 2 and gap <= true * _ROUNDED)
         return "rounded" if close else None
     on_its_side = (hedge == "over" and true > claimed) or (hedge == "under" and true < claimed)
-    is_near = gap <= true * _ROUNDED if converted else gap < place and gap <= true * _BOUND
+    is_near = gap <= true * _ROUNDED if converted else gap < place
     return "rounded" if on_its_side and is_near else None
 
 

@@ -38,6 +38,7 @@ class Phrases:
 
     def __init__(self, phrases: Iterable[str], misleading: Iterable[str] = ()) -> None:
         self.all = frozenset(phrases)
+        self._endings = tuple(self.all)
         traps = {trap for trap in misleading if any(phrase in trap for phrase in self.all)} - self.all
         longest_first = sorted(self.all | traps, key=lambda phrase: (-len(phrase), phrase))
         self._pattern = re.compile("|".join(map(_whole_word, longest_first)), re.ASCII)
@@ -50,11 +51,15 @@ class Phrases:
 
     def last_end(self, text: str) -> int:
         """Where the last phrase ends, or -1."""
+        if self._pattern.search(text) is None:
+            return -1
         return max((match.end() for match in self.matches(text)), default=-1)
 
     def ends(self, text: str, slack: int = 0) -> bool:
         """Whether a phrase ends the text, but for at most `slack` characters."""
         text = text.rstrip()
+        if not slack and not text.endswith(self._endings):
+            return False
         return self.last_end(text) >= max(len(text) - slack, 0)
 
     def starts(self, text: str) -> bool:

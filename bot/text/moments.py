@@ -33,7 +33,7 @@ _DATE_PATTERNS = tuple(re.compile(pattern, re.ASCII) for pattern in _DATES)
 _MAY_HOLD_DATE = re.compile(rf"[\d〇零一二三四五六七八九十] ?[年月]|\d\d[-/.]\d\d?[-/.]\d|{_MONTH}")
 
 _WEEKDAY = re.compile(
-    rf"""(?<![\d一两二三四五六七八九十个]) (?:周|星期|礼拜) (?P<first>[一二三四五六日天]) (?![次个节天]|[常期])
+    rf"""(?<![\d一两二三四五六七八九十个]) (?:周|星期|礼拜) (?P<first>[一二三四五六日天]) (?![次个节天常期])
          (?:{_TO} (?:周|星期|礼拜)? (?P<last>[一二三四五六日天]))?
     | \b(?P<first_en>{"|".join(_WEEKDAYS)}|Mon|Tue|Wed|Thu|Fri|Sat|Sun(?![ ][a-zA-Z]{{3}}))s?\b
       (?:(?:{_TO}|[ ](?:to|through)[ ]) (?P<last_en>Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?""",

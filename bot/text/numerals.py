@@ -19,7 +19,7 @@ SCALE_WORDS = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10
 
 
 def parse_numeral(text: str) -> Decimal | None:
-    """`1,299`, `23.19万`, `二十三万一千九百` and the spoken `3万2`. None if it is not well formed."""
+    """`1,299`, `12.5万`, `十二万五千` and the spoken `3万2`. None if it is not well formed."""
     if text.startswith(("零百", "零千")):  # 零百加速
         return None
     pieces = _PIECE.findall(text.translate(_TO_ASCII))
@@ -73,7 +73,7 @@ def parse_words(text: str) -> Decimal:
 
 
 def last_place(value: Decimal) -> Decimal:
-    """The place of the last digit that is not zero: 100 for 231900, and 0.1 for 6.1."""
+    """The place of the last digit that is not zero: 100 for 12500, and 0.1 for 4.5."""
     return Decimal(1).scaleb(int(value.normalize().as_tuple().exponent))
 
 

@@ -29,7 +29,9 @@ def stream(cases):
 
 
 def growth(function, piece):
-    return milliseconds(function, piece * 3000) / max(milliseconds(function, piece * 300), 0.05)
+    """Each size is timed on three texts that differ, so that no cache answers."""
+    small, large = (min(milliseconds(function, piece * (size + n)) for n in range(3)) for size in (600, 6000))
+    return large / small
 
 
 def main():
@@ -47,9 +49,7 @@ def main():
         ("check", lambda it: check_answer(it, "K1：售价5元")),
     ):
         ratio, piece = max((growth(function, piece), piece) for piece in AWKWARD)
-        print(
-            f"{label}: 10 times the text takes {ratio:.0f} times as long on {piece!r} (target {TARGET_GROWTH})"
-        )
+        print(f"{label}: 10× the text, {ratio:.0f}× the time on {piece!r} (target {TARGET_GROWTH})")
 
 
 if __name__ == "__main__":

@@ -56,6 +56,12 @@ def test_a_note_supports_nothing():
     assert not check_answer("售价888元。", Evidence(note="没有找到：售价888元")).supported
 
 
+def test_a_figure_that_an_faq_denies_is_not_supported_by_its_question():
+    fields = (("question", "能打8折吗？"), ("answer", "不能。"))
+    faq = Source("faq.csv", "row 2", "能打8折吗？\n不能。", "faq", title="能打8折吗？", fields=fields)
+    assert not check_answer("可以打8折。", faq).supported
+
+
 def test_the_web_cannot_vouch_for_a_product_of_the_sheet():
     web = Source("https://example.org", "", "静音风扇现价99元。", "outside")
     assert check_answer("静音风扇现价99元。", web).supported
@@ -100,6 +106,7 @@ def test_the_customers_delay_does_not_become_the_deadline():
         ("能便宜吗", ["2599 - 100 = 2499"], "2499元。", False),
         ("K1 Pro 1999元，买3台多少钱", ["1999 * 3 = 5997"], "5997元。", False),
         ("每月多少", ["2599 - 200 = 2399", "2399 / 12 = 199.9167"], "每月199.92元。", True),
+        ("每月多少", ["2399 / 12 = 199.9167", "2599 - 200 = 2399"], "每月199.92元。", True),
         ("每月多少", ["2599 - 300 = 2299", "2299 / 12 = 191.5833"], "每月191.58元。", False),
         ("买10台", ["2599 * 10 / 10000 = 2.599"], "2.599万元。", True),
         ("买10台", ["2599 * 10 / 10000 = 2.599"], "2.599元。", False),

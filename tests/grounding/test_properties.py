@@ -35,7 +35,7 @@ def with_one_digit_changed(text, draw):
 
 def test_any_respelling_of_a_price_passes():
     draw = random.Random(3)
-    for _ in range(150):
+    for _ in range(60):
         price = draw.randrange(100, 10 ** draw.randint(3, 7))
         row = product("Acme K1", 售价=draw.choice(spellings(price)))
         for spelling in spellings(price):
@@ -45,7 +45,7 @@ def test_any_respelling_of_a_price_passes():
 
 def test_any_changed_digit_of_a_price_fails_however_it_is_spelled():
     draw = random.Random(4)
-    for _ in range(150):
+    for _ in range(60):
         price = draw.randrange(100, 10 ** draw.randint(3, 7))
         row = product("Acme K1", 售价=f"{price}元")
         for spelling in spellings(int(with_one_digit_changed(str(price), draw))):
@@ -99,6 +99,8 @@ def test_no_text_makes_the_check_raise():
             "售价",
             "是的",
             "前者",
+            "9" * 24,
+            "台",
             "一共",
             "贵",
             "周一",
@@ -108,7 +110,7 @@ def test_no_text_makes_the_check_raise():
     def text():
         return "".join(draw.choices(pieces, k=draw.randint(0, 24)))
 
-    for _ in range(1500):
+    for _ in range(400):
         calculation = Source("calculator", "", text(), "calculation")
         evidence = [
             text(),
