@@ -78,6 +78,8 @@ def _needs_explaining(question: Question, index: int) -> bool:
         # 加床 and "extra storage" are things of their own, where there is nothing to add or compare.
         following = question.tokens[index + 1 : index + 2]
         nouns = (it for it in following if it.value or (it.attribute and not it.attribute.asks))
+        if question.says(Role.TOTAL):
+            return False
         return len(question.named) < 2 and not question.says(Role.THAN, Role.THEM) and any(nouns)
     return token.plays(Role.UNKNOWN, *_POLICY)
 
@@ -106,7 +108,9 @@ def _is_bare_noun(question: Question, index: int) -> bool:
 def _weight_for_product(question: Question, index: int) -> Weight:
     tokens = question.tokens
     subjects = question.where(Role.NAME) or question.where(Role.IT, Role.THEM)
-    targets = [item.first for item in question.asked] or question.where(*_OTHER_TARGETS)
+    targets = [item.first for item in question.asked] or [
+        i for i in question.where(*_OTHER_TARGETS) if not is_just_one(tokens[i])
+    ]
     if _is_background(question, index) and targets:
         if not _is_bare_noun(question, index) or index > max(targets):
             return Weight.BACKGROUND
@@ -161,7 +165,11 @@ def _weight_for_search(question: Question, index: int) -> Weight:
     following = beside(tokens, index, 1)
     if following and following.figure and following.figure.unit and not tokens[index].figure:
         # 卧室18平 says what the figure measures; but a brand may stand there too.
-        return Weight.DOUBT if scoped or question.says(Role.WHICH, Role.RECOMMEND) else Weight.DECISIVE
+        return (
+            Weight.DOUBT
+            if scoped or question.says(Role.WHICH, Role.RECOMMEND, Role.BUDGET)
+            else Weight.DECISIVE
+        )
     clause = _clause(question, index)
     if not is_question(clause) and not any_plays(clause, Role.NAME) and scoped:
         return Weight.BACKGROUND

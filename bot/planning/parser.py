@@ -123,7 +123,10 @@ def _goes_on_with_the_documents(question: Question) -> bool:
     bare = not question.says(
         Role.UNKNOWN, Role.VALUE, Role.FIGURE, Role.THING, Role.WHICH, Role.MOST, Role.THEM
     )
-    general = all(item.attribute.vague or item.attribute.concept == PRICE for item in question.asked)
+    general = all(
+        item.attribute.vague or (item.attribute.asks and item.attribute.concept == PRICE)
+        for item in question.asked
+    )
     return (
         bool(question.focus.topic)
         and bare
@@ -156,7 +159,9 @@ def _which_product(question: Question) -> Request:
         return replace(_to_documents(question), must_mention=to_be_mentioned(question, leftovers))
     if question.says(Role.EACH, Role.LISTING, Role.FIGURE):
         return _unless_nothing_asked(question, about_many(question))
-    if leftovers or any(_may_be_general(question, item) for item in question.asked):
+    if not question.says(Role.IT) and (
+        leftovers or any(_may_be_general(question, item) for item in question.asked)
+    ):
         return Documents(question.text, otherwise=Choose())
     return Choose()
 
@@ -180,6 +185,13 @@ def _to_documents(question: Question) -> Documents:
         return request
     if words and question.says(Role.AGAIN):
         return replace(request, otherwise=Documents(f"{words[0]} {last}", must_mention=tuple(words)))
-    if not words and question.says(Role.WHAT):
-        return Documents(f"{focus.topic} {question.text}".strip(), question.in_focus)
-    return request
+    with_topic = Documents(
+        f"{focus.topic} {question.text}".strip(), question.in_focus, must_mention=tuple(words)
+    )
+    if not focus.topic or not question.says(Role.WHAT):
+        return request
+    return (
+        replace(request, otherwise=with_topic)
+        if words or any(not it.attribute.vague for it in question.asked if not it.columns)
+        else with_topic
+    )

@@ -8,11 +8,13 @@ from bot.planning.question import Question
 from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Rows
 from bot.planning.sums import read_sum
 from bot.products.asked import Asked
+from bot.products.atoms import key_of
 from bot.products.attributes import TELLING_CONCEPTS
 from bot.products.concepts import PRICE, concepts
 from bot.products.criteria import BOUNDS, Order, column_of, is_just_one, read_order
-from bot.products.lexicon import Role
+from bot.products.lexicon import Role, listed
 from bot.products.table import amounts, sort_keys, spans
+from bot.products.tokens import Token, playing
 from bot.text.figures import canonical_unit, dimension
 
 _MOST_COLUMNS_FOR_A_WORD = 3
@@ -26,6 +28,9 @@ def about_products(question: Question, rows: Rows) -> list[Request]:
             *leftovers,
             *(Leftover(it.first, it.text, Weight.DECISIVE) for it in lacking if it.first not in reading.used),
         ]
+        # With a rate or a term in it, a question is plainly a sum: a stray verb changes nothing.
+        plainly = reading.request.rule or reading.request.periods or reading.request.deposit
+        doubted = [it for it in doubted if not (plainly and len(it.text) == 1)]
         return [_guarded(question, rows, reading.request, doubted)]
     columns, lacking = _columns(question, rows)
     claim, figure_columns, figures = _figures(question, rows)
@@ -52,15 +57,30 @@ def about_products(question: Question, rows: Rows) -> list[Request]:
 def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[Leftover]) -> Request:
     """The sheet's answer, unless the words that it leaves unexplained say otherwise."""
     weight = heaviest(leftovers)
-    words = [leftover.text for leftover in leftovers if leftover.weight == weight]
     if weight == Weight.DECISIVE:
         return _documents(question, rows, Decline(rows=rows), *to_be_mentioned(question, leftovers))
     if weight == Weight.DOUBT:
-        return _documents(question, rows, request, *words)
-    weak = [token.text for token in question.tokens if token.mention and not token.mention.whole]
-    if weak and question.sheet.in_documents(weak[0]):
-        return _documents(question, rows, request, weak[0])
+        return _documents(question, rows, request, *(it.text for it in leftovers if it.weight == weight))
+    if request == Facts(rows) and len(rows) == 1 and _asks_more_than_what_it_is(question):
+        return _documents(question, rows, Decline(rows=rows))
+    if weak := [token.text for token in question.tokens if _may_mean_something_else(question, token)]:
+        return _documents(question, rows, request, *weak)
     return request
+
+
+def _asks_more_than_what_it_is(question: Question) -> bool:
+    asking = playing(question.tokens, Role.WHAT)
+    return any(
+        key_of(token.words) not in listed("answers", "identity") for token in asking
+    ) and not question.says(Role.OVERVIEW, Role.HAVE)
+
+
+def _may_mean_something_else(question: Question, token: Token) -> bool:
+    """A word from the middle of a name, which the documents use too: the "breakfast" of a room's name."""
+    if token.mention is None or token.mention.whole:
+        return False
+    name = question.sheet.names.names[min(token.mention.rows)]
+    return name[0] != token.words[0] and question.sheet.in_documents(token.text)
 
 
 def _documents(question: Question, rows: Rows, otherwise: Request, *words: str) -> Documents:

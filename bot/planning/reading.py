@@ -82,7 +82,7 @@ def _moved(products: Products, question: Question, request: Request, shown: str)
         case Facts(rows=rows, columns=columns):
             return replace(talking_about(products, focus, rows), columns=columns, about="facts")
         case Sum(items=items):
-            rows = tuple(item.row for item in items)
+            rows = tuple(dict.fromkeys(item.row for item in items))
             return replace(talking_about(products, focus, rows), columns=(items[0].column,), about="facts")
         case Listing(query=query):
             found = products.table.select(query).rows

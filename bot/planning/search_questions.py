@@ -27,7 +27,13 @@ def is_search(question: Question) -> bool:
     wanted = question.says(Role.HAVE, Role.LISTING) and question.says(Role.THING, Role.OF, Role.MORE)
     money = any(token.figure and dimension(token.figure.unit) == "money" for token in question.tokens)
     spending = money and question.says(Role.WHAT, Role.LISTING, Role.HAVE) and not question.says(Role.CONFIRM)
-    return graded or wanted or spending or (question.says(*BOUNDS) and question.says(Role.FIGURE))
+    choosing = question.says(Role.LISTING, Role.BUY, Role.THING) and question.says(Role.WHAT, Role.LISTING)
+    fitting = (
+        choosing
+        and question.says(Role.FIGURE)
+        and not (question.asked or question.says(Role.AMOUNT, Role.TOTAL))
+    )
+    return graded or wanted or spending or fitting or (question.says(*BOUNDS) and question.says(Role.FIGURE))
 
 
 def about_many(question: Question) -> Request:

@@ -30,13 +30,15 @@ def split(tokens: Sequence[Token]) -> list[Tokens]:
 
 
 def is_question(clause: Sequence[Token]) -> bool:
-    if any_plays(clause, *_ASKING) or any(map(_names_an_attribute, clause)):
+    return _asks_outright(clause) or any(map(_names_an_attribute, clause))
+
+
+def _asks_outright(clause: Sequence[Token]) -> bool:
+    if any_plays(clause, *_ASKING) or clause[-1].plays(Role.WHETHER, Role.CONFIRM):
         return True
-    if (_opens_a_question(clause[0]) or clause[0].plays(Role.HAVE)) and len(clause) > 1:
+    if len(clause) > 1 and (_opens_a_question(clause[0]) or clause[0].plays(Role.HAVE)):
         return True
-    particles = playing(clause, Role.WHETHER, Role.CONFIRM, Role.HAVE)
-    closing = clause[-1].plays(Role.WHETHER, Role.CONFIRM)
-    return closing or any(len(token.words) > 1 for token in particles)
+    return any(len(token.words) > 1 for token in playing(clause, Role.WHETHER, Role.CONFIRM, Role.HAVE))
 
 
 def _names_an_attribute(token: Token) -> bool:
@@ -76,7 +78,9 @@ def _are_separate(first: Tokens, second: Tokens) -> bool:
             return _has_content(first)
         short = max(_length(first), _length(second)) <= _LONGEST_SEPARATE
         dependent = second[0].plays(Role.IT, Role.THEM) or _content(second) <= _content(first)
-        return short and not dependent and _has_content(first)
+        # What comes before "so what do I do" is the story, whatever words it has.
+        story = any_plays(second, Role.WHY) or not _asks_outright(first)
+        return short and not dependent and not story and _has_content(first)
     if _is_for_documents(first):
         asks = any_plays(second, Role.ATTRIBUTE, Role.WHICH)
         return asks and (named_second or (named_first and not any_plays(first, Role.UNKNOWN)))

@@ -33,7 +33,8 @@ class SumReading:
 
 
 def read_sum(question: Question, rows: Rows) -> SumReading | None:
-    if not rows or not question.sheet.attributes.prices or _asks_for_something_else(question):
+    fees = _fees(question, rows)
+    if not rows or not question.sheet.attributes.prices or _asks_for_something_else(question, fees):
         return None
     terms = _terms(question)
     column = _price_column(question, rows)
@@ -51,11 +52,15 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
         it.attribute.concept == PRICE for it in question.asked
     )
     by_rule = _left_to_the_documents(question, terms)
-    if not (terms or by_rule or ((several or added) and (wants_price or not question.says(Role.WHETHER)))):
+    if not (
+        terms or by_rule or fees or ((several or added) and (wants_price or not question.says(Role.WHETHER)))
+    ):
         return None
     if len(rows) > 1 and question.says(Role.DIFFERENCE, Role.THAN, Role.COMPARE, Role.WHICH):
         return None
-    items = tuple(Item(row, column, _factors(question, row, rows, quantities)) for row in rows)
+    items = tuple(
+        Item(row, name, _factors(question, row, rows, quantities)) for row in rows for name in (column, *fees)
+    )
     figures = {name: _figure(question, index) for name, index in terms.items()}
     request = Sum(
         items,
@@ -90,9 +95,17 @@ def _figure(question: Question, index: int) -> Figure:
     return figure
 
 
-def _asks_for_something_else(question: Question) -> bool:
-    prices = question.sheet.attributes.prices
-    others = (item for item in question.asked if item.columns and item.columns[0] not in prices)
+def _fees(question: Question, rows: Rows) -> list[str]:
+    """Other columns of money that are to be added to the price."""
+    attributes = question.sheet.attributes
+    columns = (item.columns[0] for item in question.asked if item.columns and len(rows) == 1)
+    money = (name for name in columns if dimension(attributes.columns[name].unit) == "money")
+    return [name for name in money if name not in attributes.prices and question.says(Role.TOTAL, Role.PLUS)]
+
+
+def _asks_for_something_else(question: Question, fees: list[str]) -> bool:
+    money = (*question.sheet.attributes.prices, *fees)
+    others = (item for item in question.asked if item.columns and item.columns[0] not in money)
     return any(item.attribute.concept != STOCK and not item.attribute.vague for item in others)
 
 

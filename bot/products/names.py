@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from bot.knowledge.catalog import Catalog
 from bot.products.atoms import fold_all, is_code_part, is_han, key_of, run_together, words_of
+from bot.products.lexicon import Role, roles
 from bot.products.tokens import Mention
 
 Words = tuple[str, ...]
@@ -101,7 +102,7 @@ class NameIndex:
         if any(word[0].isdigit() for word in words):
             return True
         names = (self.names[row] for row in islice(rows, _SAMPLE))
-        return any(words[-1] in (_head(name), *name[-1:]) for name in names)
+        return any(words[-1] in _last_words(name) for name in names)
 
     def _add(self, row: int, words: Words) -> None:
         if not words:
@@ -142,6 +143,12 @@ def _head(words: Words) -> str:
         if not is_code_part(words[index]) and not measured:
             return words[index]
     return words[-1] if words else ""
+
+
+def _last_words(name: Words) -> Words:
+    """The words that a name can end on when it is said short, without its size or its "class" or "plan"."""
+    general = len(name) > 1 and Role.THING in roles().get(name[-1], ())
+    return (_head(name), *name[-2 if general else -1 :])
 
 
 def _starts_a_code(words: Words, letter: str) -> bool:

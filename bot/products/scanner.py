@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 
 from bot.knowledge.profile import Profile
 from bot.products.atoms import Atom, Text, extend, is_han, key, key_of, run_together
@@ -124,7 +125,7 @@ class Scanner:
         if figure and not general - _IDLE:
             return _Sense(frozenset({Role.FIGURE}), figure=figure)
         sense = self._known(spelling, general, mention)
-        if sense and (sense.firm or spelling not in self._synonyms):
+        if sense and ((sense.firm and sense.roles != _IDLE) or spelling not in self._synonyms):
             return sense
         return self._by_synonym(spelling) or sense
 
@@ -167,6 +168,9 @@ class Scanner:
             sense = (
                 _Sense(frozenset({Role.NAME}), mention) if mention else self._known(other, _NO_ROLES, None)
             )
+            if sense and mention and not mention.whole:
+                # "Kids" for "junior" is only a part of a name where the rest of the name is beside it.
+                return _Sense(roles().get(spelling, _UNKNOWN.roles), mention)
             if sense and sense.firm:
                 return sense
         return None
@@ -234,9 +238,12 @@ def _tokens(text: Text, best: list[tuple[int, int, _Sense]]) -> list[Token]:
         end = start
     tokens: list[Token] = []
     clause = 0
+    padded = any(
+        atom.spaced and is_han(atom.text) and not is_han(last.text) for last, atom in pairwise(text.atoms)
+    )
     for start, end, sense in reversed(spans):
         atoms = text.atoms[start:end]
-        clause += start > 0 and _starts_clause(text.atoms[start - 1], atoms[0])
+        clause += bool(tokens) and _starts_clause(tokens[-1], atoms[0], padded)
         token = Token(
             text.shown[atoms[0].start : atoms[-1].end],
             tuple(atom.text for atom in atoms),
@@ -253,9 +260,11 @@ def _tokens(text: Text, best: list[tuple[int, int, _Sense]]) -> list[Token]:
     return join_unknown(_without_stray_characters(tokens), text)
 
 
-def _starts_clause(previous: Atom, atom: Atom) -> bool:
-    """In Chinese, a space does the work of a comma."""
-    return atom.pause or (atom.spaced and is_han(previous.text))
+def _starts_clause(previous: Token, atom: Atom, padded: bool) -> bool:
+    """In Chinese a space does the work of a comma, unless the writer pads every Latin word with spaces."""
+    if atom.pause or not atom.spaced or not is_han(previous.words[-1]):
+        return atom.pause
+    return not previous.plays(Role.THAN, Role.ALSO, Role.PLUS) and (is_han(atom.text) or not padded)
 
 
 def _without_stray_characters(tokens: list[Token]) -> list[Token]:

@@ -88,6 +88,10 @@ class ValueIndex:
                     self._values[phrase_key(form.format(shade))] = Value(column, shade)
 
 
+def is_a_list(cell: Cell) -> bool:
+    return _SEPARATOR.search(fold(cell.text)) is not None
+
+
 def affirms(cell: Cell | None) -> bool:
     """The cell says that the product has it, or is in stock."""
     if cell is None:

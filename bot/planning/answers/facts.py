@@ -11,6 +11,7 @@ from bot.products.calculator import plain, result_of
 from bot.products.criteria import Order
 from bot.products.table import Span, common_unit, sort_keys, spans
 from bot.products.tools import MOST_ROWS
+from bot.products.values import is_a_list
 from bot.text.figures import dimension
 
 _MOST_IN_AN_OVERVIEW = 8
@@ -43,7 +44,7 @@ def _statements(desk: Desk, products: Sequence[Product], request: Facts) -> str:
         ]
         if empty := [cells.label(desk, column) for column in request.columns if column not in product.cells]:
             clauses.append(desk.say("facts.empty", name=product.name, column=desk.join("items", empty)))
-        elif request.absent:
+        elif request.absent and any(is_a_list(cell) for cell in filled):
             clauses.append(desk.say("facts.absent", wanted=desk.join("items", request.absent)))
         sentences.append(desk.sentence(desk.join("clauses", clauses), product.name))
     return desk.join("sentences", sentences)

@@ -77,7 +77,9 @@ def _worked_out(desk: Desk, request: Sum) -> Said | None:
     products = [desk.products.sheet.products[row] for row in rows]
     prices = [product.cells.get(item.column) for product, item in zip(products, request.items, strict=True)]
     known = [cell for cell in prices if cell is not None and cell.low is not None]
-    plain_facts = Facts(rows, (request.items[0].column,))
+    plain_facts = Facts(
+        tuple(dict.fromkeys(rows)), tuple(dict.fromkeys(item.column for item in request.items))
+    )
     if len(known) < len(prices) or len({cell.unit for cell in known}) > 1:
         return answer_facts(desk, plain_facts)
     quoted = answer_facts(desk, plain_facts)
