@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bot.passages.spelling import spell
+from bot.passages.spelling import BREAK, spell
 from bot.passages.thesaurus import asking_words, asking_words_as_written
 from bot.text.figures import Figure, canonical_unit, dimension, find_figures
 
@@ -18,6 +18,8 @@ class Kind:
     """Text without one cannot be the answer. Some kinds are too hard to spot for that."""
     concept: str = ""
     """What a sentence with such a figure is about, even if it does not say so."""
+    name_tags: tuple[str, ...] = ()
+    """Jieba's tags for the proper names that give such an answer."""
 
 
 # The first that a question asks for counts, so the particular come before the general.
@@ -25,14 +27,15 @@ KINDS = (
     Kind("phone", ("phone",), required=True, concept="phone"),
     Kind("link", ("link", "email"), required=True),
     Kind("clock", ("time",), required=True, concept="hours"),
+    Kind("interval", ("duration",), required=True),
     Kind("duration", ("duration", "age", "date"), required=True),
     Kind("ratio", ("ratio", "discount"), required=True),
     Kind("money", ("money", "ratio", "discount"), required=True, concept="price"),
     Kind("length", ("length", "duration"), required=True),
     Kind("weight", ("weight",), required=True),
     Kind("date", ("date", "time", "weekday", "duration")),
-    Kind("place", ("street",), concept="address"),
-    Kind("name", required=True),
+    Kind("place", ("street",), concept="address", name_tags=("ns", "nt")),
+    Kind("name", required=True, name_tags=("nr", "nz", "nt", "ns")),
     Kind("count", ("count", "bare", "points", "data"), required=True),
     Kind("number", ("quantity", "ordinal", "date")),
 )
@@ -40,7 +43,7 @@ _STREET = re.compile(
     r"[路街道巷弄][东南西北中]?段?\s?\d+\s?号|\d+ (?:[A-Z]\w+ ){1,3}(?:St|Rd|Road|Ave|Lane|Way|Drive)"
 )
 _WRITTEN_AS_NAME = re.compile(r"[·《“「]|.[A-Z][a-z]|^[A-Z][a-z]+ (?:is|was|founded|runs)\b")
-_NAME_TAGS = ("nr", "nz", "nt", "ns")
+_STAND_IN = 0.7
 _SERVICE_NUMBER = re.compile(r"(?<![\d.])(?:9[56]\d{3,4}|1[02]\d{3})(?![\d.])")
 
 
@@ -50,9 +53,13 @@ def expected_kind(question: str) -> Kind | None:
         if any(how_many + _spelt(unit) in question for how_many in asking_words("how_many")):
             return Kind("measure", (dimension(canonical_unit(unit) or ""),), required=True)
     for kind in KINDS:
-        if any(phrase in question for phrase in asking_words("kinds", kind.name, "asked")):
+        if any(_holds(question, phrase) for phrase in asking_words("kinds", kind.name, "asked")):
             return kind
     return None
+
+
+def _holds(question: str, phrase: str) -> bool:
+    return all(part in question for part in phrase.split(BREAK))
 
 
 def has_figure(kind: Kind, text: str) -> bool:
@@ -60,10 +67,11 @@ def has_figure(kind: Kind, text: str) -> bool:
 
 
 def gives(kind: Kind, text: str, spelt: str) -> float:
-    """1 for a figure of the kind, less for a word such as "free" that stands in for one, else 0."""
-    if _has_name(text, spelt) if kind.name == "name" else has_figure(kind, text):
+    """1 for a figure of the kind, less for a name or a word such as "free" that stands in for one, else 0."""
+    if has_figure(kind, text):
         return 1.0
-    return 0.7 if any(word in spelt for word in asking_words("kinds", kind.name, "shown")) else 0.0
+    is_shown = any(word in spelt for word in asking_words("kinds", kind.name, "shown"))
+    return _STAND_IN if is_shown or _has_name(kind, text, spelt) else 0.0
 
 
 @lru_cache(maxsize=4096)
@@ -76,11 +84,13 @@ def _figure_kinds(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def _has_name(text: str, spelt: str) -> bool:
+def _has_name(kind: Kind, text: str, spelt: str) -> bool:
     import rjieba
 
+    if not kind.name_tags:
+        return False
     return bool(_WRITTEN_AS_NAME.search(text)) or any(
-        tag.startswith(_NAME_TAGS) for _, tag in rjieba.tag(spelt)
+        tag.startswith(kind.name_tags) for _, tag in rjieba.tag(spelt)
     )
 
 

@@ -100,7 +100,10 @@ def parse_question(text: str, vocabulary: Vocabulary, about: Sequence[str] = ())
                 _term(word, HINT if is_product else role.less_needed(_STORY if is_story else 1), vocabulary)
             )
     terms = _with_implied_topic(list(_distinct(terms, vocabulary)), kind, vocabulary)
-    return Question(spelt, tuple(terms), kind, _products(names, vocabulary))
+    short_names = [
+        term.word for term in terms if len(term.word) > 1 and any(term.word in name for name in names)
+    ]
+    return Question(spelt, tuple(terms), kind, _products(names + short_names, vocabulary))
 
 
 def _without(names: list[str], clause: str) -> str:
@@ -152,7 +155,16 @@ def _with_implied_topic(terms: list[Term], kind: Kind | None, vocabulary: Vocabu
 
 
 def _products(names: list[str], vocabulary: Vocabulary) -> Term | None:
-    forms = {form: close for name in names for form, close in reversed(vocabulary.forms(name))}
+    forms = {
+        form: close
+        for name in names
+        for form, close in reversed(vocabulary.forms(name))
+        if close >= _SCATTERED
+    }
+    for name in names:
+        # Documents drop the last character of a category, as 乌龙茶 becomes 乌龙.
+        if " " not in name and len(name) > 2:
+            forms.setdefault(name[:-1], _SCATTERED)
     return Term("", 0.7, 0, tuple(forms.items())) if names else None
 
 

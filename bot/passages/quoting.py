@@ -13,7 +13,7 @@ from bot.text.normalise import has_han, shorten
 SHORT_ANSWER = 200
 """In Han characters. English needs about twice as many letters for the same content."""
 _LONGEST_LIST = 500
-_RIVAL = 0.7
+_RIVAL, _PLAINLY = 0.7, 0.85
 _CLAUSE = re.compile(r".+?(?:[，；]|[,;]\s|$)", re.DOTALL)
 _FIRST_PHRASE = re.compile(r"[，。！,.!]")
 _LISTED = ("item", "step", "row")
@@ -189,9 +189,8 @@ def _needs_heading(question: Question, passage: Passage, text: str) -> bool:
     if any(word in passage.spelt_heading for word in asking_words("negations")):
         return True
     spelt = spell(text)
-    return any(
-        term.strength(passage.spelt_heading) >= MENTIONED > term.strength(spelt) for term in question.terms
-    )
+    in_heading = [(term.strength(passage.spelt_heading), term.strength(spelt)) for term in question.terms]
+    return any(there >= MENTIONED and here < min(there, _PLAINLY) for there, here in in_heading)
 
 
 def _with_heading(passage: Passage, text: str) -> str:

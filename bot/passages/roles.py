@@ -33,8 +33,10 @@ SUBJECT = Role(1.0, 1.6, is_topic=True)
 """A topic, a noun, a name or a code."""
 HAPPENING = Role(1.3, 0.55, is_topic=True)
 """A listed verb in mid-question: what the customer did or suffered, which documents put in other terms."""
-ACTION = Role(0.7, 0.6, is_topic=True)
+ACTION = Role(0.7, 0.75, is_topic=True)
 PLACE = Role(1.0, 1.6)
+DESTINATION = Role(1.0, 0.1)
+"""A place in a question about delivery, where the usual terms hold unless it has its own."""
 CIRCUMSTANCE = Role(0.55, 0.3)
 DETAIL = Role(0.45, 0.45)
 HINT = Role(0.5, 0.0)
@@ -46,8 +48,11 @@ def roles(clause: str, words: Sequence[str], kind: Kind | None, vocabulary: Voca
     plain = [_role(word, word == words[-1], kind, vocabulary) for word in words]
     weighty = [place for place, role in enumerate(plain) if role in (SUBJECT, HAPPENING)]
     point = weighty[-1] if weighty and _is_particular(words[weighty[-1]], vocabulary) else 0
+    is_shipping = any("delivery" in vocabulary.sections(word) for word in words)
     for place, (word, role) in enumerate(zip(words, plain, strict=True)):
-        if vocabulary.is_everywhere(word):
+        if is_shipping and vocabulary.is_domestic_place(word):
+            yield DESTINATION
+        elif vocabulary.is_everywhere(word):
             yield replace(role, need=min(role.need, CIRCUMSTANCE.need))
         elif place < point and not _narrows(word, words[place + 1], clause, vocabulary):
             # The point comes last. If the folder covers "broken", it need not mention the vase.
@@ -67,11 +72,7 @@ def _narrows(word: str, following: str, clause: str, vocabulary: Vocabulary) -> 
     if not has_han(word):
         return not vocabulary.has_meaning(word) or word + following in clause
     is_name = not vocabulary.has_meaning(word) and part_of_speech(word).startswith(_NAMES)
-    return (
-        is_name
-        or "places" in vocabulary.sections(word)
-        or (word + following in clause and part_of_speech(following).startswith(_NOUNS))
-    )
+    return is_name or (word + following in clause and part_of_speech(following).startswith(_NOUNS))
 
 
 def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -> Role:
@@ -86,7 +87,7 @@ def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -
         return PLACE
     if "circumstances" in sections:
         return CIRCUMSTANCE
-    if len(word) == 1 or word in asking_words("everyday"):
+    if (len(word) == 1 and not is_last) or word in asking_words("everyday"):
         return ACTION
     is_verb = has_han(word) and not part_of_speech(word).startswith(_NOUNS)
     return HAPPENING if is_verb and not is_last and sections else SUBJECT

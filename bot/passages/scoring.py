@@ -12,7 +12,7 @@ from bot.passages.spelling import BREAK
 from bot.passages.statements import Passage, Statement, read_passage
 
 # A term counts in full in the statement itself, and for less the further away it stands.
-_IN_HEADING, _IN_LEAD, _IN_ANSWER, _IN_TITLE, _ON_LINE, _IN_PASSAGE = 0.9, 0.9, 0.85, 0.55, 0.55, 0.4
+_IN_HEADING, _IN_LEAD, _IN_ANSWER, _IN_TITLE, _ON_LINE, _IN_PASSAGE = 0.9, 0.9, 0.85, 0.55, 0.45, 0.35
 _SHOWN_BY_FIGURE = 0.8
 MENTIONED = 0.5
 """A term weaker than this is absent."""
@@ -22,12 +22,12 @@ _RELEVANT_WITH_TOPIC, _RELEVANT_WITHOUT = 0.1, 0.35
 _DOUBT = 0.12
 _DIGIT_BONUS = 0.1
 _IMPRECISE = 0.6
-_UNANCHORED = 0.78
+_AS_SUCH, _WEIGHTY, _UNANCHORED = 0.7, 0.6, 0.78
 _PASSAGES_READ, _SHORTLIST = 6, 8
 _TWICE, _LATENESS = 0.1, 0.002
 _DIGIT = re.compile(r"\d")
 _KIND_BONUS, _PHRASING_BONUS, _SEARCH_BONUS = 0.6, 0.8, 0.3
-_WITHOUT_REQUIRED_KIND, _WITHOUT_LIKELY_KIND = 0.45, 0.92
+_WITHOUT_REQUIRED_KIND, _DOUBT_WITHOUT_KIND = 0.6, 0.85
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def support(question: Question, match: Match) -> float:
     return match.trust * coverage(question.terms, match.strengths)
 
 
-def coverage(terms: Sequence[Term], strengths: Sequence[float]) -> float:
+def coverage(terms: Sequence[Term], strengths: Sequence[float], doubt: float = _DOUBT) -> float:
     """What was found, against what was wanted and not found."""
     found = missing = 0.0
     for term, strength in zip(terms, strengths, strict=True):
@@ -78,15 +78,16 @@ def coverage(terms: Sequence[Term], strengths: Sequence[float]) -> float:
         missing += (
             term.weight * (1 - strength) * (term.need if strength < MENTIONED else min(term.need, _IMPRECISE))
         )
-    return found / (found + missing + _DOUBT)
+    return found / (found + missing + doubt)
 
 
 def confidence(question: Question, match: Match) -> float:
     """Support, less the doubt that the text is about the right subject but lacks the fact."""
-    score = support(question, match) * (1 if _is_anchored(question, match) else _UNANCHORED)
+    trust = match.trust * _anchoring(question, match)
     if question.kind is None or match.kind:
-        return score
-    return score * (_WITHOUT_REQUIRED_KIND if question.kind.required else _WITHOUT_LIKELY_KIND)
+        return trust * coverage(question.terms, match.strengths)
+    trust *= _WITHOUT_REQUIRED_KIND if question.kind.required else 1
+    return trust * coverage(question.terms, match.strengths, _DOUBT + _DOUBT_WITHOUT_KIND)
 
 
 def is_relevant(question: Question, match: Match) -> bool:
@@ -102,11 +103,18 @@ def lacks_key_word(question: Question, match: Match) -> bool:
     return any(term.need >= SUBJECT.need and strength < _TOUCHED_ON for term, strength in pairs)
 
 
-def _is_anchored(question: Question, match: Match) -> bool:
-    """Something that matters was found as such, and not only by way of a related idea."""
-    weightiest = max((term.weight for term in question.terms if term.need), default=0)
-    pairs = zip(question.terms, match.strengths, strict=True)
-    return any(term.need and term.weight >= 0.6 * weightiest and strength >= 0.7 for term, strength in pairs)
+def _anchoring(question: Question, match: Match) -> float:
+    """1 if something that matters was found as such, and not only by way of a related idea."""
+    found = list(zip(question.terms, match.strengths, strict=True))
+    if not any(term.is_topic for term in question.terms):
+        # General words are found anywhere, so only a heading can show that a text is about them.
+        return 1 if max(match.around, default=0) >= _AS_SUCH else _UNANCHORED**2
+    least = _WEIGHTY * max(term.weight for term in question.terms if term.need)
+    return (
+        1
+        if any(term.need and term.weight >= least and own >= _AS_SUCH for term, own in found)
+        else _UNANCHORED
+    )
 
 
 def _by_rank(match: Match) -> float:

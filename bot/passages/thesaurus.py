@@ -36,7 +36,19 @@ def general_thesaurus() -> Thesaurus:
             for concept, listed in groups.items():
                 words[concept] += _spell_all(listed, language)
                 sections[concept] = section
-    return build_thesaurus(words, _neighbours(), sections)
+    links = _neighbours()
+    for section, concept, names in _members():
+        words[names[0]] = [spell(name.replace("_", " ")) for name in names]
+        sections[names[0]] = section
+        for other in (concept, *word_lists("relations", "en")["covered_by"].get(concept, "").split()):
+            links[names[0]][other], links[other][names[0]] = _CLOSENESS["covered_by"]
+    return build_thesaurus(words, dict(links), sections)
+
+
+def _members() -> Iterator[tuple[str, str, list[str]]]:
+    for section, classes in word_lists("members", "zh").items():
+        for concept, members in classes.items():
+            yield from ((section, concept, member.split("/")) for member in members.split())
 
 
 def build_thesaurus(
@@ -61,7 +73,9 @@ def attribute_concepts() -> frozenset[str]:
 def category_concepts() -> frozenset[str]:
     """Those that are one kind among others, for which rules tend to differ: dogs and cats, wool and silk."""
     relations = word_lists("relations", "en")
-    return frozenset([*relations["covered_by"], *relations["kind_of"]])
+    return frozenset(
+        [*relations["covered_by"], *relations["kind_of"], *(names[0] for _, _, names in _members())]
+    )
 
 
 @cache
@@ -97,4 +111,4 @@ def _neighbours() -> dict[str, dict[str, float]]:
             for other in others.split():
                 links[concept][other] = there
                 links[other][concept] = back
-    return dict(links)
+    return links

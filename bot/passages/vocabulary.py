@@ -11,7 +11,7 @@ from bot.passages.thesaurus import Thesaurus, asking_words, build_thesaurus, gen
 if TYPE_CHECKING:
     from bot.knowledge import Knowledge
 
-_SYNONYM = 0.9
+_SYNONYM, _ONE_CHARACTER = 0.9, 0.8
 # A small folder cannot tell a rare word from a common one, so it is counted as if it were larger.
 _IMAGINED_PASSAGES = 30
 _LEAST_RARITY = 0.15
@@ -47,6 +47,12 @@ class Vocabulary:
         """Whether the folder has the word or a synonym of it."""
         return self._spread(word) > 0
 
+    def is_domestic_place(self, word: str) -> bool:
+        links = general_thesaurus().neighbours
+        return "places" in self.sections(word) and any(
+            "nationwide" in links.get(it, ()) for it in self.concepts(word)
+        )
+
     def is_everywhere(self, word: str) -> bool:
         """What a folder speaks of throughout goes without saying in any one passage."""
         return self._spread(word) >= max(3, _EVERYWHERE * self._knowledge.passage_count)
@@ -76,7 +82,9 @@ class Vocabulary:
         return kept
 
     def _spread(self, word: str) -> int:
-        return max((self.frequency(form) for form, close in self.forms(word) if close >= _SYNONYM), default=0)
+        return max(
+            (self.frequency(form) for form, close in self.forms(word) if close >= _ONE_CHARACTER), default=0
+        )
 
     def _frequency(self, word: str) -> int:
         """How many passages have the word, at most."""
@@ -121,4 +129,5 @@ def _alternatives(word: str) -> Iterator[tuple[str, float]]:
     thesaurus = general_thesaurus()
     for concept in thesaurus.concepts.get(word, ()):
         for other, closeness in {concept: _SYNONYM, **thesaurus.neighbours.get(concept, {})}.items():
-            yield from ((form, closeness) for form in thesaurus.words[other])
+            for form in thesaurus.words[other]:
+                yield form, closeness if len(form) > 1 else min(closeness, _ONE_CHARACTER)

@@ -12,14 +12,16 @@ _LONGEST_PHRASE = 8
 _YES_OR_NO = re.compile(r"(\S)[不没]\1")
 # What a word costs, by who vouches for it. The cheapest division of a clause wins.
 _LISTED, _FILLER, _IN_BOTH, _IN_DICTIONARY, _IN_FOLDER, _STRAY = 1.0, 1.02, 1.3, 2.1, 2.2, 2.5
-_PARTICLE, _LONG_IN_DICTIONARY = 1.01, 3.6
+_PARTICLE, _LONG_IN_DICTIONARY, _UNLISTED = 1.01, 3.6, 4.9
 
 
 def content_words(clause: str, vocabulary: Vocabulary) -> list[str]:
     """`clause` is spelt by `spell`, and so are the words."""
     for pronoun in asking_words("objects"):
         clause = clause.replace(pronoun, "")
-    words = _divide(_YES_OR_NO.sub(r"\1", clause), vocabulary)
+    words = _divide(
+        _YES_OR_NO.sub(lambda ask: ask[0] if vocabulary.has_meaning(ask[0]) else ask[1], clause), vocabulary
+    )
     words = mend_slips(_without_premises(words), vocabulary)
     return _rejoin([word for word in words if word != BREAK and not vocabulary.is_filler(word)], vocabulary)
 
@@ -63,7 +65,10 @@ def _cost(word: str, length: int, dictionary: frozenset[str], vocabulary: Vocabu
     if length == 2 and any(word in longer for longer in dictionary) and part_of_speech(word):
         return _IN_FOLDER
     is_pair = len(word) == 2 and BREAK not in word and not any(map(vocabulary.is_filler, word))
-    return _IN_FOLDER if is_pair and vocabulary.frequency(word) else 0
+    if not is_pair:
+        return 0
+    # Two strays side by side are more likely a word that the dictionary lacks.
+    return _IN_FOLDER if vocabulary.frequency(word) else _UNLISTED
 
 
 def _without_premises(words: list[str]) -> list[str]:

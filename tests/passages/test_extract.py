@@ -77,6 +77,14 @@ def test_a_rule_about_a_class_answers_for_its_members(ask):
     assert "不得携带宠物" in ask("能带狗吗").text
 
 
+def test_a_place_without_delivery_terms_of_its_own_gets_the_usual_ones(make_asker):
+    ask = make_asker(
+        {"a.md": "# 须知\n## 运费\n满88元包邮。\n\n新疆、西藏每单运费25元。\n## 发票\n随货附送。"}
+    )
+    assert "25元" in ask("寄到乌鲁木齐运费多少").text
+    assert "满88元包邮" in ask("寄到武汉包邮吗").text
+
+
 def test_a_general_word_does_not_vouch_for_one_kind_of_it(make_asker):
     assert make_asker({"a.md": "# 付款\n请在下单后一小时内付款。"})("能分期吗") is None
 

@@ -17,4 +17,5 @@ def test_relations_name_only_listed_concepts():
     named = set(relations.pop("attributes").split())
     for table in relations.values():
         named.update(table, " ".join(table.values()).split())
+    named.update(name for classes in word_lists("members", "zh").values() for name in classes)
     assert named <= {name for _, name in concepts("en")}
