@@ -90,7 +90,7 @@ def _steps(claim: Mention, said: list[Mention], in_files: list[Mention], questio
 
 def _is_amount(operand: Mention, claim: Mention) -> bool:
     if not operand.dimension:  # a customer leaves the unit off a budget
-        return operand.source is None and operand.value >= 100
+        return operand.source is None and not operand.counts_items
     return claim.dimension in (operand.dimension, "")
 
 

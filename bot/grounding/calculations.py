@@ -111,10 +111,17 @@ def _origin(value: Decimal, given: list[Mention], earlier: list[Calculation]) ->
         return None
     scale = min(scale for _, scale in matches)
     found = [it for it, its_scale in matches if its_scale == scale]
-    units = frozenset(it.figure.unit or ("CNY" if it.dimension == "money" else "") for it in found)
+    units = frozenset(map(_unit_of, found))
     is_a_products = all(it.products and it.source for it in found)
     products = frozenset[str]().union(*(it.products for it in found if is_a_products))
     return _Origin(units, scale, products, tuple(it.source for it in found[:1] if it.source))
+
+
+def _unit_of(operand: Mention) -> str:
+    """A customer's small bare number counts items. Any other bare number may be in any unit."""
+    if operand.figure.unit or operand.dimension == "money":
+        return operand.figure.unit or "CNY"
+    return "个" if operand.source is None and operand.counts_items else ""
 
 
 def _scale_typed(operand: Decimal, mention: Mention) -> int | None:
@@ -158,17 +165,17 @@ def _is_result(claim: Mention, calculation: Calculation) -> bool:
 
 
 def _may_have_unit(calculation: Calculation, claim: Mention) -> bool:
-    """A sum or difference keeps its operands' unit. A quotient may be of another kind altogether."""
+    """A sum or difference keeps its operands' unit. A quotient may be of another kind, but not money."""
     unit, units = claim.figure.unit, calculation.origin.units
-    if not unit or unit in units or units <= {""}:
+    dimensions = {dimension(it) for it in units}
+    if claim.dimension == "money":
+        if "money" in dimensions:
+            return not unit or unit in units
+        return "" in units
+    if not unit or unit in units or "" in units:
         return True
-    is_new_kind = dimension(unit) not in {dimension(it) for it in units}
-    divides = "%" in units and re.search("[/÷]", calculation.source.text) is not None
-    return (
-        (is_new_kind or dimension(unit) == "duration")
-        and (divides or "" in units)
-        and dimension(unit) != "money"
-    )
+    divides = re.search("[/÷]", calculation.source.text) is not None
+    return divides and (dimension(unit) not in dimensions or dimension(unit) in ("duration", "count"))
 
 
 def _is_operand(claim: Mention, calculation: Calculation) -> bool:

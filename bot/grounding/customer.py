@@ -149,6 +149,8 @@ def echo(claim: Mention, customer: Customer, facts: Facts) -> Outcome | None:
 def _repeats(claim: Mention, said: Mention) -> bool:
     if claim.figure.kind != "quantity" or said.figure.kind != "quantity":
         return same_moment_or_contact(claim.figure, said.figure)
+    if said.counts_items and claim.dimension in _COMPANYS:
+        return False
     theirs = {in_units_of(claim, said, it) for it in (said.figure.value, said.figure.high) if it is not None}
     return {claim.figure.value, claim.figure.high} - {None} <= theirs
 

@@ -18,6 +18,7 @@ _PER_AFTER = re.compile(r" ?(?:/|每|per |an? |each )(?:个|一)?(?P<unit>[a-z]+
 _PER_BEFORE = re.compile(r"(?:每个?|(?<![第这那])一个?)(?P<unit>小时|[天日周月年])\D{0,4}$")
 _BILLING = {"#billing.monthly": "month", "#billing.yearly": "year"}
 _RANGE_MARKS = ("-", "~", "至", "到", "to")
+_SMALLEST_BUDGET = 100
 _OPERATORS = ("×", "*", "÷")
 _FILLER = re.compile(r"(?:[ :为是在有要需达到了]|\bis\b|\bof\b|\bjust\b)+$")
 
@@ -71,6 +72,11 @@ class Mention:
         ):
             return attribute_dimension(labels[-1])
         return "money" if figure.text[-1] in "万亿wW" and not self.trail.startswith(("用户", "会员")) else ""
+
+    @property
+    def counts_items(self) -> bool:
+        """In a question, a small bare number is a quantity and a large one a budget."""
+        return not self.dimension and self.value < _SMALLEST_BUDGET and not cue("yours").within(self.clause)
 
     @cached_property
     def attributes(self) -> frozenset[str]:

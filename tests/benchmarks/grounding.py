@@ -37,8 +37,11 @@ def growth(function, piece):
 def main():
     cases = [case for batch in BATCHES for case in load_batch(batch)]
     check_answer("K1 约5元，共2台。", "K1：售价6元", "5元吧？")
-    for label in ("new evidence and answers", "repeated"):
-        costs = sorted(stream(case for case in cases if case.supported))
+    good = [case for case in cases if case.supported]
+    reading = [milliseconds(check_answer, "", case.sources, case.question) for case in good]
+    print(f"reading a turn's question and evidence, once: median {statistics.median(reading):.2f} ms")
+    for label in ("a new sentence", "a sentence seen before"):
+        costs = sorted(stream(good))
         median, slow = statistics.median(costs), costs[len(costs) * 95 // 100]
         print(f"{label}: median {median:.2f} ms a check (target {TARGET_MS}), 95th percentile {slow:.2f} ms")
     for label, supported in (("bad answers passed", False), ("good answers blocked", True)):

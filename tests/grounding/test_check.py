@@ -92,6 +92,11 @@ def test_the_customers_figure_may_be_repeated_or_denied_but_not_vouched_for():
     assert not passes("K1 Pro 在2000元以内。", "推荐一款", **earlier)
 
 
+def test_the_customers_quantity_does_not_become_a_price():
+    assert passes("For 5, I can check.", "What do 5 cost?")
+    assert not passes("$5 each.", "What do 5 cost?")
+
+
 def test_the_customers_delay_does_not_become_the_deadline():
     assert passes("您已下单10天，超过了3天的期限。", "我下单10天了，定金能退吗")
     assert not passes("10天内可以退。", "我下单10天了，定金能退吗")
@@ -111,6 +116,8 @@ def test_the_customers_delay_does_not_become_the_deadline():
         ("买10台", ["2599 * 10 / 10000 = 2.599"], "2.599万元。", True),
         ("买10台", ["2599 * 10 / 10000 = 2.599"], "2.599元。", False),
         ("买3台", ["2599 * 3 = 7797"], "7797公里。", False),
+        ("What do 5 cost?", ["5 * 5.000 = 25"], "They cost $25.000.", False),
+        ("买5台多少钱", ["5 * 5 = 25"], "总价格25。", False),
         ("K1 买3台", ["2599 * 3 = 7797"], "7797元。", False),
     ],
 )
