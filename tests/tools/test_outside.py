@@ -4,6 +4,7 @@ import sys
 import pytest
 from langchain_core.tools import ToolException
 
+from bot import Bot
 from bot.errors import SettingsError
 from bot.tools.custom import load_tools
 
@@ -170,3 +171,27 @@ def test_a_bad_address_is_refused_at_start(monkeypatch):
     monkeypatch.setenv("BOT_WEATHER_URL", "weather")
     with pytest.raises(SettingsError, match="BOT_WEATHER_URL"):
         load_tools(["weather"])
+
+
+def test_an_answer_from_an_outside_tool_cites_its_link(site, serve_model):
+    site.pages = {"/api/autocomplete": STATIONS, "/api/now/59287": NOW}
+    answer = "广州现在气温28.5℃，湿度71%。"
+    serve_model(["Action: 查询天气\nAction Input: 广州", f"Final Answer: {answer}"])
+    with Bot(tools=["weather"]) as bot:
+        reply = bot.ask("广州今天天气适合试驾吗？")
+    assert reply.answer == answer
+    assert (f"{site.url}/api/now/59287", "outside") in [
+        (source.file, source.kind) for source in reply.sources
+    ]
+
+
+def test_the_web_cannot_set_the_price_of_a_product_in_the_sheet(engine, serve_model, make_folder):
+    engine.hits = [{"title": "清风 A1 特价", "href": "https://a.example/1", "body": "清风 A1 售价 599 元。"}]
+    model = serve_model(["Action: web-search\nAction Input: 清风 A1", "Final Answer: 清风 A1 售价 599 元。"])
+    with Bot(
+        make_folder({"产品.csv": "名称,售价(元)\n清风 A1,899\n清风 B2,1299\n"}), tools=["web-search"]
+    ) as bot:
+        reply = bot.ask("清风 A1 多少钱？")
+    assert "599" in model.requests[1].prompt
+    assert "899" in reply.answer
+    assert "599" not in reply.answer
