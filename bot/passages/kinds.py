@@ -21,6 +21,10 @@ class Kind:
     name_tags: tuple[str, ...] = ()
     """Jieba's tags for the proper names that give such an answer."""
 
+    @property
+    def can_be_spotted(self) -> bool:
+        return bool(self.figures or self.name_tags)
+
 
 # The first that a question asks for counts, so the particular come before the general.
 KINDS = (
@@ -38,6 +42,7 @@ KINDS = (
     Kind("name", required=True, name_tags=("nr", "nz", "nt", "ns")),
     Kind("count", ("count", "bare", "points", "data"), required=True),
     Kind("number", ("quantity", "ordinal", "date")),
+    Kind("method", concept="steps"),
 )
 _STREET = re.compile(
     r"[路街道巷弄][东南西北中]?段?\s?\d+\s?号|\d+ (?:[A-Z]\w+ ){1,3}(?:St|Rd|Road|Ave|Lane|Way|Drive)"

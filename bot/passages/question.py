@@ -151,7 +151,7 @@ def _with_implied_topic(terms: list[Term], kind: Kind | None, vocabulary: Vocabu
         return terms
     word = general_thesaurus().words[kind.concept][0]
     has_subject = any(term.is_substantial for term in terms)
-    return [*terms, _term(word, HINT if has_subject else SUBJECT, vocabulary)]
+    return [*terms, _term(word, SUBJECT if kind.figures and not has_subject else HINT, vocabulary)]
 
 
 def _products(names: list[str], vocabulary: Vocabulary) -> Term | None:

@@ -13,7 +13,7 @@ from bot.text.normalise import has_han, shorten
 SHORT_ANSWER = 200
 """In Han characters. English needs about twice as many letters for the same content."""
 _LONGEST_LIST = 500
-_RIVAL, _PLAINLY = 0.7, 0.85
+_RIVAL, _PLAINLY, _NEARLY_THE_SAME = 0.7, 0.85, 0.9
 _CLAUSE = re.compile(r".+?(?:[，；]|[,;]\s|$)", re.DOTALL)
 _FIRST_PHRASE = re.compile(r"[，。！,.!]")
 _LISTED = ("item", "step", "row")
@@ -23,7 +23,7 @@ def quote(question: Question, matches: Sequence[Match]) -> str:
     """`matches` are one passage's, best first."""
     best, passage = matches[0], matches[0].passage
     if best.statement.shape == "answer":
-        return _faq_answer(passage)
+        return _faq_answer(best)
     is_list = best.statement.shape in (*_LISTED, "lead")
     places = _from_list(question, matches) if is_list else _from_prose(question, matches)
     text = set_out(passage, places)
@@ -34,11 +34,11 @@ def quote(question: Question, matches: Sequence[Match]) -> str:
     return headed if fits and _needs_heading(question, passage, text) else text
 
 
-def _faq_answer(passage: Passage) -> str:
-    """A bare "yes" might be "no" to the question as the customer put it, so it comes with its own."""
-    answer = passage.statements[0].text
-    opens_with_verdict = spell(_FIRST_PHRASE.split(answer, maxsplit=1)[0]) in asking_words("verdicts")
-    return f"{passage.heading}\n{answer}" if opens_with_verdict else answer
+def _faq_answer(match: Match) -> str:
+    """With its own question, where it might mislead alone: "yes" to that may be "no" to the customer's."""
+    answer = match.statement.text
+    is_verdict = spell(_FIRST_PHRASE.split(answer, maxsplit=1)[0]) in asking_words("verdicts")
+    return f"{match.passage.heading}\n{answer}" if is_verdict or match.trust < _NEARLY_THE_SAME else answer
 
 
 def opening(passage: Passage) -> str:
@@ -110,10 +110,10 @@ def _siblings(passage: Passage, place: int) -> list[int]:
 
 
 def _standing(question: Question, match: Match) -> float:
+    """How much of the question points at this item rather than at its whole list."""
     named = question.products.strength(match.statement.spelt) if question.products else 0
-    return named + sum(
-        term.weight * strength for term, strength in zip(question.terms, match.strengths, strict=True)
-    )
+    found = zip(question.terms, match.own, match.around, strict=True)
+    return named + sum(term.weight * own for term, own, around in found if own >= MENTIONED > around)
 
 
 def _from_prose(question: Question, matches: Sequence[Match]) -> list[int]:
@@ -135,7 +135,7 @@ def _companions(question: Question, matches: Sequence[Match]) -> Iterable[int]:
     beside = {place for place in gains if statements[place].line == best.statement.line}
     if gains and max(gains.values()) >= 0.3:
         yield max(gains, key=lambda place: gains[place] - 0.05 * abs(place - best.place))
-    opens_topic = best.place == 1 and not question.kind and _asks_only_heading(question, best)
+    opens_topic = best.place == 1 and not best.kind and _asks_only_heading(question, best)
     if best.place - 1 in beside and (opens_topic or _leans_back(best.statement)):
         yield best.place - 1
     if best.place + 1 in beside and _qualifies(statements[best.place + 1]):
@@ -145,7 +145,7 @@ def _companions(question: Question, matches: Sequence[Match]) -> Iterable[int]:
     )
     if _asks_only_heading(question, best):
         yield from beside & {best.place + 1}
-    if not best.kind:
+    if not best.kind or not (question.kind and question.kind.figures):
         yield from (
             place for place in beside & {best.place + 1} if _share_a_word(best.statement, statements[place])
         )

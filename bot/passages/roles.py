@@ -12,6 +12,7 @@ from bot.text.figures import canonical_unit
 from bot.text.normalise import has_han
 
 _NUMBER = re.compile(r" ?[\d.]+ ?|[零一二两三四五六七八九十百千万半几]+.?")
+_CODE = re.compile(r" [a-z]+\d+ ")
 _NOUNS, _NAMES, _VERBS_AND_ADJECTIVES = ("n", "j", "vn"), ("nr", "ns", "nt", "nz"), ("v", "a", "b", "l", "i")
 _COMMON_USAGE = 5000
 _KNOWN_ELSEWHERE, _INCIDENTAL = 0.7, 0.4
@@ -30,10 +31,12 @@ class Role:
 
 
 SUBJECT = Role(1.0, 1.6, is_topic=True)
-"""A topic, a noun, a name or a code."""
+"""A topic, a noun or a name."""
 HAPPENING = Role(1.3, 0.55, is_topic=True)
 """A listed verb in mid-question: what the customer did or suffered, which documents put in other terms."""
 ACTION = Role(0.7, 0.75, is_topic=True)
+CODE = Role(1.0, 8.0, is_topic=True)
+"""A model or error code, for which the next one along is a different thing altogether."""
 PLACE = Role(1.0, 1.6)
 DESTINATION = Role(1.0, 0.1)
 """A place in a question about delivery, where the usual terms hold unless it has its own."""
@@ -47,13 +50,16 @@ def roles(clause: str, words: Sequence[str], kind: Kind | None, vocabulary: Voca
     """One for each of a clause's words."""
     plain = [_role(word, word == words[-1], kind, vocabulary) for word in words]
     weighty = [place for place, role in enumerate(plain) if role in (SUBJECT, HAPPENING)]
-    point = weighty[-1] if weighty and _is_particular(words[weighty[-1]], vocabulary) else 0
+    has_point = weighty and not (kind and kind.required) and _is_particular(words[weighty[-1]], vocabulary)
+    point = weighty[-1] if has_point else 0
     is_shipping = any("delivery" in vocabulary.sections(word) for word in words)
     for place, (word, role) in enumerate(zip(words, plain, strict=True)):
         if is_shipping and vocabulary.is_domestic_place(word):
             yield DESTINATION
         elif vocabulary.is_everywhere(word):
             yield replace(role, need=min(role.need, CIRCUMSTANCE.need))
+        elif _is_unknown_variety(words[place : place + 2], clause, vocabulary):
+            yield SUBJECT
         elif place < point and not _narrows(word, words[place + 1], clause, vocabulary):
             # The point comes last. If the folder covers "broken", it need not mention the vase.
             yield role.less_needed(_INCIDENTAL)
@@ -63,6 +69,20 @@ def roles(clause: str, words: Sequence[str], kind: Kind | None, vocabulary: Voca
 
 def _is_particular(word: str, vocabulary: Vocabulary) -> bool:
     return vocabulary.has_same(word) and attribute_concepts().isdisjoint(vocabulary.concepts(word))
+
+
+def _is_unknown_variety(pair: Sequence[str], clause: str, vocabulary: Vocabulary) -> bool:
+    """Joined to a noun that the folder has, a word that it lacks names a variety that it lacks."""
+    if len(pair) < 2 or len(pair[0]) != 2 or "".join(pair) not in clause or vocabulary.forms(pair[0]):
+        return False
+    is_minor = not vocabulary.sections(pair[0]).isdisjoint(("general", "circumstances"))
+    is_verb = part_of_speech(pair[0]) == "v" and usage(pair[0]) >= _COMMON_USAGE / 5
+    return (
+        not is_minor
+        and not is_verb
+        and part_of_speech(pair[1]).startswith("n")
+        and vocabulary.has_same(pair[1])
+    )
 
 
 def _narrows(word: str, following: str, clause: str, vocabulary: Vocabulary) -> bool:
@@ -89,13 +109,15 @@ def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -
         return CIRCUMSTANCE
     if (len(word) == 1 and not is_last) or word in asking_words("everyday"):
         return ACTION
-    is_verb = has_han(word) and not part_of_speech(word).startswith(_NOUNS)
+    is_verb = has_han(word) and not part_of_speech(word).startswith((*_NOUNS, "q", "t", "s"))
     return HAPPENING if is_verb and not is_last and sections else SUBJECT
 
 
 def _role_by_grammar(word: str) -> Role:
     if _NUMBER.fullmatch(word) or canonical_unit(word.strip()):
         return HINT
+    if _CODE.fullmatch(word):
+        return CODE
     if not has_han(word):
         return DETAIL if word in asking_words("everyday") else SUBJECT
     tag = part_of_speech(word)

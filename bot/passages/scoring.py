@@ -84,7 +84,7 @@ def coverage(terms: Sequence[Term], strengths: Sequence[float], doubt: float = _
 def confidence(question: Question, match: Match) -> float:
     """Support, less the doubt that the text is about the right subject but lacks the fact."""
     trust = match.trust * _anchoring(question, match)
-    if question.kind is None or match.kind:
+    if question.kind is None or match.kind or not question.kind.can_be_spotted:
         return trust * coverage(question.terms, match.strengths)
     trust *= _WITHOUT_REQUIRED_KIND if question.kind.required else 1
     return trust * coverage(question.terms, match.strengths, _DOUBT + _DOUBT_WITHOUT_KIND)
@@ -205,7 +205,7 @@ def _bonus(question: Question, passage: Passage, place: int) -> float:
     bonus = _PHRASING_BONUS * len([pair for pair in pairs if pair in statement.spelt]) / (len(pairs) + 4)
     if products:
         bonus += products.weight * products.strength(statement.spelt + passage.spelt_heading)
-    if question.kind and _DIGIT.search(statement.text):
+    if question.kind and question.kind.figures and _DIGIT.search(statement.text):
         bonus += _DIGIT_BONUS
     return bonus - _LATENESS * place
 

@@ -12,7 +12,8 @@ _LONGEST_PHRASE = 8
 _YES_OR_NO = re.compile(r"(\S)[不没]\1")
 # What a word costs, by who vouches for it. The cheapest division of a clause wins.
 _LISTED, _FILLER, _IN_BOTH, _IN_DICTIONARY, _IN_FOLDER, _STRAY = 1.0, 1.02, 1.3, 2.1, 2.2, 2.5
-_PARTICLE, _LONG_IN_DICTIONARY, _UNLISTED = 1.01, 3.6, 4.9
+_LISTED_CHARACTER = 1.03
+_PARTICLE, _SOLID, _LONG_IN_DICTIONARY, _UNLISTED = 1.01, 1.9, 3.6, 4.9
 
 
 def content_words(clause: str, vocabulary: Vocabulary) -> list[str]:
@@ -52,13 +53,15 @@ def _divide(clause: str, vocabulary: Vocabulary) -> list[str]:
 
 def _cost(word: str, length: int, dictionary: frozenset[str], vocabulary: Vocabulary) -> float:
     if vocabulary.has_meaning(word):
-        return _LISTED
+        return _LISTED if len(word) > 1 else _LISTED_CHARACTER
     if vocabulary.is_filler(word):
         return _PARTICLE if part_of_speech(word).startswith(("u", "y")) else _FILLER
     if length == 1:
         return _STRAY
     if word in dictionary and vocabulary.frequency(word):
         return _IN_BOTH
+    if word in dictionary and length == 2 and not any(map(vocabulary.is_filler, word)):
+        return _SOLID
     if word in dictionary:
         # The dictionary has many phrases, which are better taken apart if one part is known.
         return _IN_DICTIONARY if length == 2 else _LONG_IN_DICTIONARY
