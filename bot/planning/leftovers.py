@@ -126,8 +126,13 @@ def _modifies_name(question: Question, index: int) -> bool:
     """Another brand's name before a part of ours, or an accessory's after it."""
     tokens = question.tokens
     after = tokens[index + 1].mention if index + 1 < len(tokens) else None
-    if after and not after.exact and tokens[index + 1].clause == tokens[index].clause:
-        return True
+    if after and tokens[index + 1].clause == tokens[index].clause:
+        # A whole name with a code is surely ours. A short plain one may be the end of another: 半年卡.
+        plain = (
+            len(tokens[index + 1].words) <= _LONGEST_NOUN
+            and tokens[index + 1].text.replace(" ", "").isalpha()
+        )
+        return not after.exact or (plain and any(item.attribute.concept == PRICE for item in question.asked))
     return index > 0 and tokens[index - 1].plays(Role.NAME) and not is_han(tokens[index].text)
 
 
@@ -149,7 +154,8 @@ def _bears_on_the_answer(question: Question, index: int) -> bool:
         plain = all(map(attributes.is_plain, item.columns))
         if item.attribute.concept == PRICE or item.attribute.vague or not item.columns:
             return True
-        if not item.attribute.header and (owned or not (plain or item.attribute.asks)):
+        verb = len(question.tokens[index].text) == 1
+        if not item.attribute.header and (owned or not (plain or verb or item.attribute.asks)):
             return True
     return not question.asked or _modifies_name(question, index)
 
@@ -163,6 +169,15 @@ def _weight_for_search(question: Question, index: int) -> Weight:
     if tokens[index].plays(*_POLICY):
         return Weight.DECISIVE
     following = beside(tokens, index, 1)
+    verb = (
+        len(tokens[index].text) == 1 and following is not None and following.plays(Role.ATTRIBUTE, Role.WHAT)
+    )
+    verb = verb and not any(item.attribute.concept == PRICE for item in question.asked)
+    graded = question.says(Role.MOST, Role.FIGURE) and not scoped
+    if (verb and question.says(Role.THING, Role.NAME)) or (
+        graded and question.sheet.names_the_trade(tokens[index].text)
+    ):
+        return Weight.DOUBT
     if following and following.figure and following.figure.unit and not tokens[index].figure:
         # 卧室18平 says what the figure measures; but a brand may stand there too.
         return (

@@ -29,6 +29,12 @@ _MOST_TO_COMPARE = 4
 
 
 def parse(question: Question) -> list[Request]:
+    priced = any(item.attribute.concept == PRICE and item.attribute.asks for item in question.asked)
+    priced = priced or any(item.costed for item in question.asked)
+    return [replace(it, priced=priced) if isinstance(it, Documents) else it for it in _by_subject(question)]
+
+
+def _by_subject(question: Question) -> list[Request]:
     if not question.sheet.products:
         return [_to_documents(question)]
     missing = [token for token in question.tokens if token.mention and token.mention.missing]

@@ -29,8 +29,8 @@ def about_products(question: Question, rows: Rows) -> list[Request]:
             *(Leftover(it.first, it.text, Weight.DECISIVE) for it in lacking if it.first not in reading.used),
         ]
         # With a rate or a term in it, a question is plainly a sum: a stray verb changes nothing.
-        plainly = reading.request.rule or reading.request.periods or reading.request.deposit
-        doubted = [it for it in doubted if not (plainly and len(it.text) == 1)]
+        plainly = reading.request.periods or reading.request.deposit
+        doubted = [it for it in doubted if not (reading.request.rule or (plainly and len(it.text) == 1))]
         return [_guarded(question, rows, reading.request, doubted)]
     columns, lacking = _columns(question, rows)
     claim, figure_columns, figures = _figures(question, rows)
@@ -190,7 +190,12 @@ def _figures(question: Question, rows: Rows) -> tuple[Claim | None, list[str], s
             continue
         columns.append(column)
         used.add(index)
-        if len(rows) == 1 and question.says(Role.CONFIRM, Role.HEARSAY) and not question.says(*BOUNDS):
+        priced = column in question.sheet.attributes.prices and question.says(Role.WHETHER)
+        if (
+            len(rows) == 1
+            and (priced or question.says(Role.CONFIRM, Role.HEARSAY))
+            and not question.says(*BOUNDS, Role.BUY)
+        ):
             claim = Claim(column, token.figure)
     return (claim if len(used) == 1 else None), columns, used
 
@@ -229,7 +234,8 @@ def _the_one_meant(question: Question, rows: Rows, order: Order) -> Rows:
 
 def _asks_by_how_much(question: Question, order: Order | None) -> bool:
     if question.says(Role.DIFFERENCE):
-        return not question.says(Role.COMPARE)
+        specific = question.says(Role.AMOUNT) or bool(question.asked) or not question.named
+        return specific and not question.says(Role.COMPARE)
     amount = (
         question.says(Role.AMOUNT)
         or any(item.attribute.asks for item in question.asked)

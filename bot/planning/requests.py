@@ -107,6 +107,8 @@ class Documents:
     must_mention: tuple[str, ...] = ()
     """An excerpt with none of these words is about something else."""
     otherwise: "Request" = Decline()
+    priced: bool = False
+    """It asks what something costs, so an excerpt that gives no amount is no answer."""
 
 
 Request = SmallTalk | Handoff | Faq | Facts | Listing | Sum | Choose | Decline | Documents

@@ -8,9 +8,8 @@ from bot.planning.question import Question
 from bot.planning.requests import Item, Rows, Sum
 from bot.products.atoms import words_of
 from bot.products.concepts import PRICE, SEATS, STOCK
-from bot.products.criteria import BOUNDS, is_just_one
-from bot.products.lexicon import Role, listed
-from bot.products.scanner import PEOPLE
+from bot.products.criteria import BOUNDS, counts_people, is_just_one
+from bot.products.lexicon import Role, counted, listed
 from bot.products.tokens import Token, beside, beside_plays
 from bot.text.figures import Figure, canonical_unit, dimension
 from bot.text.normalise import fold
@@ -67,14 +66,14 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
         extra=question.tokens[extra].text if extra is not None else "",
         discount=figures.get("discount"),
         rule=by_rule,
-        question=question.text,
+        question=_without_names(question) if by_rule == "deposit" else question.text,
         deposit=figures.get("deposit"),
         periods=_periods(figures["periods"]) if "periods" in figures else None,
         top=question.says(Role.TOP),
     )
     operators = question.where(Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT) if terms or by_rule else []
     measures = [index + 1 for index in quantities if _is_measure(question, index + 1)]
-    guests = [index for index in question.where(Role.FIGURE) if _figure(question, index).unit == PEOPLE]
+    guests = [index for index in question.where(Role.FIGURE) if counts_people(_figure(question, index))]
     used = {*guests, *quantities, *measures, *terms.values(), *operators, *([] if extra is None else [extra])}
     return SumReading(request, frozenset(used))
 
@@ -87,6 +86,11 @@ def _left_to_the_documents(question: Question, terms: dict[str, int]) -> Literal
     if question.says(Role.DISCOUNT) and "discount" not in terms:
         return "discount"
     return "deposit" if question.says(Role.DEPOSIT) and "deposit" not in terms else ""
+
+
+def _without_names(question: Question) -> str:
+    """A rule about deposits seldom names the product."""
+    return " ".join(token.text for token in question.tokens if not (token.mention or token.idle))
 
 
 def _figure(question: Question, index: int) -> Figure:
@@ -159,28 +163,32 @@ def _price_column(question: Question, rows: Rows) -> str:
 
 def _multiplies(question: Question, index: int, rows: Rows, column: str) -> bool:
     tokens, figure = question.tokens, _figure(question, index)
-    if (
-        not figure.value
-        or figure.high is not None
-        or any(beside_plays(tokens, index, step, *BOUNDS) for step in (-1, 1))
-    ):
+    bounded = any(beside_plays(tokens, index, step, *BOUNDS) for step in (-1, 1))
+    if not figure.value or figure.high is not None or bounded:
         return False
     if not figure.unit:
-        counted = _is_measure(question, index + 1) or beside_plays(tokens, index, 1, Role.NAME, Role.THEM)
-        bought = beside_plays(tokens, index, -1, Role.BUY) or not figure.text.isdigit()
-        small = figure.value <= _LARGEST_BARE_QUANTITY and not question.says(Role.CONFIRM, Role.HEARSAY)
-        return figure.value % 1 == 0 and (
-            counted or bought or (small and question.says(Role.WHAT, Role.AGAIN))
-        )
+        return _is_bare_count(question, index)
     if _is_priced_per(question, rows[0], column, figure.unit):
         return True
     attributes = question.sheet.attributes
-    if figure.unit in ("人", "位", "名", "座", "口"):
+    if counts_people(figure):
         return not attributes.of_concept(SEATS)
     described = [name for name in attributes.in_unit(figure.unit) if attributes.concept_of(name) != STOCK]
     stay = figure.unit == "day" and _is_priced_per(question, rows[0], column, "晚")
     counts = dimension(figure.unit) == "count" and tokens[index].words[-1] in listed("measures", "items")
     return stay or (counts and not described)
+
+
+def _is_bare_count(question: Question, index: int) -> bool:
+    """A number with no unit is more often a price than a count, unless something says that it counts."""
+    tokens, figure = question.tokens, _figure(question, index)
+    if not (figure.text.isdecimal() or tokens[index].words[0] in counted()):
+        return False
+    if _is_measure(question, index + 1) or not figure.text.isdecimal():
+        return True
+    if int(figure.text) > _LARGEST_BARE_QUANTITY or question.says(Role.CONFIRM, Role.HEARSAY, Role.WHETHER):
+        return False
+    return question.says(Role.WHAT, Role.AGAIN, Role.TOTAL) or beside_plays(tokens, index, -1, Role.BUY)
 
 
 def _is_measure(question: Question, index: int) -> bool:

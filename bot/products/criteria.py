@@ -82,7 +82,11 @@ def read_order(
         direction = direction or token.attribute.direction or 1
         flipped = beside_plays(tokens, index, -1, Role.LEAST, Role.LESS)
         extreme = token.plays(Role.MOST) or beside_plays(tokens, index, -1, Role.MOST, Role.LEAST)
-        return Order(column, (direction > 0) != flipped, extreme or any_plays(tokens, Role.WHICH))
+        return Order(
+            column,
+            (direction > 0) != flipped,
+            extreme or _is_best(tokens, index) or any_plays(tokens, Role.WHICH),
+        )
     return None
 
 
@@ -113,7 +117,8 @@ def column_of(
         *_people_columns(sheet, figure),
         *sheet.attributes.columns,
     )
-    return next((column for column in candidates if _takes(sheet, column, figure, rows)), None)
+    fitting = [column for column in dict.fromkeys(candidates) if _takes(sheet, column, figure, rows)]
+    return max(fitting, key=lambda column: _reaches(sheet, column, figure, rows), default=None)
 
 
 def is_just_one(token: Token) -> bool:
@@ -206,8 +211,18 @@ def _takes(sheet: Sheet, column: str, figure: Figure, rows: Sequence[int]) -> bo
     return sheet.attributes.concept_of(column) != STOCK and _has_unit(sheet, column, figure, rows)
 
 
+def _reaches(sheet: Sheet, column: str, figure: Figure, rows: Sequence[int]) -> bool:
+    """256 GB is the storage and not the memory, since it lies within the storage's values."""
+    ends = [end for cell in _sample(sheet, column, rows) for span in spans(cell, figure.unit) for end in span]
+    return bool(ends) and min(ends) <= (figure.value or 0) <= max(ends)
+
+
+def counts_people(figure: Figure) -> bool:
+    return figure.unit == "座" or figure.unit in listed("measures", "people")
+
+
 def _people_columns(sheet: Sheet, figure: Figure) -> tuple[str, ...]:
-    return sheet.attributes.of_concept(SEATS) if figure.unit in ("人", "座", "口", "位", "名") else ()
+    return sheet.attributes.of_concept(SEATS) if counts_people(figure) else ()
 
 
 def _has_ranges(sheet: Sheet, column: str, rows: Sequence[int]) -> bool:
@@ -240,7 +255,12 @@ def _is_switch(sheet: Sheet, item: Asked, tokens: Sequence[Token]) -> bool:
 
 def _is_graded(tokens: Sequence[Token], index: int) -> bool:
     grades = (Role.MOST, Role.LEAST, Role.MORE, Role.LESS)
-    return tokens[index].plays(*grades) or beside_plays(tokens, index, -1, *grades)
+    return tokens[index].plays(*grades) or beside_plays(tokens, index, -1, *grades) or _is_best(tokens, index)
+
+
+def _is_best(tokens: Sequence[Token], index: int) -> bool:
+    near = tokens[max(index - 1, 0) : index + 2]
+    return any(token.text.lower() in listed("answers", "best") for token in near)
 
 
 def _ordered_column(

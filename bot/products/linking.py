@@ -8,6 +8,7 @@ from bot.products.atoms import Text, is_code_part, is_han, key_of
 from bot.products.lexicon import Role, listed
 from bot.products.names import NameIndex
 from bot.products.tokens import Mention, Token, any_plays
+from bot.text.figures import format_number
 
 _NAME = frozenset({Role.NAME})
 _JOINERS = frozenset({Role.OF, Role.FILLER, Role.THING, Role.IT})
@@ -30,7 +31,7 @@ class Linker:
         while rest:
             token = rest.pop(0)
             if token.mention is not None:
-                token = self._grow(token, linked, rest, text)
+                token = _demoted(self._grow(token, linked, rest, text), linked)
             if token.mention is not None and token.plays(Role.NAME):
                 earlier = [
                     row for name in linked if (found := name.mention) and found.single for row in found.rows
@@ -111,7 +112,8 @@ class Linker:
             settled = bool(mention.exact) or len(mention.rows) == 1
             if token.roles == {Role.FILLER} or (settled and not _may_extend(token)):
                 return None
-            rows = self._names.holding(token.words) or self._abbreviated(mention, token)
+            rows = self._names.holding(_as_in_a_name(token)) or self._names.holding(token.words)
+            rows = rows or self._abbreviated(mention, token)
             other = Mention(rows, whole=token.plays(Role.THING))
         elif set(name.words) <= set(token.words):
             return None
@@ -149,7 +151,7 @@ class Linker:
             measured = token.figure is not None and (bool(token.figure.unit) or len(token.text) > 3)
             lacking = not measured and not mention.kind and self._awaits_a_code(name, mention)
         else:
-            lacking = other is not None and token.plays(Role.NAME) and not (mention.whole and other.whole)
+            lacking = other is not None and token.plays(Role.NAME) and not mention.whole
         return Mention(mention.rows, missing=True) if lacking else None
 
     def _awaits_a_code(self, name: Token, mention: Mention) -> bool:
@@ -194,6 +196,35 @@ def _counts_the_group(number: Token, name: Token) -> bool:
         return False
     kinds = not number.figure.unit or number.words[-1] in listed("measures", "kinds")
     return kinds and number.figure.value == len(name.mention.rows) and not number.text.isdigit()
+
+
+def _as_in_a_name(token: Token) -> tuple[str, ...]:
+    """256G and 五百克 as a sheet would write them."""
+    figure = token.figure
+    if figure is None or figure.value is None or not figure.unit:
+        return token.words
+    return format_number(figure.value), figure.unit.lower() if figure.unit.isascii() else token.words[-1]
+
+
+def _demoted(token: Token, before: Sequence[Token]) -> Token:
+    """A piece of some other name, said of a product, describes that product and names none."""
+    if not token.plays(Role.NAME) or token.mention is None or token.mention.exact:
+        return token
+    if _is_a_feature(token, before):
+        return replace(token, roles=frozenset({Role.ATTRIBUTE}), mention=None, value=None)
+    after_a_name = bool(before) and before[-1].plays(Role.NAME) and before[-1].clause == token.clause
+    if after_a_name and not (token.mention.whole or token.mention.missing):
+        return replace(token, roles=frozenset({Role.UNKNOWN}), mention=None, attribute=None)
+    return replace(token, attribute=None)
+
+
+def _is_a_feature(token: Token, before: Sequence[Token]) -> bool:
+    """In "does the drill come with a battery", the battery is a column, though it is a product too."""
+    names = [index for index, earlier in enumerate(before) if earlier.plays(Role.NAME)]
+    if not names or token.attribute is None or not token.attribute.columns:
+        return False
+    between = before[names[-1] + 1 :]
+    return bool(between) and all(it.idle or it.plays(Role.HAVE, Role.IT, Role.WHETHER) for it in between)
 
 
 def _may_extend(token: Token) -> bool:

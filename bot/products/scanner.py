@@ -119,7 +119,8 @@ class Scanner:
         general = roles().get(spelling, _NO_ROLES)
         mention = self._names.mention(words, spelling)
         if mention and _is_a_name(mention, general, figure, pointed, chinese):
-            return _Sense(frozenset({Role.NAME}), mention, value=self._values.get(spelling))
+            attribute = None if mention.exact else self._attributes.get(spelling)
+            return _Sense(frozenset({Role.NAME}), mention, attribute, self._values.get(spelling))
         if spelling in self._company:
             return _Sense(_IDLE)
         if figure and not general - _IDLE:
@@ -136,7 +137,7 @@ class Scanner:
         # "Carbon" may end one name and be the material of several; "the Carbon" has been taken as the name.
         rival = (attribute and attribute.header) or (value and spelling.isascii())
         if mention and mention.whole and not general and not rival:
-            return _Sense(frozenset({Role.NAME}), mention, value=value)
+            return _Sense(frozenset({Role.NAME}), mention, attribute, value)
         if attribute and value and not attribute.header and not attribute.asks:
             parts = frozenset({Role.VALUE, *general})
             return _Sense(parts, mention, attribute if attribute.direction else None, value)
@@ -271,7 +272,7 @@ def _without_stray_characters(tokens: list[Token]) -> list[Token]:
     """A lone 重 or 价 beside an unknown character is more likely half of an unknown word."""
     kept = list(tokens)
     for index, token in enumerate(tokens):
-        if token.value and token.attribute:
+        if token.plays(Role.VALUE) and token.attribute:
             graded = index > 0 and tokens[index - 1].plays(Role.MOST, Role.MORE, Role.WHICH, Role.AMOUNT)
             adjective = replace(token, roles=frozenset({Role.ATTRIBUTE}), value=None, mention=None)
             kept[index] = adjective if graded else replace(token, attribute=None)

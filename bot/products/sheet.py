@@ -1,11 +1,12 @@
 """The catalog with its indexes: what turns a customer's words into tokens that refer to rows and columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from bot.knowledge import Knowledge
-from bot.products.atoms import Text, normalise
+from bot.products.atoms import Text, key, normalise
 from bot.products.attributes import AttributeIndex
 from bot.products.concepts import COLOUR
 from bot.products.lexicon import Role
@@ -15,7 +16,13 @@ from bot.products.scanner import Scanner
 from bot.products.spelling import Speller
 from bot.products.tokens import Token, any_plays, playing
 from bot.products.values import ValueIndex
+from bot.text.normalise import HAN
 from bot.text.tokens import tokens as search_terms
+
+_OFTEN = 3
+_SPLIT_VERB = re.compile(
+    rf"(?P<verb>[{HAN}])(?P<count>个|一?下|[\d一两二三四五六七八九十]{{1,2}}[个次颗])(?P<noun>[{HAN}])"
+)
 
 
 class Sheet:
@@ -38,19 +45,31 @@ class Sheet:
         linked = self.linker.link(tokens, normalised, context)
         return [token if token.plays(Role.NAME) else replace(token, mention=None) for token in linked]
 
-    def in_documents(self, word: str) -> bool:
+    def in_documents(self, word: str, at_least: int = 1) -> bool:
         """The documents use this word."""
         terms = search_terms(word)
         longest = [term for term in terms if len(term) > 1] or terms
-        return bool(longest) and all(self._knowledge.document_frequency(term) for term in longest)
+        return bool(longest) and all(self._knowledge.document_frequency(term) >= at_least for term in longest)
+
+    def names_the_trade(self, word: str) -> bool:
+        """A shop that sells only phones has no "phone" in its sheet, but has in its file's or its own name."""
+        titles = " ".join([self._knowledge.profile.name, *(it.file for it in self.products[:1])])
+        often = self.catalog.category_column is None and self.in_documents(word, at_least=_OFTEN)
+        return len(word) > 1 and (often or key(word) in key(titles))
 
     def _scan_afresh(self, text: str) -> tuple[Text, list[Token]]:
-        normalised = normalise(text)
+        normalised = normalise(_SPLIT_VERB.sub(self._rejoined, text))
         tokens = self._scanner.scan(normalised)
         doubtful = self.products and any_plays(tokens, Role.UNKNOWN)
         if doubtful and (mended := self.speller.mend(normalised, tokens)):
             tokens = min(tokens, self._scanner.scan(mended), key=_unknown)
         return normalised, tokens
+
+    def _rejoined(self, match: re.Match[str]) -> str:
+        """洗个车 is 洗车, and 补两颗牙 is 两颗补牙, if the sheet has such a service."""
+        word = match["verb"] + match["noun"]
+        mentions = (token.mention for token in self._scanner.scan(normalise(word)) if token.text == word)
+        return match["count"] + word if any(mentions) else match.group()
 
     def _is_real(self, word: str) -> bool:
         return self.in_documents(word) or self.values.written_anywhere(word)

@@ -16,6 +16,7 @@ def synonyms(own: Iterable[Iterable[str]]) -> dict[str, list[Words]]:
     found: dict[str, list[Words]] = defaultdict(list)
     for group in (*([fold(word) for word in group] for group in own), *common):
         members = [words for words in map(words_of, group) if words]
-        for member in members:
+        # A lone character is half of too many words to be read as another one.
+        for member in (words for words in members if len(key_of(words)) > 1):
             found[key_of(member)].extend(other for other in members if other != member)
     return dict(found)

@@ -27,7 +27,7 @@ def label(desk: Desk, column: str) -> str:
     if has_han(column) != chinese and attributes.is_plain(column):
         names = (name for name in spelled(attributes.named_by(column), "names") if has_han(name) == chinese)
         return next(names, column).replace("_", " ")
-    return column.lower() if column[1:].islower() or column.istitle() else column
+    return column.lower() if all(word.isalpha() and word[1:].islower() for word in column.split()) else column
 
 
 def value(cell: Cell) -> str:
@@ -46,7 +46,8 @@ def statement(desk: Desk, cell: Cell, name: str = "") -> str:
 
 def degree(desk: Desk, column: str, high: bool, superlative: bool) -> str:
     """An area is larger and a time longer; anything else is higher."""
-    measured = dimension(desk.products.sheet.attributes.columns[column].unit)
+    unit = desk.products.sheet.attributes.columns[column].unit
+    measured = "area" if unit == "inch" else dimension(unit)
     way = ("most" if high else "least") if superlative else ("more" if high else "less")
     return desk.say(f"degrees.{_SCALES.get(measured, 'height')}.{way}")
 

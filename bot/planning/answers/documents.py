@@ -6,10 +6,14 @@ from bot.passages import Excerpt
 from bot.planning.answers.desk import Desk, Said
 from bot.planning.records import COMPANY_INFO
 from bot.planning.requests import Decline, Documents, Faq, Request
-from bot.text.normalise import squash
+from bot.products.atoms import key
+from bot.products.lexicon import listed
+from bot.text.figures import dimension, find_figures
+from bot.text.normalise import has_han, squash
 from bot.text.tokens import tokens
 
 _MOST_SUBJECTS = 3
+_PRICE_DIMENSIONS = ("money", "discount", "points", "")
 # How much of a question an excerpt must cover to be preferred to an answer from the sheet.
 _OVERRULING = 0.65
 
@@ -61,8 +65,17 @@ def mentions(excerpt: Excerpt, words: Sequence[str]) -> bool:
     return any(set(tokens(word)) <= written for word in words)
 
 
+def _gives_an_amount(text: str) -> bool:
+    """Any amount counts in English, where "how much" asks for more than prices."""
+    units = (dimension(figure.unit) for figure in find_figures(text) if figure.kind == "quantity")
+    free = any(word in key(text) for word in listed("answers", "free"))
+    return free or any(unit in _PRICE_DIMENSIONS or not has_han(text) for unit in units)
+
+
 def _bears_on(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
     """It speaks of the words that sent the question to the documents, literally or in other words."""
+    if request.priced and not _gives_an_amount(excerpt.text):
+        return False
     if not request.must_mention:
         return True
     if not isinstance(request.otherwise, Decline) or request.otherwise.product:
