@@ -15,6 +15,9 @@ from bot.server.config import ServerConfig
 from bot.server.rates import RateLimiter
 from bot.server.wire import Refusal
 
+CLIENT = "bot.client"
+"""The scope's key for whom a request is counted against."""
+
 _THIS_MACHINE = "loopback"
 _KEY_HOLDER = "key"
 _ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
@@ -52,9 +55,9 @@ class Gate:
         # Digests have one length, so the time taken tells nothing of the key's.
         matches = hmac.compare_digest(_digest(token.strip()), self._key_digest or b"")
         if matches and scheme.lower() == "bearer":
-            self._count(_KEY_HOLDER)
+            self._count(scope, _KEY_HOLDER)
             return
-        self._count(_client(scope))
+        self._count(scope, _client(scope))
         message = "Send the server's key as `Authorization: Bearer <key>`."
         raise Refusal(401, "invalid_api_key", message, headers={"WWW-Authenticate": "Bearer"})
 
@@ -73,9 +76,10 @@ class Gate:
             return
         if _is_cross_site(headers):
             raise Refusal(403, "origin_not_allowed", "Pages on other sites may not call this address.")
-        self._count(_client(scope))
+        self._count(scope, _client(scope))
 
-    def _count(self, client: str) -> None:
+    def _count(self, scope: Scope, client: str) -> None:
+        scope[CLIENT] = client
         limiter = self._trusted if client in (_THIS_MACHINE, _KEY_HOLDER) else self._visitors
         if seconds := math.ceil(limiter.take(client)):
             message = f"Too many requests. Try again in {seconds} s."

@@ -14,6 +14,7 @@ from bot.server.chat import chat_routes
 from bot.server.completions import completion_routes
 from bot.server.config import ServerConfig
 from bot.server.page import page_routes
+from bot.server.slots import Slots
 from bot.server.turns import Turns
 from bot.server.watch import FolderWatcher
 from bot.server.wire import Refusal, internal_error, json_response
@@ -34,7 +35,7 @@ def build_app(bot: Bot, config: ServerConfig) -> ASGIApp:
         lifespan=watching_the_folder,
         exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), _error_response),
     )
-    turns = Turns(bot, config.max_turns)
+    turns = Turns(bot, Slots(config.max_turns, config.max_client_turns))
     app.include_router(completion_routes(bot, turns, config))
     if config.serves_page:
         app.include_router(chat_routes(bot, turns, config))

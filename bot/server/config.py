@@ -19,7 +19,8 @@ class ServerConfig:
     public: bool = False
     max_body_kb: int = 256
     max_messages: int = 200
-    max_turns: int = 256
+    max_turns: int = 320
+    max_client_turns: int = 256
     visitor_rate: int = 60
     """Requests a minute from one address."""
     trusted_rate: int = 12_000
@@ -44,6 +45,7 @@ def load_config(*, loopback: bool = True, public: bool = False) -> ServerConfig:
         max_body_kb=count("BOT_MAX_BODY_KB", ServerConfig.max_body_kb),
         max_messages=count("BOT_MAX_MESSAGES", ServerConfig.max_messages),
         max_turns=count("BOT_MAX_TURNS", ServerConfig.max_turns),
+        max_client_turns=count("BOT_MAX_CLIENT_TURNS", ServerConfig.max_client_turns),
         visitor_rate=count("BOT_VISITOR_RATE", ServerConfig.visitor_rate),
         trusted_rate=count("BOT_TRUSTED_RATE", ServerConfig.trusted_rate),
         trusted_proxies=tuple(map(_proxy, _listed(values, "BOT_TRUSTED_PROXIES"))),

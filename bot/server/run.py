@@ -7,6 +7,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 
 import uvicorn
 
@@ -19,17 +20,28 @@ from bot.server.listener import BACKLOG
 _KEEP_ALIVE_SECONDS = 75
 _SECONDS_TO_SAVE = 5
 _OPEN_FILES = 10_240
+# At Python's default, the collector goes over the turns in flight so often that it takes a tenth of the CPU.
+_OBJECTS_BEFORE_COLLECTING = 20_000
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """uvicorn would raise the signal again before the log closes, and print tracebacks on a second."""
+        self.should_exit = True
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def run(bot: Bot, config: ServerConfig, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     server = build_server(bot, config)
-    # uvicorn raises the signal again once it has stopped, which would kill the process before the log closes.
+    # uvicorn takes the signals only once it runs, a moment after the address is announced.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     _allow_open_files()
+    bot.warm_up()
     # What is loaded by now stays for good. Scanning it again would pause every turn in flight.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     on_ready()
     server.run([listener])
 
@@ -39,6 +51,7 @@ def build_server(bot: Bot, config: ServerConfig) -> uvicorn.Server:
         build_app(bot, config),
         # Unlike httptools, h11 bounds the size of a request's headers.
         http="h11",
+        loop="asyncio",
         ws="none",
         workers=1,
         backlog=BACKLOG,
@@ -51,7 +64,7 @@ def build_server(bot: Bot, config: ServerConfig) -> uvicorn.Server:
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=math.ceil(bot.settings.timeout) + _SECONDS_TO_SAVE,
     )
-    return uvicorn.Server(options)
+    return _Server(options)
 
 
 def _allow_open_files() -> None:

@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-from collections import Counter
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
 from typing import Any, Protocol
 
 from starlette.responses import Response
@@ -13,13 +12,14 @@ from starlette.types import Receive, Scope, Send
 from bot.api import Bot
 from bot.errors import QuestionError
 from bot.events import Event, Reply
-from bot.server.wire import Refusal, event_frame, internal_error, invalid, json_response
+from bot.server.access import CLIENT
+from bot.server.slots import Slots
+from bot.server.wire import event_frame, internal_error, invalid, json_response
 
 logger = logging.getLogger(__name__)
 
 Events = AsyncGenerator[Event, None]
 
-MAX_IN_LINE = 4
 _STREAM_HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store"),
@@ -55,11 +55,9 @@ def for_customer(reply: Reply) -> dict[str, Any]:
 class Turns:
     """Makes the responses that run a turn. Each holds a slot only while it is being sent."""
 
-    def __init__(self, bot: Bot, limit: int) -> None:
+    def __init__(self, bot: Bot, slots: Slots) -> None:
         self._bot = bot
-        self._free = limit
-        self._in_line: Counter[str] = Counter()
-        self._locks: dict[str, asyncio.Lock] = {}
+        self._slots = slots
 
     def check_question(self, question: object, param: str) -> str:
         if not isinstance(question, str):
@@ -72,7 +70,7 @@ class Turns:
 
     def whole(self, events: Events, render: Callable[[Reply], object]) -> Response:
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-            with self._slot():
+            with self._slots.taken(scope[CLIENT]):
                 reply = await self._run(events, _ignore)
             response = json_response(render(reply)) if reply else internal_error().response()
             await response(scope, receive, send)
@@ -84,7 +82,7 @@ class Turns:
             async def write(body: bytes, *, more: bool = True) -> None:
                 await send({"type": "http.response.body", "body": body, "more_body": more})
 
-            with self._slot(), self._place_in_line(session) as its_turn:
+            with self._slots.taken(scope[CLIENT], session) as its_turn:
                 await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
                 await write(frames.opening())
                 async with its_turn:
@@ -92,33 +90,6 @@ class Turns:
             await write(frames.closing(reply) if reply else event_frame(internal_error().body), more=False)
 
         return _WhileConnected(respond)
-
-    @contextmanager
-    def _slot(self) -> Iterator[None]:
-        if not self._free:
-            raise Refusal(503, "server_busy", "The server is busy. Try again.", headers={"Retry-After": "1"})
-        self._free -= 1
-        try:
-            yield
-        finally:
-            self._free += 1
-
-    @contextmanager
-    def _place_in_line(self, session: str | None) -> Iterator[asyncio.Lock]:
-        """The turns of a conversation run one after another, so that each knows of those before it."""
-        if session is None:
-            yield asyncio.Lock()
-            return
-        if self._in_line[session] >= MAX_IN_LINE:
-            message = "This conversation has too many questions waiting."
-            raise Refusal(429, "conversation_busy", message, headers={"Retry-After": "1"})
-        self._in_line[session] += 1
-        try:
-            yield self._locks.setdefault(session, asyncio.Lock())
-        finally:
-            self._in_line[session] -= 1
-            if not self._in_line[session]:
-                del self._in_line[session], self._locks[session]
 
     async def _run(self, events: Events, on_text: Callable[[str], Awaitable[None]]) -> Reply | None:
         reply = None

@@ -52,6 +52,7 @@ class FolderWatcher:
         self._polls_waited = 0
         try:
             self._bot.reload(strict=True)
+            self._bot.warm_up()
         except Exception as error:
             if state != self._refused:
                 cause = str(error) if isinstance(error, BotError) else f"{error!r}."

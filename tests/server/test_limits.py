@@ -95,6 +95,15 @@ def test_a_full_server_says_503_and_recovers(serve, held_model):
     assert server.complete("你好").status_code == 200
 
 
+def test_one_client_cannot_take_every_slot(serve, held_model):
+    server = serve(BOT_MAX_CLIENT_TURNS=1, BOT_TRUSTED_PROXIES="127.0.0.1")
+    with server.begin("/v1/chat/completions", {"messages": QUESTION}):
+        eventually(lambda: held_model.prompts)
+        assert server.complete("你好").status_code == 429
+        assert server.complete("你好", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 200
+    eventually(lambda: server.complete("你好").status_code == 200)
+
+
 @pytest.mark.parametrize("route", ["whole", "streamed", "page"])
 def test_a_client_that_leaves_cancels_its_model_call_and_frees_its_slot(serve, route):
     with socket.create_server(("127.0.0.1", 0)) as silent_model:
