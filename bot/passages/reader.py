@@ -1,25 +1,27 @@
 """The company-information tool, and the extractive answer drawn from its result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from bot.evidence import Evidence, Source
+from bot.passages.judging import SURE, UNSURE, confidence, coverage, is_relevant, lacks_key_word
+from bot.passages.layout import opening
 from bot.passages.question import Question, parse_question
-from bot.passages.quoting import label, opening, quote
-from bot.passages.scoring import Match, confidence, coverage, is_relevant, lacks_key_word, match_statements
-from bot.passages.trimming import trim
+from bot.passages.quoting import label, quote
+from bot.passages.scoring import Match, match_statements
+from bot.passages.trimming import within_budget
 from bot.passages.vocabulary import Vocabulary
 from bot.text.normalise import squash
 
 if TYPE_CHECKING:
     from bot.knowledge import Knowledge
 
-_SEARCHED, _MOST_SOURCES, _MOST_CANDIDATES = 10, 5, 3
-_EVIDENCE_CHARACTERS, _FIRST_SOURCE, _LATER_SOURCE, _SMALLEST_SOURCE = 1200, 600, 300, 80
-_UNSURE, _SURE = 0.44, 0.51
-_WORTH_READING, _WORTH_SHOWING = 0.25, 0.4
+_SEARCHED, _MOST_SOURCES, _MOST_CANDIDATES = 10, 5, 4
+# Shares of the best source's search score or rank.
+_WORTH_READING, _WORTH_SHOWING, _AS_GOOD = 0.25, 0.4, 0.9
+_ECHO_BONUS, _TRUST_WITHOUT_ECHO, _TRUST_PER_ECHO = 0.4, 0.72, 0.6
 _ABOUT_ANOTHER_PRODUCT = 0.55
 
 
@@ -46,92 +48,93 @@ class DocumentReader:
         """The few passages that bear on the question, best first. `about` names the products meant."""
         asked = self._parse(question, tuple(about))
         groups = self._rank(question, asked, self._search(question, asked))
+        least = _WORTH_SHOWING * groups[0][0].rank if groups else 0
         relevant = [
             group
             for group in groups
-            if _is_named(question, group[0])
-            or (is_relevant(asked, group[0]) and group[0].rank >= _WORTH_SHOWING * groups[0][0].rank)
+            if _is_named(question, group[0]) or (group[0].rank >= least and is_relevant(asked, group[0]))
         ]
-        return Evidence(tuple(_within_budget(relevant[:_MOST_SOURCES])))
+        return Evidence(tuple(within_budget(relevant[:_MOST_SOURCES])))
 
     def extract(self, question: str, sources: Sequence[Source], about: Sequence[str] = ()) -> Excerpt | None:
         """The sentence or two of `sources` that answer. None if they lack the answer."""
         asked = self._parse(question, tuple(about))
-        groups = self._rank(
-            question, asked, [source for source in sources if source.kind in ("passage", "faq")]
-        )
+        readable = [source for source in sources if source.kind in ("passage", "faq")]
+        groups = self._rank(question, asked, readable)
         if not groups:
             return None
-        best = groups[0][0]
-        if _is_named(question, best):
-            text = best.statement.text if best.source.kind == "faq" else opening(best.passage)
-            return Excerpt(text, (best.source,), "sure", 1.0)
-        score = self._confidence(asked, best)
-        if score < _UNSURE or (score < _SURE and lacks_key_word(asked, best)):
+        leaders = [group[0] for group in groups]
+        best, is_named = leaders[0], _is_named(question, leaders[0])
+        score = 1.0 if is_named else self._confidence(asked, best)
+        if score < UNSURE or (score < SURE and lacks_key_word(asked, best)):
             return None
-        if score >= _SURE:
-            return Excerpt(quote(asked, groups[0]), (best.source,), "sure", score)
-        labels = (label(group[0]) for group in groups if self._confidence(asked, group[0]) >= _UNSURE)
-        candidates = tuple(dict.fromkeys(labels))[:_MOST_CANDIDATES]
-        return Excerpt(quote(asked, groups[0]), (best.source,), "unsure", score, candidates)
-
-    def _search(self, question: str, asked: Question) -> list[Source]:
-        weights = self._vocabulary.without_commonest(asked.search_weights())
-        # A question with no word of substance may still be a heading that was offered as a candidate.
-        found = (
-            self._knowledge.search_terms(weights, _SEARCHED)
-            if asked.terms
-            else self._knowledge.search(question)
-        )
-        entry = self._knowledge.faq_entry(question)
-        if entry and not any((source.file, source.text) == (entry.file, entry.text) for source in found):
-            return [entry, *found]
-        return [source for source in found if source.score >= _WORTH_READING * found[0].score]
-
-    def _confidence(self, asked: Question, match: Match) -> float:
-        is_ours = not asked.products or asked.products.strength(
-            match.statement.spelt + match.passage.spelt_title
-        )
-        if not is_ours and self._vocabulary.names_a_product(match.passage.heading + match.statement.text):
-            return confidence(asked, match) * _ABOUT_ANOTHER_PRODUCT
-        return confidence(asked, match)
+        text = _whole(best) if is_named else quote(asked, groups[0])
+        candidates = _namesakes(question, leaders)
+        if score < SURE and not candidates:
+            candidates = [label(match) for match in leaders if self._confidence(asked, match) >= UNSURE]
+        offered = tuple(dict.fromkeys(candidates))[:_MOST_CANDIDATES]
+        return Excerpt(text, (best.source,), "unsure" if offered else "sure", score, offered)
 
     def _parse_afresh(self, question: str, about: tuple[str, ...] = ()) -> Question:
         return parse_question(question, self._vocabulary, about)
+
+    def _search(self, question: str, asked: Question) -> list[Source]:
+        if asked.terms:
+            weights = self._vocabulary.without_commonest(asked.search_weights())
+            found = self._knowledge.search_terms(weights, _SEARCHED)
+        else:
+            # With no word of substance, it may still be a heading that was offered as a candidate.
+            found = self._knowledge.search(question)
+        if entry := self._knowledge.faq_entry(question):
+            return [entry, *(source for source in found if source.text != entry.text)]
+        return [source for source in found if source.score >= _WORTH_READING * found[0].score]
 
     def _rank(self, question: str, asked: Question, sources: Sequence[Source]) -> list[list[Match]]:
         """Each source's statements, best first, and the sources in the same order."""
         by_source: dict[int, list[Match]] = {}
         for match in match_statements(asked, sources):
             by_source.setdefault(id(match.source), []).append(match)
-        groups = list(by_source.values())
-        for group in groups[: _MOST_SOURCES + 1]:
-            group[0] = self._weigh_heading(asked, group[0])
+        groups = [[self._weigh_heading(asked, best), *rest] for best, *rest in by_source.values()]
         return sorted(groups, key=lambda group: (not _is_named(question, group[0]), -group[0].rank))
 
     def _weigh_heading(self, asked: Question, match: Match) -> Match:
         """Text is the likelier answer the less its heading, or FAQ question, speaks of anything else."""
-        terms = self._parse(match.passage.heading).terms
-        echo = coverage(terms, [term.strength(asked.spelt) for term in terms])
-        is_faq = match.source.kind == "faq"
-        trust = min(1, 0.72 + 0.6 * echo) if is_faq else 1
-        return replace(match, rank=match.rank + 0.4 * echo, trust=trust)
+        echo = coverage(
+            (term, term.strength(asked.spelt)) for term in self._parse(match.passage.heading).terms
+        )
+        trust = min(1, _TRUST_WITHOUT_ECHO + _TRUST_PER_ECHO * echo) if match.source.kind == "faq" else 1
+        return replace(match, rank=match.rank + _ECHO_BONUS * echo, trust=trust)
 
-
-def _within_budget(groups: Sequence[Sequence[Match]]) -> Iterable[Source]:
-    room = _EVIDENCE_CHARACTERS
-    for place, group in enumerate(groups):
-        source = trim(group, min(room, _LATER_SOURCE if place else _FIRST_SOURCE))
-        if not place or len(source.text) <= room:
-            room -= len(source.text)
-            yield source
-        if room < _SMALLEST_SOURCE:
-            return
+    def _confidence(self, asked: Question, match: Match) -> float:
+        score = confidence(asked, match)
+        if asked.products is None or asked.products.strength(
+            match.statement.spelt + match.passage.spelt_title
+        ):
+            return score
+        is_anothers = self._vocabulary.names_a_product(match.source.title + match.statement.text)
+        return score * _ABOUT_ANOTHER_PRODUCT if is_anothers else score
 
 
 def _is_named(question: str, match: Match) -> bool:
-    names = (match.passage.heading, *match.source.aliases)
-    return any(name and _key(name) == _key(question) for name in names)
+    names = (match.passage.heading, match.passage.full_name, *match.source.aliases)
+    return any(name and _squash(name) == _squash(question) for name in names)
 
 
-_key = lru_cache(maxsize=4096)(squash)
+def _whole(match: Match) -> str:
+    return match.statement.text if match.source.kind == "faq" else opening(match.passage)
+
+
+def _namesakes(question: str, leaders: Sequence[Match]) -> list[str]:
+    """Where each branch or product has a section of one name, and nothing says which is meant."""
+    best = leaders[0]
+    alike = [
+        match
+        for match in leaders
+        if match.passage.heading == best.passage.heading and match.rank >= _AS_GOOD * best.rank
+    ]
+    names = list(dict.fromkeys(match.passage.full_name for match in alike))
+    differ = len({match.statement.text for match in alike}) > 1
+    return names if differ and len(names) > 1 and _squash(question) != _squash(names[0]) else []
+
+
+_squash = lru_cache(maxsize=4096)(squash)

@@ -1,33 +1,23 @@
 """How well each statement of some passages answers a question."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.evidence import Source
 from bot.passages.kinds import gives, has_figure
-from bot.passages.question import Question, Term
-from bot.passages.roles import SUBJECT
+from bot.passages.question import Question
 from bot.passages.spelling import BREAK
 from bot.passages.statements import Passage, Statement, read_passage
+from bot.passages.terms import MENTIONED, Term
 
 # A term counts in full in the statement itself, and for less the further away it stands.
 _IN_HEADING, _IN_LEAD, _IN_ANSWER, _IN_TITLE, _ON_LINE, _IN_PASSAGE = 0.9, 0.9, 0.85, 0.55, 0.45, 0.35
-_SHOWN_BY_FIGURE = 0.8
-MENTIONED = 0.5
-"""A term weaker than this is absent."""
-
-_TOUCHED_ON = 0.3
-_RELEVANT_WITH_TOPIC, _RELEVANT_WITHOUT = 0.1, 0.35
-_DOUBT = 0.12
-_DIGIT_BONUS = 0.1
-_IMPRECISE = 0.6
-_AS_SUCH, _WEIGHTY, _UNANCHORED = 0.7, 0.6, 0.78
+_SHOWN_BY_FIGURE, _SAID_TWICE = 0.8, 0.1
+_KIND_BONUS, _PHRASING_BONUS, _SEARCH_BONUS, _DIGIT_BONUS, _LATENESS = 0.6, 0.8, 0.3, 0.1, 0.002
 _PASSAGES_READ, _SHORTLIST = 6, 8
-_TWICE, _LATENESS = 0.1, 0.002
 _DIGIT = re.compile(r"\d")
-_KIND_BONUS, _PHRASING_BONUS, _SEARCH_BONUS = 0.6, 0.8, 0.3
-_WITHOUT_REQUIRED_KIND, _DOUBT_WITHOUT_KIND = 0.6, 0.85
 
 
 @dataclass(frozen=True)
@@ -65,58 +55,6 @@ def match_statements(question: Question, sources: Sequence[Source]) -> list[Matc
     return sorted(examined, key=_by_rank) + matches[_SHORTLIST:]
 
 
-def support(question: Question, match: Match) -> float:
-    """From 0 to 1, comparable between questions: how much of what was asked is here."""
-    return match.trust * coverage(question.terms, match.strengths)
-
-
-def coverage(terms: Sequence[Term], strengths: Sequence[float], doubt: float = _DOUBT) -> float:
-    """What was found, against what was wanted and not found."""
-    found = missing = 0.0
-    for term, strength in zip(terms, strengths, strict=True):
-        found += term.weight * strength * (1 if term.need else 0.5)
-        missing += (
-            term.weight * (1 - strength) * (term.need if strength < MENTIONED else min(term.need, _IMPRECISE))
-        )
-    return found / (found + missing + doubt)
-
-
-def confidence(question: Question, match: Match) -> float:
-    """Support, less the doubt that the text is about the right subject but lacks the fact."""
-    trust = match.trust * _anchoring(question, match)
-    if question.kind is None or match.kind or not question.kind.can_be_spotted:
-        return trust * coverage(question.terms, match.strengths)
-    trust *= _WITHOUT_REQUIRED_KIND if question.kind.required else 1
-    return trust * coverage(question.terms, match.strengths, _DOUBT + _DOUBT_WITHOUT_KIND)
-
-
-def is_relevant(question: Question, match: Match) -> bool:
-    """Generous: a model can see an answer in text that shares little more than a topic with the question."""
-    pairs = zip(question.terms, match.strengths, strict=True)
-    has_topic = any(term.is_topic and strength >= _TOUCHED_ON for term, strength in pairs)
-    return support(question, match) >= (_RELEVANT_WITH_TOPIC if has_topic else _RELEVANT_WITHOUT)
-
-
-def lacks_key_word(question: Question, match: Match) -> bool:
-    """The question turns on a word that the folder never uses, in any wording."""
-    pairs = zip(question.terms, match.strengths, strict=True)
-    return any(term.need >= SUBJECT.need and strength < _TOUCHED_ON for term, strength in pairs)
-
-
-def _anchoring(question: Question, match: Match) -> float:
-    """1 if something that matters was found as such, and not only by way of a related idea."""
-    found = list(zip(question.terms, match.strengths, strict=True))
-    if not any(term.is_topic for term in question.terms):
-        # General words are found anywhere, so only a heading can show that a text is about them.
-        return 1 if max(match.around, default=0) >= _AS_SUCH else _UNANCHORED**2
-    least = _WEIGHTY * max(term.weight for term in question.terms if term.need)
-    return (
-        1
-        if any(term.need and term.weight >= least and own >= _AS_SUCH for term, own in found)
-        else _UNANCHORED
-    )
-
-
 def _by_rank(match: Match) -> float:
     return -match.rank
 
@@ -145,35 +83,33 @@ def _glance(question: Question, source: Source, search_bonus: float) -> _Glance:
 
 
 def _by_words(question: Question, glance: _Glance) -> Iterator[Match]:
-    passage, terms = glance.passage, question.terms
-    share = _IN_ANSWER if glance.source.kind == "faq" else 1
-    table = [
-        [
-            held and share * term.strength(statement.spelt)
-            for term, held in zip(terms, glance.in_body, strict=True)
-        ]
-        for statement in passage.statements
-    ]
-    # A term that most statements have says little about which of them answers.
-    commonness = [
-        1 - max(1, sum(own >= MENTIONED for own in column)) ** -0.5 for column in zip(*table, strict=True)
-    ]
+    passage = glance.passage
+    table = [_in_statement(question, glance, statement) for statement in passage.statements]
+    mentions = [sum(own >= MENTIONED for own in column) for column in zip(*table, strict=True)]
     for place, near in enumerate(_in_neighbours(passage, table)):
-        around = tuple(map(max, glance.in_headings, near))
-        rank = glance.search_bonus + _bonus(question, passage, place)
-        for term, own, close, common in zip(terms, table[place], around, commonness, strict=True):
-            rank += term.weight * (
-                max(own, close) - common * max(0, own - close) / 2 + _TWICE * min(own, close)
-            )
-        yield Match(glance.source, passage, place, tuple(table[place]), around, rank)
+        own, around = table[place], tuple(map(max, glance.in_headings, near))
+        words = sum(map(_worth, question.terms, own, around, mentions))
+        rank = words + glance.search_bonus + _bonus(question, passage, place)
+        yield Match(glance.source, passage, place, tuple(own), around, rank)
+
+
+def _worth(term: Term, own: float, around: float, mentions: int) -> float:
+    # A term that many of a passage's statements mention says little about which of them answers.
+    telling = (1 + math.sqrt(1 / max(1, mentions))) / 2
+    return term.weight * (around + telling * max(0, own - around) + _SAID_TWICE * min(own, around))
+
+
+def _in_statement(question: Question, glance: _Glance, statement: Statement) -> list[float]:
+    share = _IN_ANSWER if statement.shape == "answer" else 1
+    in_body = zip(question.terms, glance.in_body, strict=True)
+    return [share * term.strength(statement.spelt) if is_held else 0 for term, is_held in in_body]
 
 
 def _in_headings(term: Term, passage: Passage, source: Source) -> float:
+    innermost = term.strength(passage.spelt_heading)
     if source.kind == "faq":
-        return term.strength(passage.spelt_heading)
-    return max(
-        _IN_HEADING * term.strength(passage.spelt_heading), _IN_TITLE * term.strength(passage.spelt_title)
-    )
+        return innermost
+    return max(_IN_HEADING * innermost, _IN_TITLE * term.strength(passage.spelt_title))
 
 
 def _in_neighbours(passage: Passage, table: list[list[float]]) -> Iterator[list[float]]:
@@ -185,11 +121,8 @@ def _in_neighbours(passage: Passage, table: list[list[float]]) -> Iterator[list[
     on_line = {line: list(map(max, in_passage, _strongest(rows, _ON_LINE))) for line, rows in lines.items()}
     for statement, own in zip(passage.statements, table, strict=True):
         # One row or item says nothing about the next.
-        near = (
-            [_ON_LINE * each for each in own]
-            if statement.shape in ("row", "item")
-            else on_line[statement.line]
-        )
+        stands_alone = statement.shape in ("row", "item")
+        near = _strongest([own], _ON_LINE) if stands_alone else on_line[statement.line]
         if statement.lead is not None:
             near = list(map(max, near, _strongest([table[statement.lead]], _IN_LEAD)))
         yield near
@@ -204,7 +137,7 @@ def _bonus(question: Question, passage: Passage, place: int) -> float:
     statement, pairs, products = passage.statements[place], question.pairs, question.products
     bonus = _PHRASING_BONUS * len([pair for pair in pairs if pair in statement.spelt]) / (len(pairs) + 4)
     if products:
-        bonus += products.weight * products.strength(statement.spelt + passage.spelt_heading)
+        bonus += products.weight * products.strength(statement.spelt + passage.spelt_title)
     if question.kind and question.kind.figures and _DIGIT.search(statement.text):
         bonus += _DIGIT_BONUS
     return bonus - _LATENESS * place

@@ -13,6 +13,7 @@ from bot.text.normalise import has_han
 from bot.text.sentences import sentences
 
 Shape = Literal["sentence", "lead", "item", "step", "row", "answer"]
+LISTED: tuple[Shape, ...] = ("item", "step", "row")
 
 _HEADING_SEPARATOR = " > "
 _HEADING_NUMBER = re.compile(
@@ -41,6 +42,8 @@ class Statement:
 class Passage:
     heading: str
     """The innermost heading, or an FAQ's question."""
+    full_name: str
+    """The heading, after those above it."""
     spelt_heading: str
     spelt_title: str
     statements: tuple[Statement, ...]
@@ -56,15 +59,17 @@ def read_passage(source: Source) -> Passage:
 @lru_cache(maxsize=2048)
 def _read_faq(question: str, other_wordings: tuple[str, ...], answer: str) -> Passage:
     asked = spell("。".join([question, *other_wordings]))
-    return Passage(question, asked, asked, (Statement(answer, answer, spell(answer), "answer", 0),))
+    return Passage(question, question, asked, asked, (Statement(answer, answer, spell(answer), "answer", 0),))
 
 
 @lru_cache(maxsize=2048)
 def _read_document(title: str, text: str) -> Passage:
-    heading = _HEADING_NUMBER.sub("", title.split(_HEADING_SEPARATOR)[-1]).strip()
+    headings = [_HEADING_NUMBER.sub("", heading).strip() for heading in title.split(_HEADING_SEPARATOR)]
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     found = [statement for number, line in enumerate(lines) for statement in _read_line(line, number)]
-    return Passage(heading, spell(heading), spell(title), tuple(_link_leads(found)))
+    return Passage(
+        headings[-1], " ".join(headings), spell(headings[-1]), spell(title), tuple(_link_leads(found))
+    )
 
 
 def _read_line(line: str, number: int) -> Iterator[Statement]:

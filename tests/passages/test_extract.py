@@ -184,6 +184,26 @@ def test_a_middling_match_offers_candidates_that_each_get_an_answer(make_asker):
     ]
 
 
+def test_sections_of_one_name_are_told_apart_or_offered(make_asker):
+    ask = make_asker(
+        {
+            "a.md": "# 湖滨店\n## 营业时间\n每天10:00-22:00。\n## 停车\n门口可停车。",
+            "b.md": "# 机场店\n## 营业时间\n每天6:00-23:00。",
+        }
+    )
+    assert "6:00" in ask("机场店几点开门").text
+    answers = {name: ask(name) for name in ask("几点开门").candidates}
+    assert {answer.certainty for answer in answers.values()} == {"sure"}
+    assert "10:00" in answers["湖滨店 营业时间"].text
+    assert "6:00" in answers["机场店 营业时间"].text
+
+
+def test_the_next_code_along_is_not_an_answer(make_asker):
+    ask = make_asker({"a.md": "# 故障\n烤箱显示屏显示E1表示温度过高，请断电冷却。"})
+    assert "断电" in ask("烤箱显示屏显示E1").text
+    assert ask("烤箱显示屏显示E2") is None
+
+
 def test_any_text_can_be_asked_and_any_text_can_be_read(make_asker):
     pieces = [
         *"退货运费不没的吗：；，。？|(*\\[ \n-1２😀",
