@@ -168,28 +168,24 @@ def _weight_for_search(question: Question, index: int) -> Weight:
         return Weight.DECISIVE if wanted and not scoped else Weight.BACKGROUND
     if tokens[index].plays(*_POLICY):
         return Weight.DECISIVE
-    following = beside(tokens, index, 1)
-    verb = (
-        len(tokens[index].text) == 1 and following is not None and following.plays(Role.ATTRIBUTE, Role.WHAT)
-    )
-    verb = verb and not any(item.attribute.concept == PRICE for item in question.asked)
-    graded = question.says(Role.MOST, Role.FIGURE) and not scoped
-    if (verb and question.says(Role.THING, Role.NAME)) or (
-        graded and question.sheet.names_the_trade(tokens[index].text)
-    ):
+    if _is_incidental(question, index):
         return Weight.DOUBT
-    if following and following.figure and following.figure.unit and not tokens[index].figure:
-        # 卧室18平 says what the figure measures; but a brand may stand there too.
-        return (
-            Weight.DOUBT
-            if scoped or question.says(Role.WHICH, Role.RECOMMEND, Role.BUDGET)
-            else Weight.DECISIVE
-        )
     clause = _clause(question, index)
-    if not is_question(clause) and not any_plays(clause, Role.NAME) and scoped:
+    if scoped and not is_question(clause) and not any_plays(clause, Role.NAME):
         return Weight.BACKGROUND
     beside_name = any(beside_plays(tokens, index, step, Role.NAME, Role.ATTRIBUTE) for step in (-1, 1))
-    choosing = question.says(Role.RECOMMEND, Role.MOST, Role.FIGURE, Role.BUY) and question.says(
-        Role.WHICH, Role.RECOMMEND, Role.LISTING
-    )
-    return Weight.DOUBT if scoped and choosing and not beside_name else Weight.DECISIVE
+    choosing = question.says(Role.WHICH, Role.RECOMMEND, Role.LISTING)
+    shopping = question.says(Role.RECOMMEND, Role.MOST, Role.FIGURE, Role.BUY)
+    return Weight.DOUBT if scoped and choosing and shopping and not beside_name else Weight.DECISIVE
+
+
+def _is_incidental(question: Question, index: int) -> bool:
+    """What a figure measures, as in 卧室18平, or a verb of one character, as in 能刷医保."""
+    token, following = question.tokens[index], beside(question.tokens, index, 1)
+    if following is None or token.figure:
+        return False
+    if following.figure and following.figure.unit:
+        return question.says(Role.NAME, Role.WHICH, Role.RECOMMEND, Role.BUDGET)
+    priced = any(item.attribute.concept == PRICE for item in question.asked)
+    verb = len(token.text) == 1 and following.plays(Role.ATTRIBUTE, Role.WHAT)
+    return verb and not priced and question.says(Role.THING, Role.NAME)

@@ -8,22 +8,11 @@ from bot.planning.question import Question
 from bot.planning.requests import Choose, Decline, Documents, Request, Rows
 from bot.planning.search_questions import about_many, is_search
 from bot.products.asked import Asked
-from bot.products.concepts import PRICE, STOCK
+from bot.products.concepts import POLICIES, PRICE, STOCK
 from bot.products.lexicon import Role
 from bot.products.tokens import playing
 from bot.products.tools import MOST_ROWS
 
-# These are often the same for everything on sale, and then the documents say so.
-_POLICIES = (
-    "warranty",
-    "delivery_time",
-    "shipping_fee",
-    "deposit",
-    "validity",
-    "discount",
-    "schedule",
-    "place",
-)
 _COMPARING = (Role.THAN, Role.COMPARE, Role.DIFFERENCE)
 _MOST_TO_COMPARE = 4
 
@@ -177,27 +166,18 @@ def _may_be_general(question: Question, item: Asked) -> bool:
     sheet = question.sheet
     worded = not any(sheet.attributes.columns[name].numeric for name in item.columns)
     concept = item.attribute.concept
-    return concept in _POLICIES or (
-        worded and concept not in (PRICE, STOCK) and sheet.in_documents(item.text)
-    )
+    return concept in POLICIES or (worded and concept not in (PRICE, STOCK) and sheet.in_documents(item.text))
 
 
 def _to_documents(question: Question) -> Documents:
-    """If a short question finds nothing alone, it may be the rest of the last one."""
+    """A short question may be the rest of the last one: "and to Alaska?", "how long does it take?"."""
     request = Documents(question.text, question.in_focus, question.says(Role.IT, Role.THEM))
     focus, words = question.focus, [token.text for token in playing(question.tokens, Role.UNKNOWN)]
-    last = f"{focus.before} {focus.after}".strip()
-    if focus.about != "documents" or len(words) > 1 or not last:
+    if focus.about != "documents":
         return request
-    if words and question.says(Role.AGAIN):
-        return replace(request, otherwise=Documents(f"{words[0]} {last}", must_mention=tuple(words)))
-    with_topic = Documents(
-        f"{focus.topic} {question.text}".strip(), question.in_focus, must_mention=tuple(words)
-    )
-    if not focus.topic or not question.says(Role.WHAT):
-        return request
-    return (
-        replace(request, otherwise=with_topic)
-        if words or any(not it.attribute.vague for it in question.asked if not it.columns)
-        else with_topic
-    )
+    if len(words) == 1 and question.says(Role.AGAIN):
+        again = f"{words[0]} {focus.before} {focus.after}".strip()
+        return replace(request, otherwise=Documents(again, must_mention=tuple(words)))
+    if _goes_on_with_the_documents(question):
+        return Documents(f"{focus.topic} {question.text}", question.in_focus)
+    return request

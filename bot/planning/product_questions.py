@@ -6,11 +6,11 @@ from itertools import pairwise
 from bot.planning.leftovers import Leftover, Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
 from bot.planning.question import Question
 from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Rows
-from bot.planning.sums import read_sum
+from bot.planning.sums import SumReading, read_sum
 from bot.products.asked import Asked
 from bot.products.atoms import key_of
 from bot.products.attributes import TELLING_CONCEPTS
-from bot.products.concepts import PRICE, concepts
+from bot.products.concepts import POLICIES, PRICE, concepts
 from bot.products.criteria import BOUNDS, Order, column_of, is_just_one, read_order
 from bot.products.lexicon import Role, listed
 from bot.products.table import amounts, sort_keys, spans
@@ -22,36 +22,53 @@ _MOST_COLUMNS_FOR_A_WORD = 3
 
 def about_products(question: Question, rows: Rows) -> list[Request]:
     if reading := read_sum(question, rows):
-        leftovers = weigh_for_product(question, unexplained(question, reading.used))
-        lacking = [item for item in question.asked if not item.columns and item.last not in reading.used]
-        doubted = [
-            *leftovers,
-            *(Leftover(it.first, it.text, Weight.DECISIVE) for it in lacking if it.first not in reading.used),
-        ]
-        # With a rate or a term in it, a question is plainly a sum: a stray verb changes nothing.
-        plainly = reading.request.periods or reading.request.deposit
-        doubted = [it for it in doubted if not (reading.request.rule or (plainly and len(it.text) == 1))]
-        return [_guarded(question, rows, reading.request, doubted)]
+        return [_guarded(question, rows, reading.request, _beside_a_sum(question, reading))]
     columns, lacking = _columns(question, rows)
     claim, figure_columns, figures = _figures(question, rows)
     open_words = unexplained(question, figures)
     quoted, found = _own_words(question, rows, open_words)
-    columns = list(dict.fromkeys([*columns, *figure_columns, *_value_columns(question, rows), *quoted]))
+    every_column = (*columns, *figure_columns, *_value_columns(question, rows), *quoted)
+    facts = _facts(question, rows, tuple(dict.fromkeys(every_column)), claim)
     leftovers = weigh_for_product(question, [index for index in open_words if index not in found])
-    facts = _facts(question, rows, tuple(columns), claim)
-    if lacking:
+    if lacking and not _leads_up_to_a_column(question, lacking[-1]):
         missing = _documents(question, rows, Decline(attribute=_noun(lacking[0]), rows=rows))
         separate = columns and not leftovers and question.says(Role.ALSO)
         return [facts, replace(missing, question=lacking[0].text)] if separate else [missing]
     if costed := [item for item in question.asked if item.costed]:
         return [_documents(question, rows, facts, costed[0].text)]
-    if found and not question.asked and heaviest(leftovers) > Weight.BACKGROUND:
-        lost = sum(len(leftover.text) for leftover in leftovers)
-        covered = lost <= sum(len(question.tokens[index].text) for index in found) / 2
-        return [_documents(question, rows, facts if covered else Decline(rows=rows))]
-    if found and not leftovers and question.says(Role.WHAT):
-        return [_documents(question, rows, facts, *(question.tokens[index].text for index in found))]
+    if found and not question.asked:
+        return [_from_own_words(question, facts, [question.tokens[index].text for index in found], leftovers)]
     return [_guarded(question, rows, facts, leftovers)]
+
+
+def _beside_a_sum(question: Question, reading: SumReading) -> list[Leftover]:
+    request = reading.request
+    if request.rule:
+        return []
+    lacking = (
+        item for item in question.asked if not item.columns and not {item.first, item.last} & reading.used
+    )
+    leftovers = weigh_for_product(question, unexplained(question, reading.used))
+    leftovers += (Leftover(item.first, item.text, Weight.DECISIVE) for item in lacking)
+    # With a rate or a term in it, a question is plainly a sum: a stray verb changes nothing.
+    return [it for it in leftovers if len(it.text) > 1 or not (request.periods or request.deposit)]
+
+
+def _leads_up_to_a_column(question: Question, lacking: Asked) -> bool:
+    """In 充满能跑多远, the attribute that the sheet lacks only sets the scene."""
+    last = question.asked[-1]
+    direct = last.attribute.asks and not last.attribute.vague and last.attribute.concept != PRICE
+    return bool(last.columns) and direct and not lacking.attribute.asks and not question.says(Role.ALSO)
+
+
+def _from_own_words(question: Question, facts: Facts, words: list[str], leftovers: list[Leftover]) -> Request:
+    """The cell that uses the question's words answers "does it…"; "how do I…" is for the documents first."""
+    if heaviest(leftovers) > Weight.BACKGROUND:
+        covered = 2 * sum(len(leftover.text) for leftover in leftovers) <= sum(map(len, words))
+        return _documents(question, facts.rows, facts if covered else Decline(rows=facts.rows))
+    if question.says(Role.WHAT) and not question.says(Role.AMOUNT):
+        return _documents(question, facts.rows, facts, *words)
+    return facts
 
 
 def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[Leftover]) -> Request:
@@ -59,13 +76,19 @@ def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[L
     weight = heaviest(leftovers)
     if weight == Weight.DECISIVE:
         return _documents(question, rows, Decline(rows=rows), *to_be_mentioned(question, leftovers))
-    if weight == Weight.DOUBT:
+    if weight == Weight.DOUBT and not _is_a_specification(question):
         return _documents(question, rows, request, *(it.text for it in leftovers if it.weight == weight))
     if request == Facts(rows) and len(rows) == 1 and _asks_more_than_what_it_is(question):
         return _documents(question, rows, Decline(rows=rows))
     if weak := [token.text for token in question.tokens if _may_mean_something_else(question, token)]:
         return _documents(question, rows, request, *weak)
     return request
+
+
+def _is_a_specification(question: Question) -> bool:
+    """The documents have prices and policies of their own, but seldom a better weight or size."""
+    asked = {item.attribute.concept for item in question.asked}
+    return bool(asked) and asked.isdisjoint({PRICE, *POLICIES})
 
 
 def _asks_more_than_what_it_is(question: Question) -> bool:

@@ -5,10 +5,12 @@ from dataclasses import replace
 from bot.planning.leftovers import Weight, heaviest, to_be_mentioned, unexplained, weigh_for_search
 from bot.planning.question import Question
 from bot.planning.requests import Choose, Decline, Documents, Listing, Request, Rows
+from bot.products.atoms import key
 from bot.products.criteria import BOUNDS, read_criteria
 from bot.products.lexicon import Role
+from bot.products.synonyms import synonyms
 from bot.products.table import ANY_COLUMN, Condition, Query
-from bot.products.tokens import beside_plays
+from bot.products.tokens import beside, beside_plays
 from bot.text.figures import dimension
 
 _BROWSING = (Role.LISTING, Role.COUNT, Role.RECOMMEND, Role.WHICH, Role.EACH, Role.OTHER)
@@ -37,29 +39,76 @@ def is_search(question: Question) -> bool:
 
 
 def about_many(question: Question) -> Request:
-    criteria = read_criteria(question.sheet, question.tokens, question.asked)
-    query = _in_context(question, criteria.query)
-    used = set(question.where(Role.FIGURE)) - set(criteria.unused)
-    open_words = sorted({*unexplained(question, used), *criteria.unused})
-    features = [index for index in open_words if _is_feature(question, index)]
-    wishes = tuple(_wish(question, index) for index in features)
-    query = replace(query, conditions=query.conditions + wishes)
-    leftovers = weigh_for_search(question, [index for index in open_words if index not in features])
-    request = _listing_or_choice(question, query)
-    rows = _rows(question)
-    weight = heaviest(leftovers)
+    query, open_words, features = _query(question)
+    leftovers = weigh_for_search(question, open_words)
+    weight, rows = heaviest(leftovers), _rows(question)
     aimless = weight > Weight.NONE and query == Query() and not question.says(Role.THING, Role.RECOMMEND)
     if (
         weight == Weight.DECISIVE
         or aimless
         or any(not item.columns or item.costed for item in question.asked)
     ):
+        if _wants_goods_we_lack(question, query, open_words):
+            return Decline()
         return Documents(question.text, rows, bool(rows), to_be_mentioned(question, leftovers))
-    loose = [question.tokens[index].text for index in features] + _loose_words(question)
-    if weight == Weight.DOUBT or (loose and not _clearly_browsing(question)):
-        words = (*(leftover.text for leftover in leftovers if leftover.weight == Weight.DOUBT), *loose)
-        return Documents(question.text, rows, bool(rows), words, request)
+    request = _listing_or_choice(question, query)
+    doubts = [leftover.text for leftover in leftovers if leftover.weight == Weight.DOUBT]
+    loose = [] if _clearly_browsing(question) else [*features, *_loose_words(question)]
+    if loose or (doubts and not (query.limit or query.conditions)):
+        return Documents(question.text, rows, bool(rows), (*doubts, *loose), request)
     return request
+
+
+def _query(question: Question) -> tuple[Query, list[int], list[str]]:
+    """The query, the indexes of the tokens that it leaves unexplained, and the features that it looks for."""
+    criteria = read_criteria(question.sheet, question.tokens, question.asked)
+    query = _in_context(question, criteria.query)
+    used = set(question.where(Role.FIGURE)) - set(criteria.unused)
+    choosing = bool(query.order or query.conditions) or question.says(
+        Role.LISTING, Role.RECOMMEND, Role.COUNT
+    )
+    open_words, features = [], []
+    for index in sorted({*unexplained(question, used), *criteria.unused}):
+        word = question.tokens[index].text
+        if _is_feature(question, index):
+            features.append(word)
+            query = replace(query, conditions=(*query.conditions, _wish(question, index)))
+        elif (
+            choosing
+            and _is_head_noun(question, index)
+            and (kinds := _trade(question, word, query)) is not None
+        ):
+            query = replace(query, names=kinds)
+        else:
+            open_words.append(index)
+    return query, open_words, features
+
+
+def _trade(question: Question, word: str, query: Query) -> tuple[str, ...] | None:
+    """ "Which invoices are there" is about a word all over the documents too, so it takes more to say so."""
+    specific = query.limit or query.conditions or key(word) in synonyms()
+    return question.sheet.trade_named(word) if specific and not question.mentions else None
+
+
+def _is_head_noun(question: Question, index: int) -> bool:
+    """It stands where the goods that are wanted would: "the cheapest …", "which …", 500以内的…"""
+    tokens = question.tokens
+    before, after = tokens[max(index - 1, 0)], beside(tokens, index, 1)
+    described = before.plays(Role.OF, Role.WHICH, Role.LISTING) or (
+        before.attribute and before.attribute.direction
+    )
+    chosen = after is not None and after.plays(
+        Role.WHICH, Role.LISTING, Role.MOST, Role.HAVE, Role.EACH, *BOUNDS
+    )
+    return tokens[index].plays(Role.UNKNOWN) and bool(described or chosen)
+
+
+def _wants_goods_we_lack(question: Question, query: Query, open_words: list[int]) -> bool:
+    """No passage says which dishwasher is cheapest, though one may speak of dishwashers."""
+    prices = question.sheet.attributes.prices
+    by_price = query.limit and query.order in prices
+    within = any(it.column in prices for it in query.conditions) and question.says(Role.OR_LESS, Role.BELOW)
+    return bool(by_price or within) and len(open_words) == 1 and _is_head_noun(question, open_words[0])
 
 
 def _rows(question: Question) -> Rows:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.products.atoms import is_han
 from bot.products.concepts import PRICE
 from bot.products.lexicon import Role, listed
 from bot.products.tokens import Attribute, Token, any_plays
@@ -29,10 +30,21 @@ def asked_in(tokens: Sequence[Token]) -> list[Asked]:
         attribute = token.attribute
         if attribute is None or (attribute.vague and (attribute.direction or not attribute.columns)):
             continue
-        new = Asked(attribute, token.text, index, index)
+        new = _with_hint(Asked(attribute, token.text, index, index), tokens)
         merged = _merged(found[-1], new, tokens) if found else None
         found[-1:] = [merged] if merged else [*found[-1:], new]
     return found
+
+
+def _with_hint(asked: Asked, tokens: Sequence[Token]) -> Asked:
+    """In 屏多大, the unknown word before a vague question shares a character with the header that it means."""
+    hint = tokens[asked.first - 1] if asked.first and asked.attribute.vague and asked.attribute.asks else None
+    if hint is None or not hint.plays(Role.UNKNOWN) or not is_han(hint.text) or len(hint.words) > 2:
+        return asked
+    columns = tuple(name for name in asked.columns if any(character in name for character in hint.words))
+    if len(columns) != 1:
+        return asked
+    return replace(asked, attribute=replace(asked.attribute, columns=columns), first=asked.first - 1)
 
 
 def _merged(old: Asked, new: Asked, tokens: Sequence[Token]) -> Asked | None:

@@ -10,6 +10,17 @@ from bot.wording import word_lists
 
 Words = tuple[str, ...]
 PRICE, STOCK, SEATS, COLOUR, DESCRIPTION, ANY = "price", "stock", "seats", "colour", "description", "any"
+# These are often the same for everything on sale, and then the documents say so.
+POLICIES = (
+    "warranty",
+    "delivery_time",
+    "shipping_fee",
+    "deposit",
+    "validity",
+    "discount",
+    "schedule",
+    "place",
+)
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,7 @@ class Linker:
             if token.roles == {Role.FILLER} or (settled and not _may_extend(token)):
                 return None
             rows = self._names.holding(_as_in_a_name(token)) or self._names.holding(token.words)
-            rows = rows or self._abbreviated(mention, token)
+            rows = rows or self._loosely(mention, token)
             other = Mention(rows, whole=token.plays(Role.THING))
         elif set(name.words) <= set(token.words):
             return None
@@ -124,19 +124,22 @@ class Linker:
         whole = mention.whole or other.whole or len(rows) == 1
         return Mention(rows, exact, kind=mention.kind and other.kind, whole=whole)
 
-    def _abbreviated(self, mention: Mention, token: Token) -> frozenset[int]:
-        """The rows with a word that the token is the start of, as "choc" is."""
-        start = token.words[0]
+    def _loosely(self, mention: Mention, token: Token) -> frozenset[int]:
+        """Beside the rest of a name, a word may be cut short, jumbled, or run together with the next."""
+        word = token.words[0]
         if (
             not token.plays(Role.UNKNOWN)
-            or is_code_part(start)
-            or is_han(start)
+            or is_code_part(word)
+            or is_han(word)
             or len(mention.rows) > _MOST_VARIANTS
         ):
             return frozenset()
-        return frozenset(
-            row for row in mention.rows if any(word.startswith(start) for word in self._names.names[row])
-        )
+
+        def fits(name: tuple[str, ...]) -> bool:
+            alike = any(part.startswith(word) or sorted(part) == sorted(word) for part in name)
+            return alike or word in map("".join, pairwise(name))
+
+        return frozenset(row for row in mention.rows if fits(self._names.names[row]))
 
     def _missing(self, name: Token, token: Token) -> Mention | None:
         """A name that goes on with a code, a number or a piece that none of its rows has."""
@@ -178,7 +181,8 @@ class Linker:
         shortest = min(rows, key=lambda row: len(self._names.names[row]))
         base = self._names.names[shortest]
         others = (self._names.names[row] for row in rows - {shortest})
-        if base and base[-1] in name.words and all(words[: len(base)] == base != words for words in others):
+        said = bool(base) and any(sorted(word) == sorted(base[-1]) for word in name.words)
+        if said and all(words[: len(base)] == base != words for words in others):
             return shortest
         return None
 

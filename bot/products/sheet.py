@@ -1,9 +1,10 @@
 """The catalog with its indexes: what turns a customer's words into tokens that refer to rows and columns."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from bot.knowledge import Knowledge
 from bot.products.atoms import Text, key, normalise
@@ -14,6 +15,7 @@ from bot.products.linking import Linker
 from bot.products.names import NameIndex, Words
 from bot.products.scanner import Scanner
 from bot.products.spelling import Speller
+from bot.products.synonyms import synonyms
 from bot.products.tokens import Token, any_plays, playing
 from bot.products.values import ValueIndex
 from bot.text.normalise import HAN
@@ -51,11 +53,27 @@ class Sheet:
         longest = [term for term in terms if len(term) > 1] or terms
         return bool(longest) and all(self._knowledge.document_frequency(term) >= at_least for term in longest)
 
-    def names_the_trade(self, word: str) -> bool:
-        """A shop that sells only phones has no "phone" in its sheet, but has in its file's or its own name."""
+    def trade_named(self, word: str) -> tuple[str, ...] | None:
+        """The categories that a word for the company's trade covers: none for all. None if it is no such word.
+
+        A maker of phones has no "phone" in its sheet, but has in its name or all over its documents.
+        The word leaves out categories that are known to be other goods, such as tablets.
+        """
         titles = " ".join([self._knowledge.profile.name, *(it.file for it in self.products[:1])])
-        often = self.catalog.category_column is None and self.in_documents(word, at_least=_OFTEN)
-        return len(word) > 1 and (often or key(word) in key(titles))
+        if len(word) < 2 or not (key(word) in key(titles) or self.in_documents(word, at_least=_OFTEN)):
+            return None
+        goods = synonyms()
+        own = [name for name in self.categories if key(name) not in goods]
+        if key(word) not in goods or len(own) == len(self.categories):
+            return ()
+        return tuple(own) if 2 * len(own) >= len(self.categories) else None
+
+    @cached_property
+    def categories(self) -> list[str]:
+        """The largest first."""
+        column = self.catalog.category_column
+        cells = (product.cells.get(column.name) for product in self.products) if column else ()
+        return [text for text, _ in Counter(cell.text for cell in cells if cell).most_common()]
 
     def _scan_afresh(self, text: str) -> tuple[Text, list[Token]]:
         normalised = normalise(_SPLIT_VERB.sub(self._rejoined, text))

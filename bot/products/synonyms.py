@@ -1,7 +1,7 @@
 """Other ways to say a word: the company's own, and common ones for goods."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from functools import lru_cache
 
 from bot.products.atoms import key_of, words_of
 from bot.text.normalise import fold
@@ -10,7 +10,8 @@ from bot.wording import word_lists
 Words = tuple[str, ...]
 
 
-def synonyms(own: Iterable[Iterable[str]]) -> dict[str, list[Words]]:
+@lru_cache(maxsize=4)
+def synonyms(own: tuple[tuple[str, ...], ...] = ()) -> dict[str, list[Words]]:
     """From a word's key to the words that mean the same."""
     common = (line.split() for line in word_lists("goods", "zh")["same"])
     found: dict[str, list[Words]] = defaultdict(list)

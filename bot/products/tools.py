@@ -1,9 +1,7 @@
 """The two tools over the sheet. Their output is bounded, however large the sheet is."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from bot.evidence import Evidence, Source
@@ -73,13 +71,6 @@ class Products:
             self.sheet.speller.warm_up()
             self.sheet.values.written_anywhere("")
 
-    @cached_property
-    def categories(self) -> list[str]:
-        """The largest first."""
-        column = self.sheet.catalog.category_column
-        cells = (product.cells.get(column.name) for product in self.sheet.products) if column else ()
-        return [text for text, _ in Counter(cell.text for cell in cells if cell).most_common()]
-
     def _named(self, text: str) -> tuple[list[int], list[str], list[int]]:
         exact = [self.sheet.names.row(name.strip()) for name in text.split(NAME_SEPARATOR)]
         if None not in exact:
@@ -113,13 +104,13 @@ class Products:
         return "" if rows or self.table.scope(query.names) else self._on_offer()
 
     def _kinds(self, query: Query) -> str:
-        return self._on_offer() if self.categories and not query.names else ""
+        return self._on_offer() if self.sheet.categories and not query.names else ""
 
     def _on_offer(self) -> str:
         if not self.sheet.products:
             return self._say("no_sheet")
-        if len(self.sheet.products) > _MOST_NAMES and self.categories:
-            return self._say("categories", names=_few(self.categories, 2 * _MOST_NAMES))
+        if len(self.sheet.products) > _MOST_NAMES and self.sheet.categories:
+            return self._say("categories", names=_few(self.sheet.categories, 2 * _MOST_NAMES))
         return self._say("products", names=self._names(range(len(self.sheet.products))))
 
     def _names(self, rows: Sequence[int]) -> str:

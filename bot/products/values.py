@@ -43,15 +43,17 @@ class ValueIndex:
 
     def says(self, cell: Cell, text: str) -> bool:
         """The cell holds the words, and does not deny them."""
-        spaced = self._spaced.get(cell.text) or _sought(cell.text)
-        return _pattern(text).search(spaced) is not None
+        return _pattern(text).search(self._words(cell)) is not None
 
     def mentions(self, cell: Cell, text: str) -> bool:
         """The cell holds the words, if only to deny them."""
-        return _sought(text) in self._spaced.get(cell.text, "")
+        return _sought(text) in self._words(cell)
 
     def written_anywhere(self, text: str) -> bool:
         return _sought(text) in self._everything
+
+    def _words(self, cell: Cell) -> str:
+        return self._spaced.get(cell.text) or _sought(cell.text)
 
     @cached_property
     def _spaced(self) -> dict[str, str]:

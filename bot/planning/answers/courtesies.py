@@ -34,7 +34,7 @@ def answer_choose(desk: Desk, request: Choose) -> Said | None:
     rows = request.rows or (tuple(range(count)) if count <= MOST_ROWS else ())
     if request.rows and desk.find_rows(rows) is None:
         return None
-    options = desk.names(rows[:MOST_ROWS]) or desk.products.categories[:MOST_ROWS]
+    options = desk.names(rows[:MOST_ROWS]) or desk.products.sheet.categories[:MOST_ROWS]
     if not options:
         return Said(desk.say("choose.any"), "clarify")
     phrase = "choose.among" if 0 < len(rows) <= MOST_ROWS else "choose.such_as"

@@ -40,7 +40,7 @@ def answer_documents(
     if evidence is None:
         return None
     excerpt = desk.reader.extract(request.question, evidence.sources, about)
-    if excerpt is None or not _bears_on(desk, excerpt, request):
+    if excerpt is None or not _bears_on(desk, excerpt, request) or _is_of_others(desk, excerpt, request):
         return otherwise
     if excerpt.certainty == "sure":
         return Said(excerpt.text, sources=tuple(excerpt.sources))
@@ -63,6 +63,16 @@ def _about(desk: Desk, request: Documents) -> list[str]:
 def mentions(excerpt: Excerpt, words: Sequence[str]) -> bool:
     written = set(tokens(" ".join([excerpt.text, *(source.title for source in excerpt.sources)])))
     return any(set(tokens(word)) <= written for word in words)
+
+
+def _is_of_others(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
+    """It gives figures for other products by name, and says nothing of the one asked about."""
+    if not (request.named and len(request.rows) == 1):
+        return False
+    words = desk.products.sheet.read(excerpt.text)
+    named = [token.mention for token in words if token.mention and token.mention.whole]
+    opens_with_another = any(it.mention and it.mention.single and not it.mention.kind for it in words[:1])
+    return opens_with_another and not any(request.rows[0] in mention.rows for mention in named)
 
 
 def _gives_an_amount(text: str) -> bool:

@@ -24,7 +24,7 @@ def answer_listing(desk: Desk, request: Listing) -> Said | None:
         return None
     if not evidence.sources:
         return desk.not_found()
-    categories = desk.products.categories
+    categories = desk.products.sheet.categories
     if query == Query() and selection.matched > MOST_ROWS and 1 < len(categories) < selection.matched:
         names = desk.join("items", categories[:_MOST_CATEGORIES])
         return Said(

@@ -1,5 +1,6 @@
 """Answers with arithmetic. Every result comes from a calculator step."""
 
+import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -11,8 +12,12 @@ from bot.planning.answers.documents import mentions
 from bot.planning.answers.facts import answer_facts
 from bot.planning.records import CALCULATOR, COMPANY_INFO
 from bot.planning.requests import Facts, Item, Sum
+from bot.products.atoms import key
 from bot.products.calculator import plain, result_of
+from bot.products.lexicon import listed
 from bot.text.figures import Figure, dimension, find_figures
+
+_CLAUSE_END = re.compile(r"[，；。\n]|[,;.] ")
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,13 @@ def _by_rule(desk: Desk, request: Sum) -> Said | None:
     if rule is None or rule.certainty != "sure":
         return desk.not_found()
     rate = _rate(rule.text, [factor for item in request.items for factor in item.factors])
+    if (
+        rate is None
+        and request.rule == "discount"
+        and len(request.items) == 1
+        and not request.items[0].factors
+    ):
+        rate = _reduction(desk, rule.text, request.items[0].row)
     if rate is None or (request.rule == "deposit" and rate.unit != "%"):
         return Said(rule.text, sources=rule.sources)
     with_rate = (
@@ -70,6 +82,19 @@ def _rate(rule: str, counts: list[Figure]) -> Figure | None:
     tiers = zip(thresholds, rates, strict=True)
     reached = [rate for threshold, rate in tiers if (threshold.value or 0) <= (counts[0].value or 0)]
     return reached[-1] if reached else None
+
+
+def _reduction(desk: Desk, rule: str, row: int) -> Figure | None:
+    """The one amount that the rule takes off, or the one in the clause about this kind of product."""
+    found: list[tuple[Figure, bool]] = []
+    for clause in _CLAUSE_END.split(rule):
+        money = [figure for figure in find_figures(clause) if dimension(figure.unit) == "money"]
+        if len(money) == 1 and any(word in key(clause) for word in listed("answers", "reductions")):
+            kinds = [token.mention for token in desk.products.sheet.read(clause) if token.mention]
+            found.append((money[0], not kinds or any(row in mention.rows for mention in kinds)))
+    applying = [figure for figure, applies in found if applies]
+    unconditional = len(found) == sum(dimension(figure.unit) == "money" for figure in find_figures(rule))
+    return applying[0] if len(applying) == 1 and unconditional else None
 
 
 def _worked_out(desk: Desk, request: Sum) -> Said | None:
@@ -124,22 +149,24 @@ def _steps(request: Sum, prices: list[Cell], extra: Figure | None) -> list[_Step
     steps = [_Step("total", owed)] if " " in owed else []
     owed = f"({owed})" if len(terms) > 1 else owed
     if discount := request.discount:
-        share = (
-            f"{_number(discount.value and discount.value * 10)}%"
-            if discount.unit == "折"
-            else f"(1 - {_number(discount.value)}%)"
-        )
-        owed = f"{owed} * {share}"
+        owed = _less(owed, discount)
         steps.append(_Step("discount", owed, discount.text))
-    if (deposit := request.deposit) and deposit.unit == "%":
-        steps.append(_Step("deposit", f"{owed} * {_number(deposit.value)}%", deposit.text))
-        owed = f"{owed} * (1 - {_number(deposit.value)}%)"
-    elif deposit:
-        owed = f"({owed} - {_number(deposit.value)})"
-        steps.append(_Step("balance", owed, deposit.text))
+    if deposit := request.deposit:
+        share = _Step("deposit", f"{owed} * {_number(deposit.value)}%", deposit.text)
+        owed = _less(owed, deposit)
+        steps.append(share if deposit.unit == "%" else _Step("balance", owed, deposit.text))
     if request.periods:
         steps.append(_Step("instalment", f"{owed} / {_number(request.periods)}", _number(request.periods)))
     return steps
+
+
+def _less(owed: str, part: Figure) -> str:
+    """What is left after 八折, 20% or a fixed amount."""
+    if part.unit == "折":
+        return f"{owed} * {_number(part.value and part.value * 10)}%"
+    return (
+        f"{owed} * (1 - {_number(part.value)}%)" if part.unit == "%" else f"({owed} - {_number(part.value)})"
+    )
 
 
 def _term(item: Item, price: Cell, top: bool) -> str:
