@@ -106,7 +106,7 @@ class IndexJob:
             self._report(done, len(changed))
             contents, digest = self._read(file)
             _add(writer, contents.passages)
-            # A file that could not be opened gets no stamp, and so is tried again.
+            # A file that failed through no fault of its own gets no stamp, so it is tried again.
             kept[file] = FileRecord.of(contents, stamps[file] if digest else "", digest)
         self._report(len(changed), len(changed))
         manifest = Manifest(recipe, {file: kept[file] for file in stamps}, replaced)
@@ -122,12 +122,16 @@ class IndexJob:
         try:
             check_size(path.stat().st_size)
             data = path.read_bytes()
+            return read_file(file, data, self.profile), sha256(data).hexdigest()[:16]
         except Unreadable as error:
             return Contents(problems=[Problem(file, str(error), "error")]), "unread"
         except OSError as error:
             message = f"it cannot be opened: {error.strerror}. Check its permissions, and close it elsewhere."
-            return Contents(problems=[Problem(file, message, "error")]), ""
-        return read_file(file, data, self.profile), sha256(data).hexdigest()[:16]
+        except ImportError as error:
+            message = f"its reader cannot be loaded ({error}). Install the bot's requirements again."
+        except MemoryError:
+            message = "there is not enough memory to read it. Split it."
+        return Contents(problems=[Problem(file, message, "error")]), ""
 
     def _report(self, done: int, total: int) -> None:
         if self.progress and total:

@@ -16,7 +16,7 @@ from bot.text.normalise import one_line, shorten
 
 
 def read_file(file: str, data: bytes, profile: Profile) -> Contents:
-    """Never raises: a file that cannot be read has an error among its problems."""
+    """A fault of the file becomes an error among its problems. A fault of this machine is raised."""
     suffix = file[file.rfind(".") :].lower()
     encoding = profile.rules_for(file).encoding
     try:
@@ -24,7 +24,7 @@ def read_file(file: str, data: bytes, profile: Profile) -> Contents:
         return _understand(file, blocks, is_sheet, profile)
     except Unreadable as error:
         message = str(error)
-    except (KeyboardInterrupt, SystemExit):
+    except (KeyboardInterrupt, SystemExit, ImportError, MemoryError):
         raise
     except BaseException as error:  # A panic in a Rust library is not an Exception.
         cause = shorten(one_line(str(error)), 100) or type(error).__name__

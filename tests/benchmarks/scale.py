@@ -162,7 +162,7 @@ def run_stage(stage, root):
     }
     environment |= {"BOT_HOME": str(Path(root, "home")), "PYTHONPATH": str(Path(__file__).parents[2])}
     environment["DASHSCOPE_HTTP_BASE_URL"] = "http://127.0.0.1:9/api/v1"
-    command = [sys.executable, "-m", "tests.benchmarks.scale", "--stage", stage]
+    command = [sys.executable, "-Wignore", "-m", "tests.benchmarks.scale", "--stage", stage]
     return json.loads(
         subprocess.run(command, cwd=root, env=environment, stdout=subprocess.PIPE, check=True).stdout
     )

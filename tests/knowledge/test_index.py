@@ -150,6 +150,13 @@ print(open_knowledge(*sys.argv[1:]).passage_count)
     assert (result.stdout, result.stderr.count("\n"), "in memory" in result.stderr) == ("3\n", 1, True)
 
 
+def test_a_file_that_failed_for_want_of_a_library_is_tried_again(folder, home, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setitem(sys.modules, "bot.knowledge.formats.markdown", None)
+        assert "requirements" in open_knowledge(folder, home).problems[0].message
+    assert open_knowledge(folder, home).problems == ()
+
+
 def test_a_home_inside_the_folder_is_not_read(folder):
     knowledge = open_knowledge(folder, folder / "state")
     assert not knowledge.is_stale()
