@@ -58,7 +58,7 @@ def roles(clause: str, words: Sequence[str], kind: Kind | None, vocabulary: Voca
             yield DESTINATION
         elif vocabulary.is_everywhere(word):
             yield replace(role, need=min(role.need, CIRCUMSTANCE.need))
-        elif _is_unknown_variety(words[place : place + 2], clause, vocabulary):
+        elif role != HINT and _is_unknown_variety(words[place : place + 2], clause, vocabulary):
             yield SUBJECT
         elif place < point and not _narrows(word, words[place + 1], clause, vocabulary):
             # The point comes last. If the folder covers "broken", it need not mention the vase.
@@ -107,7 +107,7 @@ def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -
         return PLACE
     if "circumstances" in sections:
         return CIRCUMSTANCE
-    if (len(word) == 1 and not is_last) or word in asking_words("everyday"):
+    if len(word) == 1 or word in asking_words("everyday"):
         return ACTION
     is_verb = has_han(word) and not part_of_speech(word).startswith((*_NOUNS, "q", "t", "s"))
     return HAPPENING if is_verb and not is_last and sections else SUBJECT

@@ -11,19 +11,17 @@ from bot.text.normalise import has_han
 _LONGEST_PHRASE = 8
 _YES_OR_NO = re.compile(r"(\S)[不没]\1")
 # What a word costs, by who vouches for it. The cheapest division of a clause wins.
-_LISTED, _FILLER, _IN_BOTH, _IN_DICTIONARY, _IN_FOLDER, _STRAY = 1.0, 1.02, 1.3, 2.1, 2.2, 2.5
-_LISTED_CHARACTER = 1.03
-_PARTICLE, _SOLID, _LONG_IN_DICTIONARY, _UNLISTED = 1.01, 1.9, 3.6, 4.9
+_LISTED, _PARTICLE, _FILLER, _LISTED_CHARACTER = 1.0, 1.01, 1.02, 1.03
+_IN_BOTH, _SOLID, _WITH_A_FILLER, _PHRASE = 1.3, 1.9, 2.1, 3.6
+_IN_FOLDER, _STRAY, _UNLISTED = 2.2, 2.5, 4.9
 
 
 def content_words(clause: str, vocabulary: Vocabulary) -> list[str]:
     """`clause` is spelt by `spell`, and so are the words."""
-    for pronoun in asking_words("objects"):
-        clause = clause.replace(pronoun, "")
-    words = _divide(
-        _YES_OR_NO.sub(lambda ask: ask[0] if vocabulary.has_meaning(ask[0]) else ask[1], clause), vocabulary
-    )
-    words = mend_slips(_without_premises(words), vocabulary)
+    for between in asking_words("objects"):
+        clause = clause.replace(between, "")
+    clause = _YES_OR_NO.sub(lambda ask: ask[0] if vocabulary.has_meaning(ask[0]) else ask[1], clause)
+    words = mend_slips(_without_premises(_divide(clause, vocabulary)), vocabulary)
     return _rejoin([word for word in words if word != BREAK and not vocabulary.is_filler(word)], vocabulary)
 
 
@@ -58,33 +56,36 @@ def _cost(word: str, length: int, dictionary: frozenset[str], vocabulary: Vocabu
         return _PARTICLE if part_of_speech(word).startswith(("u", "y")) else _FILLER
     if length == 1:
         return _STRAY
-    if word in dictionary and vocabulary.frequency(word):
-        return _IN_BOTH
-    if word in dictionary and length == 2 and not any(map(vocabulary.is_filler, word)):
-        return _SOLID
     if word in dictionary:
-        # The dictionary has many phrases, which are better taken apart if one part is known.
-        return _IN_DICTIONARY if length == 2 else _LONG_IN_DICTIONARY
-    if length == 2 and any(word in longer for longer in dictionary) and part_of_speech(word):
+        return _cost_in_dictionary(word, vocabulary)
+    if len(word) != 2 or BREAK in word:
+        return 0
+    if any(word in longer for longer in dictionary) and part_of_speech(word):
         return _IN_FOLDER
-    is_pair = len(word) == 2 and BREAK not in word and not any(map(vocabulary.is_filler, word))
-    if not is_pair:
+    if any(map(vocabulary.is_filler, word)):
         return 0
     # Two strays side by side are more likely a word that the dictionary lacks.
     return _IN_FOLDER if vocabulary.frequency(word) else _UNLISTED
 
 
+def _cost_in_dictionary(word: str, vocabulary: Vocabulary) -> float:
+    """The dictionary has many phrases, which are better taken apart if that bares a word of substance."""
+    if vocabulary.frequency(word):
+        return _IN_BOTH
+    if len(word) == 2:
+        return _WITH_A_FILLER if any(map(vocabulary.is_filler, word)) else _SOLID
+    is_general = vocabulary.sections(word[:-1]) == {"general"} and part_of_speech(word).startswith("n")
+    return _SOLID if is_general else _PHRASE
+
+
 def _without_premises(words: list[str]) -> list[str]:
-    pairs = zip(["", *words], words, strict=False)
-    return [
-        word
-        for before, word in pairs
-        if before not in asking_words("your") or word not in asking_words("premises")
-    ]
+    yours = {place + 1 for place, word in enumerate(words) if word in asking_words("your")}
+    premises = asking_words("premises")
+    return [word for place, word in enumerate(words) if place not in yours or word not in premises]
 
 
 def _rejoin(words: list[str], vocabulary: Vocabulary) -> list[str]:
-    """Speech pulls compounds apart: 开个票, 货什么时候发, send it back."""
+    """Speech pulls compounds apart: 开个票, 货什么时候发."""
     joined: list[str] = []
     for word in words:
         previous = joined[-1] if joined else ""
