@@ -32,7 +32,7 @@ KINDS = (
     Kind("link", ("link", "email"), required=True),
     Kind("clock", ("time",), required=True, concept="hours"),
     Kind("interval", ("duration",), required=True),
-    Kind("duration", ("duration", "age", "date"), required=True),
+    Kind("duration", ("duration", "date"), required=True),
     Kind("ratio", ("ratio", "discount"), required=True),
     Kind("money", ("money", "ratio", "discount"), required=True, concept="price"),
     Kind("length", ("length", "duration"), required=True),

@@ -23,6 +23,7 @@ _SEARCHED, _MOST_SOURCES, _MOST_CANDIDATES = 10, 5, 4
 _WORTH_READING, _WORTH_SHOWING, _AS_GOOD = 0.25, 0.4, 0.9
 _ECHO_BONUS, _TRUST_WITHOUT_ECHO, _TRUST_PER_ECHO = 0.4, 0.72, 0.6
 _ABOUT_ANOTHER_PRODUCT = 0.55
+_SETTLED = 0.7
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,18 @@ class DocumentReader:
         asked = self._parse(question, tuple(about))
         groups = self._rank(question, asked, self._search(question, asked))
         least = _WORTH_SHOWING * groups[0][0].rank if groups else 0
-        relevant = [
+        shown = [
             group
             for group in groups
             if _is_named(question, group[0]) or (group[0].rank >= least and is_relevant(asked, group[0]))
         ]
-        return Evidence(tuple(within_budget(relevant[:_MOST_SOURCES])))
+        if shown and confidence(asked, shown[0][0]) < _SETTLED and not _is_named(question, shown[0][0]):
+            # The answer may be in words that the thesaurus lacks, where a model can still recognise it.
+            shown += groups + self._rank(question, asked, self._knowledge.search(question))
+        distinct: dict[tuple[str, str], list[Match]] = {}
+        for group in shown:
+            distinct.setdefault((group[0].source.file, group[0].source.text), group)
+        return Evidence(tuple(within_budget(list(distinct.values())[:_MOST_SOURCES])))
 
     def extract(self, question: str, sources: Sequence[Source], about: Sequence[str] = ()) -> Excerpt | None:
         """The sentence or two of `sources` that answer. None if they lack the answer."""

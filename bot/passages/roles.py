@@ -38,12 +38,14 @@ ACTION = Role(0.7, 0.75, is_topic=True)
 CODE = Role(1.0, 8.0, is_topic=True)
 """A model or error code, for which the next one along is a different thing altogether."""
 PLACE = Role(1.0, 1.6)
-DESTINATION = Role(1.0, 0.1)
-"""A place in a question about delivery, where the usual terms hold unless it has its own."""
+SPECIAL_CASE = Role(1.1, 0.12)
+"""A time or a destination, for which the usual terms hold unless it has its own."""
 CIRCUMSTANCE = Role(0.55, 0.3)
 DETAIL = Role(0.45, 0.45)
 HINT = Role(0.5, 0.0)
 """Helps to choose between sentences, but need not appear: a figure, the company's name."""
+
+_BY_SECTION = {"general": DETAIL, "places": PLACE, "times": SPECIAL_CASE, "circumstances": CIRCUMSTANCE}
 
 
 def roles(clause: str, words: Sequence[str], kind: Kind | None, vocabulary: Vocabulary) -> Iterator[Role]:
@@ -55,7 +57,7 @@ def roles(clause: str, words: Sequence[str], kind: Kind | None, vocabulary: Voca
     is_shipping = any("delivery" in vocabulary.sections(word) for word in words)
     for place, (word, role) in enumerate(zip(words, plain, strict=True)):
         if is_shipping and vocabulary.is_domestic_place(word):
-            yield DESTINATION
+            yield SPECIAL_CASE
         elif vocabulary.is_everywhere(word):
             yield replace(role, need=min(role.need, CIRCUMSTANCE.need))
         elif role != HINT and _is_unknown_variety(words[place : place + 2], clause, vocabulary):
@@ -75,7 +77,7 @@ def _is_unknown_variety(pair: Sequence[str], clause: str, vocabulary: Vocabulary
     """Joined to a noun that the folder has, a word that it lacks names a variety that it lacks."""
     if len(pair) < 2 or len(pair[0]) != 2 or "".join(pair) not in clause or vocabulary.forms(pair[0]):
         return False
-    is_minor = not vocabulary.sections(pair[0]).isdisjoint(("general", "circumstances"))
+    is_minor = not vocabulary.sections(pair[0]).isdisjoint(_BY_SECTION)
     is_verb = part_of_speech(pair[0]) == "v" and usage(pair[0]) >= _COMMON_USAGE / 5
     return (
         not is_minor
@@ -101,12 +103,10 @@ def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -
     if not vocabulary.has_meaning(word):
         return _role_by_grammar(word)
     sections = vocabulary.sections(word)
-    if "general" in sections or (kind and kind.concept == "price" and "price" in vocabulary.concepts(word)):
+    if kind and kind.concept == "price" and "price" in vocabulary.concepts(word):
         return DETAIL
-    if "places" in sections:
-        return PLACE
-    if "circumstances" in sections:
-        return CIRCUMSTANCE
+    if role := next((role for section, role in _BY_SECTION.items() if section in sections), None):
+        return role
     if len(word) == 1 or word in asking_words("everyday"):
         return ACTION
     is_verb = has_han(word) and not part_of_speech(word).startswith((*_NOUNS, "q", "t", "s"))
