@@ -111,9 +111,9 @@ def _weight_for_product(question: Question, index: int) -> Weight:
     targets = [item.first for item in question.asked] or [
         i for i in question.where(*_OTHER_TARGETS) if not is_just_one(tokens[i])
     ]
-    if _is_background(question, index) and targets:
-        if not _is_bare_noun(question, index) or index > max(targets):
-            return Weight.BACKGROUND
+    spaced_out = _is_bare_noun(question, index) and index < max(targets, default=0)
+    if targets and _is_background(question, index) and not spaced_out:
+        return Weight.BACKGROUND
     if not subjects or not targets or not tokens[index].plays(Role.UNKNOWN):
         return Weight.DECISIVE
     inside = min(*subjects, *targets) < index < max(*subjects, *targets)

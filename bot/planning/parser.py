@@ -1,6 +1,7 @@
 """From one question to typed requests: who or what is it about, and so who should answer?"""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.planning.leftovers import Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
 from bot.planning.product_questions import about_products
@@ -66,12 +67,25 @@ def _about_groups(question: Question) -> list[Request]:
 
 def _about_named(question: Question) -> list[Request]:
     rows = question.named
-    if len(rows) == 1 and question.says(Role.THAN, Role.OTHER) and is_search(question):
-        if question.says(Role.HAVE, Role.LISTING, Role.OF, Role.OTHER, Role.RECOMMEND):
-            return [about_many(question)]
-    if len(rows) == 1 and question.says(Role.PLAIN, Role.FILLER, Role.ALSO, *_COMPARING, Role.PLUS):
-        rows = _with_the_other(question, rows)
-    return about_products(question, rows)
+    if len(rows) > 1:
+        return about_products(question, rows)
+    browsing = question.says(Role.HAVE, Role.LISTING, Role.OF, Role.OTHER, Role.RECOMMEND)
+    if browsing and question.says(Role.THAN, Role.OTHER) and is_search(question):
+        return [about_many(question)]
+    if other := _described_otherwise(question, rows[0]):
+        return [Decline(product=other, rows=rows)]
+    return about_products(question, _with_the_other(question, rows))
+
+
+def _described_otherwise(question: Question, row: int) -> str:
+    """The "linen sweater" is not our one sweater, if that is of wool."""
+    sheet = question.sheet
+    for token, name in pairwise(question.tokens):
+        if token.plays(Role.VALUE) and token.value and name.mention and not name.mention.exact:
+            cell = sheet.products[row].cells.get(token.value.column)
+            if cell and token.clause == name.clause and not sheet.values.says(cell, token.value.text):
+                return f"{token.text}{' ' * (name.start > token.end)}{name.text}"
+    return ""
 
 
 def _with_the_other(question: Question, rows: Rows) -> Rows:

@@ -108,7 +108,7 @@ def _may_mean_something_else(question: Question, token: Token) -> bool:
 
 def _documents(question: Question, rows: Rows, otherwise: Request, *words: str) -> Documents:
     named = question.says(Role.NAME, Role.IT, Role.THEM, Role.AGAIN) or bool(question.asked)
-    return Documents(question.text, rows, named, words, otherwise)
+    return Documents(question.for_documents, rows, named, words, otherwise)
 
 
 def _noun(item: Asked) -> str:

@@ -11,6 +11,7 @@ from bot.products.criteria import is_just_one
 from bot.products.lexicon import Role
 from bot.products.sheet import Sheet
 from bot.products.tokens import Mention, Token
+from bot.text.normalise import one_line
 
 ORDINALS = {Role.FIRST: 0, Role.SECOND: 1, Role.THIRD: 2, Role.LAST: -1}
 
@@ -53,6 +54,15 @@ class Question:
         """Categories and partial names, except those that only describe a named product."""
         loose = (mention for mention in self.mentions if mention.kind or not mention.single)
         return [mention for mention in loose if not mention.missing and mention.rows.isdisjoint(self.named)]
+
+    @cached_property
+    def for_documents(self) -> str:
+        """The text without the names that no document uses, which make every passage a poor match."""
+        text = self.text
+        for token in self.tokens:
+            if token.mention and token.mention.single and not self.sheet.in_documents(token.text):
+                text = text.replace(token.text, " ", 1)
+        return one_line(text) or self.text
 
     @cached_property
     def in_focus(self) -> Rows:

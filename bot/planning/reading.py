@@ -47,9 +47,9 @@ def read_message(knowledge: Knowledge, products: Products, message: str, focus: 
         return Reading(
             language, (Part(Faq(entry), replace(focus, before="", after=message, about="documents")),)
         )
-    if not any(token.mention and token.mention.exact for token in tokens) or len(tokens) > 1:
-        if social := read_social(normalise(message)):
-            return Reading(language, (Part(social, focus),))
+    only_a_name = len(tokens) == 1 and tokens[0].mention is not None and bool(tokens[0].mention.exact)
+    if not only_a_name and (social := read_social(normalise(message))):
+        return Reading(language, (Part(social, focus),))
     if again := follow_ups.repeated(Question(sheet, message, tokens, focus)):
         message, tokens = again, sheet.read(again)
     return Reading(language, _parts(products, message, tokens, focus))

@@ -53,7 +53,8 @@ def about_many(question: Question) -> Request:
         return Documents(question.text, rows, bool(rows), to_be_mentioned(question, leftovers))
     request = _listing_or_choice(question, query)
     doubts = [leftover.text for leftover in leftovers if leftover.weight == Weight.DOUBT]
-    loose = [] if _clearly_browsing(question) else [*features, *_loose_words(question)]
+    bounded = any(not isinstance(condition.value, str) for condition in query.conditions)
+    loose = [] if bounded or _clearly_browsing(question) else [*features, *_loose_words(question)]
     if loose or (doubts and not (query.limit or query.conditions)):
         return Documents(question.text, rows, bool(rows), (*doubts, *loose), request)
     return request
@@ -166,7 +167,7 @@ def _in_context(question: Question, query: Query) -> Query:
     ):
         return replace(query, names=question.focus.scope)
     if not question.mentions and question.says(Role.AGAIN, Role.OTHER):
-        return replace(query, names=question.focus.scope or _category(question, anchors))
+        return replace(query, names=question.focus.scope or tuple(question.sheet.categories_of(anchors)))
     return query
 
 
@@ -180,14 +181,8 @@ def _beyond(question: Question, query: Query, row: int) -> Query:
         else Condition(query.order, "<", cell.low)
     )
     kinds = tuple(token.text for token in question.tokens if token.mention and token.mention.kind)
-    names = kinds or _category(question, (row,))
+    names = kinds or tuple(question.sheet.categories_of([row]))
     return replace(query, names=names, conditions=(*query.conditions, bound), limit=None)
-
-
-def _category(question: Question, rows: Rows) -> tuple[str, ...]:
-    column = question.sheet.catalog.category_column
-    cells = (question.sheet.products[row].cells.get(column.name) for row in rows) if column else ()
-    return tuple(dict.fromkeys(cell.text for cell in cells if cell))
 
 
 def _listing_or_choice(question: Question, query: Query) -> Request:
@@ -213,6 +208,7 @@ def _listing_or_choice(question: Question, query: Query) -> Request:
 
 def _all_alike(question: Question, rows: Rows, columns: tuple[str, ...]) -> bool:
     """There is no need to ask which, if the answer is the same for each."""
-    products = [question.sheet.products[row] for row in rows]
-    answers = {tuple(cell.text for name in columns if (cell := it.cells.get(name))) for it in products}
-    return len(answers) == 1 and () not in answers
+    products = (question.sheet.products[row] for row in rows)
+    answers = ([cell.text for name in columns if (cell := product.cells.get(name))] for product in products)
+    first = next(answers, [])
+    return bool(first) and all(answer == first for answer in answers)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 from typing import Literal
 
 from bot.planning.question import Question
@@ -66,7 +67,7 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
         extra=question.tokens[extra].text if extra is not None else "",
         discount=figures.get("discount"),
         rule=by_rule,
-        question=_without_names(question) if by_rule == "deposit" else question.text,
+        question=_without_names(question) if by_rule == "deposit" else question.for_documents,
         deposit=figures.get("deposit"),
         periods=_periods(figures["periods"]) if "periods" in figures else None,
         top=question.says(Role.TOP),
@@ -199,7 +200,7 @@ def _is_measure(question: Question, index: int) -> bool:
 
 
 def _is_priced_per(question: Question, row: int, column: str, unit: str) -> bool:
-    """The price's header or cell, or a cell that is only a unit, says that it is the price of one of these."""
+    """The price's header or cell, or a cell that is only a unit, says that it is for one of these."""
     sheet, cells = question.sheet, question.sheet.products[row].cells
     if column in sheet.attributes.of_concept(_PERIOD_CONCEPTS.get(unit, "")):
         return True
@@ -210,7 +211,7 @@ def _is_priced_per(question: Question, row: int, column: str, unit: str) -> bool
     words = [word for text in texts for word in words_of(fold(text))]
     if unit in ("人", "座", "位") and not listed("measures", "people").isdisjoint(words):
         return True
-    spellings = (*words, *(f"{word}s" for word in words), *map("".join, zip(words, words[1:], strict=False)))
+    spellings = (*words, *(f"{word}s" for word in words), *map("".join, pairwise(words)))
     return dimension(unit) != "money" and any(canonical_unit(word) == unit for word in spellings)
 
 

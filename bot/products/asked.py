@@ -30,6 +30,8 @@ def asked_in(tokens: Sequence[Token]) -> list[Asked]:
         attribute = token.attribute
         if attribute is None or (attribute.vague and (attribute.direction or not attribute.columns)):
             continue
+        if index and token.plays(Role.THING) and tokens[index - 1].plays(Role.NAME):
+            continue
         new = _with_hint(Asked(attribute, token.text, index, index), tokens)
         merged = _merged(found[-1], new, tokens) if found else None
         found[-1:] = [merged] if merged else [*found[-1:], new]
@@ -37,7 +39,7 @@ def asked_in(tokens: Sequence[Token]) -> list[Asked]:
 
 
 def _with_hint(asked: Asked, tokens: Sequence[Token]) -> Asked:
-    """In 屏多大, the unknown word before a vague question shares a character with the header that it means."""
+    """In 屏多大, the unknown word shares a character with the header that it means."""
     hint = tokens[asked.first - 1] if asked.first and asked.attribute.vague and asked.attribute.asks else None
     if hint is None or not hint.plays(Role.UNKNOWN) or not is_han(hint.text) or len(hint.words) > 2:
         return asked

@@ -38,13 +38,14 @@ class Text:
     atoms: tuple[Atom, ...]
 
 
+@lru_cache(maxsize=64)
 def normalise(text: str) -> Text:
     folded = fold(text)
     shown = unicodedata.normalize("NFKC", text)
-    return from_folded(folded, shown if len(shown) == len(folded) else folded)
+    return _from_folded(folded, shown if len(shown) == len(folded) else folded)
 
 
-def from_folded(folded: str, shown: str) -> Text:
+def _from_folded(folded: str, shown: str) -> Text:
     atoms: list[Atom] = []
     previous, position = "", 0
     for match in _ATOM.finditer(folded):

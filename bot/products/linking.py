@@ -109,7 +109,7 @@ class Linker:
         if set(token.words) <= set(name.words) or (mention.exact and other and other.exact & mention.rows):
             return None
         if other is None:
-            settled = bool(mention.exact) or len(mention.rows) == 1
+            settled = name.plays(Role.NAME) and (bool(mention.exact) or len(mention.rows) == 1)
             if token.roles == {Role.FILLER} or (settled and not _may_extend(token)):
                 return None
             rows = self._names.holding(_as_in_a_name(token)) or self._names.holding(token.words)

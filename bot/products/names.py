@@ -109,8 +109,10 @@ class NameIndex:
             return
         self._exact[run_together(key_of(words))].append(row)
         self._endings.add(_head(words))
-        for part in (*words, *pairwise(words)):
-            self._parts[part].append(row)
+        for word in words:
+            self._parts[word].append(row)
+        for pair in pairwise(words):
+            self._parts[pair].append(row)
 
     def _add_aliases(self, catalog: Catalog, aliases: Mapping[str, Sequence[str]]) -> None:
         named = [

@@ -19,7 +19,10 @@ _MOST_CLAUSES = 20
 _DEEPEST = 4
 _SQL_HEAD = re.compile(r"^\s*select\s.{1,200}?\sfrom\s+\S+", re.IGNORECASE)
 _SEPARATOR = re.compile(
-    r"[;；\n，]|,(?!\d{3})|&&|\s(?:AND|且)\s|\sand\s(?=[^;<>=]{1,30}[<>=])|\bwhere\b|\s(?=order by|sort\b|limit\b)",
+    r"""[;；\n，] | ,(?!\d{3}) | && | \s(?:AND|且)\s | \bwhere\b
+      | \sand\s(?=[^;<>=]{1,30}[<>=])        # only before another comparison
+      | \s(?=order\ by|sort\b|limit\b)""",
+    re.VERBOSE,
 )
 _COMPARISON = re.compile(
     r"(?P<column>[^<>=!:≤≥≠]{1,60}?)\s*(?P<operator><=|>=|!=|<>|==|[<>=:≤≥≠]|\s(?:like|contains|in)\s|包含)"
@@ -33,7 +36,7 @@ _DIRECTION = re.compile(
 )
 _LIMIT = re.compile(r"(?:limit|top|前)\s*[:=]?\s*(?P<number>\d{1,6})\D?", re.IGNORECASE)
 _SHOW = re.compile(r"(?:show|columns|fields|select)\b\s*[:=]?\s*(?P<rest>.+)", re.IGNORECASE)
-_NOTHING = re.compile(r"(?:all|\*|count(?:\(\*\))?|计数|none|null)(?:\s*[:=]\s*\w+)?|", re.IGNORECASE)
+_NOTHING = re.compile(r"all|\*|none|null|(?:count|计数)(?:\(\*\)|\s*[:=]\s*\w+)?|", re.IGNORECASE)
 _BOUND_KEY = re.compile(r"(?P<before>min|max)_(?P<column>.+)|(?P<other>.+)_(?P<after>min|max|[lg]te?)")
 _OPERATORS: dict[str, Operator] = {
     "<=": "<=", "≤": "<=", "lte": "<=", "le": "<=", "max": "<=", "<": "<", "lt": "<",
@@ -180,6 +183,8 @@ def _with_words(sheet: Sheet, query: Query, words: str) -> Query:
     criteria = read_criteria(sheet, tokens, asked_in(tokens))
     unknown = [token.text for token in playing(tokens, Role.UNKNOWN)]
     lost = [word for word in unknown if not sheet.values.written_anywhere(word)]
+    if not tokens:
+        raise QueryError(words)
     if lost := lost + [tokens[index].text for index in criteria.unused]:
         raise QueryError(" ".join(lost))
     read = criteria.query

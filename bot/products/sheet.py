@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
@@ -45,7 +45,7 @@ class Sheet:
         """`context` is the rows under discussion, which settle a partial name."""
         normalised, tokens = self._scan(text)
         linked = self.linker.link(tokens, normalised, context)
-        return [token if token.plays(Role.NAME) else replace(token, mention=None) for token in linked]
+        return [replace(it, mention=None) if it.mention and not it.plays(Role.NAME) else it for it in linked]
 
     def in_documents(self, word: str, at_least: int = 1) -> bool:
         """The documents use this word."""
@@ -54,7 +54,7 @@ class Sheet:
         return bool(longest) and all(self._knowledge.document_frequency(term) >= at_least for term in longest)
 
     def trade_named(self, word: str) -> tuple[str, ...] | None:
-        """The categories that a word for the company's trade covers: none for all. None if it is no such word.
+        """The categories under a word for the company's trade: empty for all, None for any other word.
 
         A maker of phones has no "phone" in its sheet, but has in its name or all over its documents.
         The word leaves out categories that are known to be other goods, such as tablets.
@@ -71,8 +71,11 @@ class Sheet:
     @cached_property
     def categories(self) -> list[str]:
         """The largest first."""
+        return self.categories_of(range(len(self.products)))
+
+    def categories_of(self, rows: Iterable[int]) -> list[str]:
         column = self.catalog.category_column
-        cells = (product.cells.get(column.name) for product in self.products) if column else ()
+        cells = (self.products[row].cells.get(column.name) for row in rows) if column else ()
         return [text for text, _ in Counter(cell.text for cell in cells if cell).most_common()]
 
     def _scan_afresh(self, text: str) -> tuple[Text, list[Token]]:

@@ -1,11 +1,14 @@
 """Filtering, sorting and counting the rows of the sheet."""
 
+import math
 import operator
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from bot.knowledge.catalog import Cell, Product
@@ -19,6 +22,8 @@ Operator = Literal["<=", "<", ">=", ">", "=", "!="]
 Span = tuple[Decimal, Decimal]
 ANY_COLUMN = "*"
 YES = "yes"
+_SAMPLE = 200
+_LAST_REAL_KEY = sys.float_info.max
 _COMPARE: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "<=": operator.le,
     "<": operator.lt,
@@ -81,6 +86,7 @@ class Table:
         self._sheet = sheet
         # The tool and then the answer ask the same thing.
         self.select = lru_cache(maxsize=32)(self._select)
+        self._keys = lru_cache(maxsize=64)(self._keys_afresh)
 
     def scope(self, names: Iterable[str]) -> list[int]:
         if not (names := list(names)):
@@ -89,7 +95,7 @@ class Table:
         mentions = [token.mention for token in tokens if token.mention and not token.mention.missing]
         return sorted({row for mention in mentions for row in mention.rows})
 
-    def holds(self, product: Product, condition: Condition) -> bool:
+    def _holds(self, product: Product, condition: Condition) -> bool:
         if condition.column == ANY_COLUMN:
             cells = [*product.cells.values(), Cell("", product.name)]
         else:
@@ -98,19 +104,34 @@ class Table:
         return found != (condition.operator == "!=")
 
     def _select(self, query: Query) -> Selection:
-        products = self._sheet.products
         rows = self.scope(query.names)
         for condition in query.conditions:
-            rows = [row for row in rows if self.holds(products[row], condition)]
+            rows = self._meeting(rows, condition)
         if not query.order:
             return Selection(tuple(rows[: query.limit]), len(rows))
-        keys = sort_keys([products[row] for row in rows], query.order, query.descending)
-        keyed = sorted((key, row) for key, row in zip(keys, rows, strict=True) if key is not None)
-        if query.limit is not None and 0 < query.limit < len(keyed):
-            last = keyed[query.limit - 1][0]
-            return Selection(tuple(row for key, row in keyed if key <= last), len(rows))
-        unsorted = [row for key, row in zip(keys, rows, strict=True) if key is None and query.limit is None]
-        return Selection((*(row for _, row in keyed), *unsorted), len(rows))
+        unit = common_unit((self._sheet.products[row] for row in rows[:_SAMPLE]), query.order)
+        keys = self._keys(query.order, unit, query.descending)
+        ranked = sorted(rows, key=keys.__getitem__)
+        if query.limit is not None and ranked:
+            last = min(keys[ranked[min(query.limit, len(ranked)) - 1]], _LAST_REAL_KEY)
+            ranked = list(takewhile(lambda row: keys[row] <= last, ranked))
+        return Selection(tuple(ranked), len(rows))
+
+    def _meeting(self, rows: list[int], condition: Condition) -> list[int]:
+        bounded = condition.operator in _COMPARE and condition.column != ANY_COLUMN
+        if not bounded or isinstance(condition.value, str):
+            return [row for row in rows if self._holds(self._sheet.products[row], condition)]
+        # Being over a bound is being under it, once the keys are negated for a descending sort.
+        descending = condition.operator.startswith(">")
+        keys = self._keys(condition.column, condition.unit, descending)
+        bound = float(-condition.value if descending else condition.value)
+        compare = _COMPARE[condition.operator.replace(">", "<")]
+        return [row for row in rows if compare(keys[row], bound)]
+
+    def _keys_afresh(self, column: str, unit: str, descending: bool) -> list[float]:
+        """Each row's sort key, as a float for speed: these are compared, never shown."""
+        keys = (_sort_key(product, column, unit, descending) for product in self._sheet.products)
+        return [math.inf if key is None else float(key) for key in keys]
 
     def meets(self, cell: Cell, condition: Condition) -> bool:
         value = condition.value
@@ -138,14 +159,15 @@ def common_unit(products: Iterable[Product], column: str) -> str:
 
 
 def sort_keys(products: list[Product], column: str, descending: bool) -> list[Decimal | None]:
-    """Smallest first. A range counts by its low end going up, and by its high end going down."""
+    """Smallest first, and None for a product with no amount in the column."""
     unit = common_unit(products, column)
-    keys: list[Decimal | None] = []
-    for product in products:
-        found = list(spans(product.cells[column], unit)) if column in product.cells else []
-        ends = (-high if descending else low for low, high in found)
-        keys.append(min(ends, default=None))
-    return keys
+    return [_sort_key(product, column, unit, descending) for product in products]
+
+
+def _sort_key(product: Product, column: str, unit: str, descending: bool) -> Decimal | None:
+    """A range counts by its low end going up, and by its high end going down."""
+    found = spans(product.cells[column], unit) if column in product.cells else ()
+    return min((-high if descending else low for low, high in found), default=None)
 
 
 @lru_cache(maxsize=50_000)

@@ -68,3 +68,10 @@ class Shop:
             if isinstance(step, Answer):
                 return Turn(plan, findings, step)
         raise AssertionError(f"No answer to {question!r} after {MOST_ROUNDS} rounds")
+
+
+def shop_of(files: dict[str, str], tmp_path_factory) -> Shop:
+    folder = tmp_path_factory.mktemp("company")
+    for name, text in files.items():
+        (folder / name).write_text(text, "utf-8")
+    return Shop(folder, tmp_path_factory.mktemp("home"))

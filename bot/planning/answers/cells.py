@@ -84,7 +84,7 @@ def amount(number: Decimal, like: Cell) -> str:
             return f"{before}{format_number(number / _TEN_THOUSAND)}{after}"
         after = after.lstrip()[1:] or ("元" if like.unit in ("CNY", "") else "")
     rounded = number.quantize(_CENTS, ROUND_HALF_UP)
-    if before and rounded % 1:
+    if rounded % 1 and (before or (dimension(like.unit) == "money" and like.unit != "CNY")):
         return f"{before}{rounded:,f}{after}"
     return f"{before}{int(rounded):,}{after}" if before else f"{format_number(rounded)}{after}"
 

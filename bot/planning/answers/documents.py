@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from bot.evidence import Source
 from bot.passages import Excerpt
 from bot.planning.answers.desk import Desk, Said
 from bot.planning.records import COMPANY_INFO
-from bot.planning.requests import Decline, Documents, Faq, Request
+from bot.planning.requests import Decline, Documents, Faq, Request, Rows
 from bot.products.atoms import key
 from bot.products.lexicon import listed
 from bot.text.figures import dimension, find_figures
@@ -28,18 +29,15 @@ def answer_faq(desk: Desk, request: Faq) -> Said | None:
 def answer_documents(
     desk: Desk, request: Documents, answer: Callable[[Desk, Request], Said | None]
 ) -> Said | None:
-    about = _about(desk, request)
-    unsaid = [
-        subject for subject in about if request.named and squash(subject) not in squash(request.question)
-    ]
-    evidence = desk.find(COMPANY_INFO, " ".join([request.question, *unsaid]))
+    about = _about(desk, request.rows)
+    sources = _search(desk, request.question, about if request.named else ())
     # Asked for now, so that a model has both to choose from.
     otherwise = answer(desk, request.otherwise)
     if request.named and 0 < len(request.rows) <= _MOST_SUBJECTS and isinstance(request.otherwise, Decline):
         desk.find_rows(request.rows)
-    if evidence is None:
+    if sources is None:
         return None
-    excerpt = desk.reader.extract(request.question, evidence.sources, about)
+    excerpt = desk.reader.extract(request.question, sources, about)
     if excerpt is None or not _bears_on(desk, excerpt, request) or _is_of_others(desk, excerpt, request):
         return otherwise
     if excerpt.certainty == "sure":
@@ -50,14 +48,25 @@ def answer_documents(
     return Said(desk.say("choose.topic", options=options), "clarify", candidates=tuple(excerpt.candidates))
 
 
-def _about(desk: Desk, request: Documents) -> list[str]:
-    """The products' names and categories: a document may speak of either."""
-    sheet = desk.products.sheet
-    column = sheet.catalog.category_column
-    cells = (sheet.products[row].cells.get(column.name) for row in request.rows) if column else ()
-    categories = list(dict.fromkeys(cell.text for cell in cells if cell))
-    names = desk.names(request.rows) if len(request.rows) == 1 else []
-    return [*names, *(categories if len(categories) <= _MOST_SUBJECTS else [])]
+def _search(desk: Desk, question: str, about: Sequence[str]) -> list[Source] | None:
+    """The question as it stands; and again with its subject, if the documents speak of that by name."""
+    unsaid = [
+        it for it in about if squash(it) not in squash(question) and desk.products.sheet.in_documents(it)
+    ]
+    found = [
+        desk.find(COMPANY_INFO, query) for query in dict.fromkeys([question, " ".join([question, *unsaid])])
+    ]
+    sources = {
+        (it.file, it.location, it.text): it for evidence in found if evidence for it in evidence.sources
+    }
+    return None if None in found else list(sources.values())
+
+
+def _about(desk: Desk, rows: Rows) -> list[str]:
+    """The product's name and category: a document may speak of either."""
+    categories = desk.products.sheet.categories_of(rows)
+    names = desk.names(rows) if len(rows) == 1 else []
+    return [*names, *(categories if len(categories) <= _MOST_SUBJECTS else ())]
 
 
 def mentions(excerpt: Excerpt, words: Sequence[str]) -> bool:

@@ -39,7 +39,7 @@ def answer_sum(desk: Desk, request: Sum) -> Said | None:
 
 
 def _by_rule(desk: Desk, request: Sum) -> Said | None:
-    """Quotes the documents' discount or deposit, and applies it if it is plain which rate is the customer's."""
+    """Quotes the documents' discount or deposit, and applies it if the customer's rate is plain."""
     evidence = desk.find(COMPANY_INFO, request.question)
     without = _worked_out(desk, request)
     if evidence is None or without is None:

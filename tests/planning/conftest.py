@@ -1,0 +1,24 @@
+import pytest
+
+from tests.planning import shops
+from tests.planning.harness import shop_of
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    return shop_of(shops.HOME, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def hotel(tmp_path_factory):
+    return shop_of(shops.HOTEL, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def software(tmp_path_factory):
+    return shop_of(shops.SOFTWARE, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def clothes(tmp_path_factory):
+    return shop_of(shops.CLOTHES, tmp_path_factory)
