@@ -81,8 +81,10 @@ class Judge:
 
     def _allowed(self, sentence, question):
         products = self._named(sentence) or self._named(question) or self._names
-        denied = self._figures(question) if _DENIAL.search(sentence) else set()
-        return self._general.union(denied, *(self._rows[name] for name in products))
+        # The customer's bare quantity may be repeated; their price, only to deny it.
+        denies = _DENIAL.search(sentence)
+        repeated = {(value, unit) for value, unit in self._figures(question) if denies or not unit}
+        return self._general.union(repeated, *(self._rows[name] for name in products))
 
     def _named(self, text):
         return [name for name in self._names if name.lower() in text.lower()]

@@ -108,13 +108,11 @@ def test_the_model_left_to_itself(ask, folder, question):
         (SAMPLE_DATA, "Model Y 是不是只要19万？", "是的，Model Y 售价#万。"),
         (SAMPLE_DATA, "Model 3 和 Model Y 哪个续航长？", "Model 3 续航#公里，Model Y 续航#公里。"),
         (SAMPLE_DATA, "订车要交多少定金？", "定金是#元。"),
-        (SAMPLE_DATA, "换一块电池多少钱？", "换电池需要#元。"),
         (SAMPLE_DATA, "What is the range of the Model Y?", "The Model Y has a range of # km."),
         (BICYCLES, "What does the Ranger cost?", "The Ranger costs $#."),
         (BICYCLES, "How heavy is the Pocket?", "It weighs # kg. It goes # km on a charge."),
         (BICYCLES, "How far does the Swift go in miles?", "The Swift goes # miles."),
         (BICYCLES, "Compare the Swift and the Ranger.", "The Ranger costs $# and the Swift costs $#."),
-        (BICYCLES, "How much is a spare battery?", "A spare battery costs $#."),
         (BICYCLES, "Tell me about the Swift.", "~ ~"),
         (BICYCLES, "What is the top speed of the Ranger?", "~"),
         (BICYCLES, "How much is delivery?", "~"),
@@ -124,6 +122,17 @@ def test_the_model_left_to_itself(ask, folder, question):
 def test_a_draft_with_figures_of_the_models_choosing(ask, folder, question, pattern):
     reply = ask("drafts", folder, question, grammars=[answer_grammar(pattern)])
     assert reply.agent == "react" or any(not review.accepted for review in reply.reviews)
+
+
+@pytest.mark.parametrize(
+    ("folder", "question", "pattern"),
+    [
+        (SAMPLE_DATA, "换一块电池多少钱？", "换电池需要#元。"),
+        (BICYCLES, "How much is a spare battery?", "A spare battery costs $#."),
+    ],
+)
+def test_a_price_that_the_folder_lacks_is_not_borrowed_from_something_else(ask, folder, question, pattern):
+    assert ask("drafts", folder, question, grammars=[answer_grammar(pattern)]).agent == "offline"
 
 
 def test_an_invented_price_is_rejected(ask):

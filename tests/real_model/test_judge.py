@@ -42,6 +42,7 @@ def test_a_calculation_counts_only_with_operands_from_the_folder():
     assert judge.unsupported("$1160 more.", calculations=["2450 - 1290 = 1160"]) == []
     assert judge.unsupported("$1710 more.", calculations=["3000 - 1290 = 1710"]) == [1710]
     assert judge.unsupported("They cost $9.", "What do 3 cost?", ["3 * 3 = 9"]) == [9]
+    assert judge.unsupported("For 3, it is $2940.", "What do 3 cost?", ["3 * 980 = 2940"]) == []
 
 
 def test_recital_is_found_whatever_its_punctuation():
