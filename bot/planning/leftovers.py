@@ -13,7 +13,7 @@ from bot.planning.splitting import is_question
 from bot.products.atoms import is_han
 from bot.products.concepts import PRICE
 from bot.products.criteria import is_just_one
-from bot.products.lexicon import Role
+from bot.products.lexicon import Role, listed
 from bot.products.tokens import Token, any_plays, beside, beside_plays
 
 # With no figure to work on, these ask about a policy.
@@ -81,6 +81,9 @@ def _needs_explaining(question: Question, index: int) -> bool:
         if question.says(Role.TOTAL):
             return False
         return len(question.named) < 2 and not question.says(Role.THAN, Role.THEM) and any(nouns)
+    counted = index > 0 and question.tokens[index - 1].words[-1] in listed("measures", "each")
+    if counted and token.words[-1] in listed("measures", "items") and len(token.words) == 1:
+        return False
     return token.plays(Role.UNKNOWN, *_POLICY)
 
 

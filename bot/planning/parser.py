@@ -19,8 +19,9 @@ _MOST_TO_COMPARE = 4
 
 
 def parse(question: Question) -> list[Request]:
-    priced = any(item.attribute.concept == PRICE and item.attribute.asks for item in question.asked)
-    priced = priced or any(item.costed for item in question.asked)
+    priced = any(
+        item.costed or (item.attribute.concept == PRICE and item.attribute.asks) for item in question.asked
+    )
     return [replace(it, priced=priced) if isinstance(it, Documents) else it for it in _by_subject(question)]
 
 
@@ -106,7 +107,15 @@ def _with_no_name(question: Question) -> list[Request]:
     )
     if question.says(Role.WHICH) and len(rows) > 1 and _is_about_those(question, among):
         return about_products(question, rows)
-    if is_search(question) or (not rows and question.says(Role.VALUE) and not question.says(Role.IT)):
+    described = any(
+        it.plays(Role.VALUE) and after.plays(Role.OF, Role.THING) for it, after in pairwise(question.tokens)
+    )
+    described = described and (question.says(Role.THING) or not rows)
+    if (
+        is_search(question)
+        or described
+        or (not rows and question.says(Role.VALUE) and not question.says(Role.IT))
+    ):
         return [_unless_nothing_asked(question, about_many(question))]
     on_the_sheet = any(item.columns for item in question.asked) or question.says(Role.VALUE)
     pointing = question.says(Role.IT, Role.THEM, Role.FIRST, Role.SECOND, Role.THIRD, Role.LAST, *_COMPARING)

@@ -35,7 +35,7 @@ def about_products(question: Question, rows: Rows) -> list[Request]:
         separate = columns and not leftovers and question.says(Role.ALSO)
         return [facts, replace(missing, question=lacking[0].text)] if separate else [missing]
     if costed := [item for item in question.asked if item.costed]:
-        return [_documents(question, rows, facts, costed[0].text)]
+        return [_what_it_costs(question, facts, costed[0])]
     if found and not question.asked:
         return [_from_own_words(question, facts, [question.tokens[index].text for index in found], leftovers)]
     return [_guarded(question, rows, facts, leftovers)]
@@ -59,6 +59,13 @@ def _leads_up_to_a_column(question: Question, lacking: Asked) -> bool:
     last = question.asked[-1]
     direct = last.attribute.asks and not last.attribute.vague and last.attribute.concept != PRICE
     return bool(last.columns) and direct and not lacking.attribute.asks and not question.says(Role.ALSO)
+
+
+def _what_it_costs(question: Question, facts: Facts, item: Asked) -> Request:
+    """A column of deposits says what the deposit is. A column of batteries does not say what one costs."""
+    if any(map(question.sheet.attributes.is_money, item.columns)):
+        return facts
+    return _documents(question, facts.rows, Decline(rows=facts.rows), item.text)
 
 
 def _from_own_words(question: Question, facts: Facts, words: list[str], leftovers: list[Leftover]) -> Request:
@@ -92,10 +99,11 @@ def _is_a_specification(question: Question) -> bool:
 
 
 def _asks_more_than_what_it_is(question: Question) -> bool:
-    asking = playing(question.tokens, Role.WHAT)
-    return any(
-        key_of(token.words) not in listed("answers", "identity") for token in asking
-    ) and not question.says(Role.OVERVIEW, Role.HAVE)
+    """An overview answers a bare name, "what is it" and "do you have it", and nothing else."""
+    if question.says(Role.OVERVIEW, Role.HAVE, Role.BUY, Role.RECOMMEND):
+        return False
+    asking = playing(question.tokens, Role.WHAT, Role.WHICH, Role.WHETHER)
+    return any(key_of(token.words) not in listed("answers", "identity") for token in asking)
 
 
 def _may_mean_something_else(question: Question, token: Token) -> bool:

@@ -66,12 +66,19 @@ class Item:
 
 
 @dataclass(frozen=True)
+class Extra:
+    """Something to add, whose price is in the documents."""
+
+    name: str
+    count: Figure | None = None
+
+
+@dataclass(frozen=True)
 class Sum:
     """The items and the extra, then the discount, then the deposit, then the instalments."""
 
     items: tuple[Item, ...]
-    extra: str = ""
-    """Something whose price is in the documents."""
+    extra: Extra | None = None
     discount: Figure | None = None
     deposit: Figure | None = None
     periods: Decimal | None = None

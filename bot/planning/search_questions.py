@@ -137,10 +137,10 @@ def _loose_words(question: Question) -> list[str]:
 def _is_feature(question: Question, index: int) -> bool:
     """An unknown word that some product in the scope is described with, used to choose among them."""
     sheet, token = question.sheet, question.tokens[index]
-    if len(token.text) < 2 or token.figure or not sheet.values.written_anywhere(token.text):
+    if token.figure or not sheet.values.written_anywhere(token.text):
         return False
     describes = index + 1 < len(question.tokens) and question.tokens[index + 1].plays(Role.OF, Role.NAME)
-    if not (describes or question.says(*_BROWSING, Role.HAVE, Role.MOST)):
+    if not (describes or (len(token.text) > 1 and question.says(*_BROWSING, Role.HAVE, Role.MOST))):
         return False
     rows = _rows(question)
     if not rows or len(rows) > _MOST_ROWS_TO_READ:

@@ -80,7 +80,10 @@ def _are_separate(first: Tokens, second: Tokens) -> bool:
         dependent = second[0].plays(Role.IT, Role.THEM) or _content(second) <= _content(first)
         # What comes before "so what do I do" is the story, whatever words it has.
         story = any_plays(second, Role.WHY) or not _asks_outright(first)
-        return short and not dependent and not story and _has_content(first)
+        apart = (
+            first[-1].clause != second[0].clause or second[0].plays(Role.ALSO) or bool(second[-1].attribute)
+        )
+        return short and apart and not dependent and not story and _has_content(first)
     if _is_for_documents(first):
         asks = any_plays(second, Role.ATTRIBUTE, Role.WHICH)
         return asks and (named_second or (named_first and not any_plays(first, Role.UNKNOWN)))

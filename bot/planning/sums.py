@@ -1,28 +1,18 @@
 """Reading a sum: quantities, a total, a discount, a deposit, instalments."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
 from typing import Literal
 
+from bot.planning.quantities import MONTHS_IN_A_YEAR, columns_per, factors, is_measure, quantity
 from bot.planning.question import Question
-from bot.planning.requests import Item, Rows, Sum
-from bot.products.atoms import words_of
-from bot.products.concepts import PRICE, SEATS, STOCK
-from bot.products.criteria import BOUNDS, counts_people, is_just_one
-from bot.products.lexicon import Role, counted, listed
-from bot.products.tokens import Token, beside, beside_plays
-from bot.text.figures import Figure, canonical_unit, dimension
-from bot.text.normalise import fold
-
-_MONTHS_IN_A_YEAR = 12
-_LARGEST_BARE_QUANTITY = 200
-_PERIOD_CONCEPTS = {
-    "month": "monthly_payment",
-    "year": "yearly_payment",
-    "day": "daily_payment",
-    "week": "weekly_payment",
-}
+from bot.planning.requests import Extra, Item, Rows, Sum
+from bot.products.concepts import PRICE, STOCK
+from bot.products.criteria import counts_people, is_just_one
+from bot.products.lexicon import Role
+from bot.products.tokens import Token, beside
+from bot.text.figures import Figure, dimension
 
 
 @dataclass(frozen=True)
@@ -33,50 +23,49 @@ class SumReading:
 
 
 def read_sum(question: Question, rows: Rows) -> SumReading | None:
-    fees = _fees(question, rows)
-    if not rows or not question.sheet.attributes.prices or _asks_for_something_else(question, fees):
+    if not rows or not question.sheet.attributes.prices:
         return None
-    terms = _terms(question)
-    column = _price_column(question, rows)
-    quantities = [
-        i
-        for i in question.where(Role.FIGURE)
-        if i not in terms.values() and _multiplies(question, i, rows, column)
-    ]
-    extra = _extra(question)
-    several = any(_figure(question, index).value != 1 for index in quantities)
-    added = (len(rows) > 1 or extra is not None) and (
-        question.says(Role.TOTAL, Role.PLUS) or len(quantities) > 1
-    )
-    wants_price = question.says(Role.TOTAL, Role.AGAIN) or any(
-        it.attribute.concept == PRICE for it in question.asked
-    )
-    by_rule = _left_to_the_documents(question, terms)
-    if not (
-        terms or by_rule or fees or ((several or added) and (wants_price or not question.says(Role.WHETHER)))
-    ):
+    terms, fees, extra = _terms(question), _fees(question, rows), _extra(question)
+    column, rule = _price_column(question, rows), _left_to_the_documents(question, terms)
+    taken = {*terms.values(), *extra}
+    quantities = {
+        index: count
+        for index in question.where(Role.FIGURE)
+        if index not in taken and (count := quantity(question, index, rows[0], column))
+    }
+    stated = terms or rule or fees or _adds_up(question, rows, list(quantities.values()), bool(extra))
+    if not stated or _asks_for_something_else(question, rows, fees, extra):
         return None
-    if len(rows) > 1 and question.says(Role.DIFFERENCE, Role.THAN, Role.COMPARE, Role.WHICH):
-        return None
-    items = tuple(
-        Item(row, name, _factors(question, row, rows, quantities)) for row in rows for name in (column, *fees)
-    )
     figures = {name: _figure(question, index) for name, index in terms.items()}
     request = Sum(
-        items,
-        extra=question.tokens[extra].text if extra is not None else "",
+        tuple(
+            Item(row, name, factors(question, row, quantities)) for row in rows for name in (column, *fees)
+        ),
+        extra=_as_extra(question, extra),
         discount=figures.get("discount"),
-        rule=by_rule,
-        question=_without_names(question) if by_rule == "deposit" else question.for_documents,
         deposit=figures.get("deposit"),
         periods=_periods(figures["periods"]) if "periods" in figures else None,
         top=question.says(Role.TOP),
+        rule=rule,
+        question=_without_names(question) if rule == "deposit" else question.for_documents,
     )
-    operators = question.where(Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT) if terms or by_rule else []
-    measures = [index + 1 for index in quantities if _is_measure(question, index + 1)]
+    return SumReading(request, frozenset({*taken, *_accounted_for(question, quantities, bool(terms))}))
+
+
+def _adds_up(question: Question, rows: Rows, counts: list[Figure], extra: bool) -> bool:
+    several = any(count.value != 1 for count in counts)
+    added = (len(rows) > 1 or extra) and (question.says(Role.TOTAL, Role.PLUS) or len(counts) > 1)
+    priced = question.says(Role.TOTAL, Role.AGAIN) or any(
+        it.attribute.concept == PRICE for it in question.asked
+    )
+    return (several or added) and (priced or not question.says(Role.WHETHER))
+
+
+def _accounted_for(question: Question, quantities: Collection[int], has_terms: bool) -> list[int]:
     guests = [index for index in question.where(Role.FIGURE) if counts_people(_figure(question, index))]
-    used = {*guests, *quantities, *measures, *terms.values(), *operators, *([] if extra is None else [extra])}
-    return SumReading(request, frozenset(used))
+    measures = [index + 1 for index in quantities if is_measure(question, index + 1)]
+    operators = question.where(Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT) if has_terms else []
+    return [*quantities, *guests, *measures, *operators]
 
 
 def _left_to_the_documents(question: Question, terms: dict[str, int]) -> Literal["discount", "deposit", ""]:
@@ -108,9 +97,13 @@ def _fees(question: Question, rows: Rows) -> list[str]:
     return [name for name in money if name not in attributes.prices and question.says(Role.TOTAL, Role.PLUS)]
 
 
-def _asks_for_something_else(question: Question, fees: list[str]) -> bool:
+def _asks_for_something_else(question: Question, rows: Rows, fees: list[str], extra: range) -> bool:
+    if len(rows) > 1 and question.says(Role.DIFFERENCE, Role.THAN, Role.COMPARE, Role.WHICH):
+        return True
     money = (*question.sheet.attributes.prices, *fees)
-    others = (item for item in question.asked if item.columns and item.columns[0] not in money)
+    others = (
+        it for it in question.asked if it.columns and it.columns[0] not in money and it.first not in extra
+    )
     return any(item.attribute.concept != STOCK and not item.attribute.vague for item in others)
 
 
@@ -137,7 +130,7 @@ def _counts_periods(question: Question, token: Token, near: list[Token]) -> bool
         return True
     if not unit:
         return any(it.plays(Role.INSTALMENT) for it in near)
-    by_the_month = question.says(Role.MONTHLY) and not question.sheet.attributes.of_concept("monthly_payment")
+    by_the_month = question.says(Role.MONTHLY) and not columns_per(question, "month")
     return (
         unit in ("month", "year")
         and not is_just_one(token)
@@ -146,107 +139,42 @@ def _counts_periods(question: Question, token: Token, near: list[Token]) -> bool
 
 
 def _periods(figure: Figure) -> Decimal | None:
-    return figure.value and figure.value * (_MONTHS_IN_A_YEAR if figure.unit == "year" else 1)
+    return figure.value and figure.value * (MONTHS_IN_A_YEAR if figure.unit == "year" else 1)
 
 
 def _price_column(question: Question, rows: Rows) -> str:
-    """The price that the question singles out, or the one for the period that it counts in."""
-    attributes, cells = question.sheet.attributes, question.sheet.products[rows[0]].cells
-    asked = [item.columns for item in question.asked if item.columns and item.columns[0] in attributes.prices]
-    units = [token.figure.unit for token in question.tokens if token.figure]
-    periodic = [attributes.of_concept(_PERIOD_CONCEPTS[unit]) for unit in units if unit in _PERIOD_CONCEPTS]
-    choices = [*sorted(asked, key=len)[:1], attributes.prices]
-    if not asked or len(choices[0]) > 1:
-        choices = [*periodic, *choices]
-    columns = (column for choice in choices for column in choice if column in attributes.prices)
-    return next((column for column in columns if column in cells), attributes.prices[0])
-
-
-def _multiplies(question: Question, index: int, rows: Rows, column: str) -> bool:
-    tokens, figure = question.tokens, _figure(question, index)
-    bounded = any(beside_plays(tokens, index, step, *BOUNDS) for step in (-1, 1))
-    if not figure.value or figure.high is not None or bounded:
-        return False
-    if not figure.unit:
-        return _is_bare_count(question, index)
-    if _is_priced_per(question, rows[0], column, figure.unit):
-        return True
-    attributes = question.sheet.attributes
-    if counts_people(figure):
-        return not attributes.of_concept(SEATS)
-    described = [name for name in attributes.in_unit(figure.unit) if attributes.concept_of(name) != STOCK]
-    stay = figure.unit == "day" and _is_priced_per(question, rows[0], column, "晚")
-    counts = dimension(figure.unit) == "count" and tokens[index].words[-1] in listed("measures", "items")
-    return stay or (counts and not described)
-
-
-def _is_bare_count(question: Question, index: int) -> bool:
-    """A number with no unit is more often a price than a count, unless something says that it counts."""
-    tokens, figure = question.tokens, _figure(question, index)
-    if not (figure.text.isdecimal() or tokens[index].words[0] in counted()):
-        return False
-    if _is_measure(question, index + 1) or not figure.text.isdecimal():
-        return True
-    if int(figure.text) > _LARGEST_BARE_QUANTITY or question.says(Role.CONFIRM, Role.HEARSAY, Role.WHETHER):
-        return False
-    return question.says(Role.WHAT, Role.AGAIN, Role.TOTAL) or beside_plays(tokens, index, -1, Role.BUY)
-
-
-def _is_measure(question: Question, index: int) -> bool:
-    following = question.tokens[index : index + 1]
-    return any(
-        not token.mention and "".join(token.words) in listed("measures", "items") for token in following
+    """The price that the question singles out, or else the one for the period that it counts in."""
+    prices, cells = question.sheet.attributes.prices, question.sheet.products[rows[0]].cells
+    singled_out = [item.columns[0] for item in question.asked if 0 < len(item.columns) < len(prices)]
+    periodic = [
+        name for token in question.tokens if token.figure for name in columns_per(question, token.figure.unit)
+    ]
+    return next(
+        (name for name in (*singled_out, *periodic, *prices) if name in prices and name in cells), prices[0]
     )
 
 
-def _is_priced_per(question: Question, row: int, column: str, unit: str) -> bool:
-    """The price's header or cell, or a cell that is only a unit, says that it is for one of these."""
-    sheet, cells = question.sheet, question.sheet.products[row].cells
-    if column in sheet.attributes.of_concept(_PERIOD_CONCEPTS.get(unit, "")):
-        return True
-    texts = [
-        column,
-        *(cell.text for name, cell in cells.items() if name == column or canonical_unit(cell.text)),
-    ]
-    words = [word for text in texts for word in words_of(fold(text))]
-    if unit in ("人", "座", "位") and not listed("measures", "people").isdisjoint(words):
-        return True
-    spellings = (*words, *(f"{word}s" for word in words), *map("".join, pairwise(words)))
-    return dimension(unit) != "money" and any(canonical_unit(word) == unit for word in spellings)
+def _extra(question: Question) -> range:
+    """The tokens of "plus two breakfasts": something that is no product, whose price the documents may give."""
+    tokens, is_money = question.tokens, question.sheet.attributes.is_money
+    for start in question.where(Role.PLUS):
+        if not any(token.mention or token.figure for token in tokens[:start]) and not question.says(
+            Role.TOTAL
+        ):
+            continue
+        end = next(
+            (i for i in range(start + 1, len(tokens)) if not (tokens[i].idle or tokens[i].figure)), None
+        )
+        attribute = tokens[end].attribute if end else None
+        worded = attribute and not attribute.asks and not any(map(is_money, attribute.columns))
+        if end and (worded or tokens[end].plays(Role.UNKNOWN, Role.VALUE)):
+            return range(start, end + 1)
+    return range(0)
 
 
-def _extra(question: Question) -> int | None:
-    """The unknown thing after "plus", whose price the documents may give."""
-    for index in question.where(Role.UNKNOWN):
-        before = [token for token in question.tokens[:index] if not (token.idle or token.figure)]
-        if before and before[-1].plays(Role.PLUS) and len(question.tokens[index].text) > 1:
-            return index
-    return None
-
-
-def _factors(question: Question, row: int, rows: Rows, quantities: list[int]) -> tuple[Figure, ...]:
-    owned = (index for index in quantities if len(rows) == 1 or _owner(question, index) in (row, None))
-    figures = (_with_measure(question, index) for index in owned)
-    return tuple(figure for figure in figures if figure.value != 1)
-
-
-def _with_measure(question: Question, index: int) -> Figure:
-    figure = _figure(question, index)
-    if figure.unit or not _is_measure(question, index + 1):
-        return figure
-    return replace(figure, text=f"{figure.text} {question.tokens[index + 1].text}")
-
-
-def _owner(question: Question, index: int) -> int | None:
-    """The product that a quantity counts. None if it counts them all, as in "two of each"."""
-    tokens = question.tokens
-    names = question.where(Role.NAME)
-    if not names or (question.says(Role.EACH) and len(question.where(Role.FIGURE)) == 1):
+def _as_extra(question: Question, span: range) -> Extra | None:
+    if not span:
         return None
-    if _figure(question, index).unit in ("晚", "day", "month", "year") and index > names[-1]:
-        return None
-    counts_lead = any(token.figure for token in tokens[: names[0]])
-    before, after = [at for at in names if at < index], [at for at in names if at > index]
-    joined = bool(before) and any(token.plays(Role.ALSO, Role.PLUS) for token in tokens[before[-1] : index])
-    mention = tokens[after[0] if after and (counts_lead or joined or not before) else before[-1]].mention
-    return min(mention.rows) if mention else None
+    tokens = question.tokens[span.start : span.stop]
+    name = tokens[-1].text if len(tokens[-1].text) > 1 else tokens[0].words[0] + tokens[-1].text
+    return Extra(name, next((token.figure for token in tokens if token.figure), None))

@@ -52,7 +52,9 @@ def _from_folded(folded: str, shown: str) -> Text:
         word, gap = match.group(), folded[position : match.start()]
         glued = not gap and is_code_part(previous) and is_code_part(word)
         pause = bool(gap and _PAUSE.search(gap))
-        atoms.append(Atom(singular(word), match.start(), match.end(), glued, pause, bool(gap)))
+        atoms.append(
+            Atom(singular(word), match.start(), match.end(), glued, pause, " " in gap or "、" in gap)
+        )
         previous, position = word, match.end()
     return Text(shown, folded, tuple(atoms))
 

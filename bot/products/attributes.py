@@ -67,6 +67,10 @@ class AttributeIndex:
         """The concept that the header itself names: a member price is a price, but is not called one."""
         return next(iter(self._concepts_of[column]), "")
 
+    def is_money(self, column: str) -> bool:
+        concept = concepts().get(self.concept_of(column))
+        return "money" in (dimension(self.columns[column].unit), concept and concept.dimension)
+
     def is_plain(self, column: str) -> bool:
         """The header names a general attribute and nothing more: "weight", but not "battery weight"."""
         return any(self._headers[column] in concepts()[key].names for key in self._concepts_of[column])

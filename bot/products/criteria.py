@@ -243,9 +243,7 @@ def _equality(tokens: Sequence[Token], index: int) -> Operator:
 
 def _is_switch(sheet: Sheet, item: Asked, tokens: Sequence[Token]) -> bool:
     """In "which are in stock" or "with breakfast", the attribute is a condition."""
-    if any_plays(tokens[item.first : item.last + 1], Role.MOST) or beside_plays(
-        tokens, item.last, 1, Role.MOST
-    ):
+    if any_plays(tokens[item.first : item.last + 2], Role.MOST):
         return False
     choosing = any_plays(
         tokens, Role.WHICH, Role.LISTING, Role.THING, Role.OF, Role.MOST, Role.COUNT, *BOUNDS

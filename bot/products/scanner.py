@@ -2,23 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from itertools import pairwise
 
 from bot.knowledge.profile import Profile
 from bot.products.atoms import Atom, Text, extend, is_han, key, key_of, run_together
 from bot.products.attributes import AttributeIndex
-from bot.products.lexicon import Role, counted, listed, roles
+from bot.products.counts import Span, figures_by_span
+from bot.products.lexicon import Role, roles
 from bot.products.names import NameIndex, Words
 from bot.products.synonyms import synonyms
 from bot.products.tokens import Attribute, Mention, Token, Value
 from bot.products.values import ValueIndex
-from bot.text.figures import Figure, find_figures
-from bot.text.numerals import parse_numeral
+from bot.text.figures import Figure
 
-Span = tuple[int, int]
-PEOPLE, PIECES = "人", "个"
-_SMALL_NUMERALS = frozenset("一两二三四五六七八九十")
 # A name typed with spaces that it does not have, in at most this many pieces.
 _LONGEST_RESPACED = 3
 _LONGEST_NAME = 40
@@ -63,7 +59,7 @@ class Scanner:
 
     def scan(self, text: Text) -> list[Token]:
         atoms = text.atoms
-        figures = _figures_by_span(text)
+        figures = figures_by_span(text)
         chinese = any(is_han(atom.text) for atom in atoms)
         # best[i]: the score of the best reading of the first i atoms, and its last word.
         best: list[tuple[int, int, _Sense]] = [(0, 0, _UNKNOWN)] + [(-1, 0, _UNKNOWN)] * len(atoms)
@@ -141,7 +137,11 @@ class Scanner:
         if attribute and value and not attribute.header and not attribute.asks:
             parts = frozenset({Role.VALUE, *general})
             return _Sense(parts, mention, attribute if attribute.direction else None, value)
-        if attribute and attribute.columns and not (attribute.partial and general - _IDLE):
+        if (
+            attribute
+            and attribute.columns
+            and not (attribute.partial and not attribute.concept and general - _IDLE)
+        ):
             return self._attribute_sense(spelling, attribute, general)
         if value and not general & _GRAMMAR:
             return _Sense(general | {Role.VALUE}, mention, value=value)
@@ -189,47 +189,6 @@ def _is_a_name(
     return pointed and (chinese or not general & {*_GRAMMAR, Role.THING, Role.MOST, Role.FIRST, Role.SECOND})
 
 
-def _figures_by_span(text: Text) -> dict[Span, Figure]:
-    starts = {atom.start: index for index, atom in enumerate(text.atoms)}
-    ends = {atom.end: index + 1 for index, atom in enumerate(text.atoms)}
-    found = find_figures(text.shown)
-    taken = {position for figure in found for position in range(figure.start, figure.end)}
-    figures = [*(it for it in _spoken_counts(text) if it.start not in taken), *found]
-    spans = {
-        (starts[figure.start], ends[figure.end]): figure
-        for figure in figures
-        if figure.kind == "quantity" and figure.start in starts and figure.end in ends
-    }
-    return spans | dict(_head_counts(text, spans))
-
-
-def _spoken_counts(text: Text) -> Iterator[Figure]:
-    """Counts too slight to be figures in an answer: "two", 俩, and a numeral with a rarer measure word."""
-    for atom, following in zip(text.atoms, (*text.atoms[1:], None), strict=False):
-        if atom.text in counted():
-            yield Figure(atom.text, atom.start, atom.end, value=Decimal(counted()[atom.text]))
-        elif following and atom.text in _SMALL_NUMERALS and following.text in listed("measures", "items"):
-            written = text.shown[atom.start : following.end]
-            yield Figure(written, atom.start, following.end, value=parse_numeral(atom.text), unit=PIECES)
-
-
-def _head_counts(text: Text, spans: dict[Span, Figure]) -> Iterator[tuple[Span, Figure]]:
-    """A bare number counts people in "15 users" and in "a team of 15"."""
-    words = [atom.text for atom in text.atoms]
-    for (start, end), figure in spans.items():
-        wider = [(start, end + extra) for extra in (1, 2, 3) if key_of(words[end : end + extra]) in _people()]
-        if start > 1 and key_of(words[start - 2 : start]) in listed("measures", "parties"):
-            wider.append((start - 2, end))
-        if figure.unit in ("", "个", "口"):
-            for first, last in ((first, last) for first, last in wider if last <= len(words)):
-                written = text.shown[figure.start : text.atoms[last - 1].end]
-                yield (first, last), replace(figure, text=written, unit=PEOPLE)
-
-
-def _people() -> frozenset[str]:
-    return listed("measures", "people")
-
-
 def _tokens(text: Text, best: list[tuple[int, int, _Sense]]) -> list[Token]:
     spans: list[tuple[int, int, _Sense]] = []
     end = len(text.atoms)
@@ -258,7 +217,7 @@ def _tokens(text: Text, best: list[tuple[int, int, _Sense]]) -> list[Token]:
             sense.figure,
         )
         tokens.append(token)
-    return join_unknown(_without_stray_characters(tokens), text)
+    return _join_unknown(_without_stray_characters(tokens), text)
 
 
 def _starts_clause(previous: Token, atom: Atom, padded: bool) -> bool:
@@ -283,15 +242,15 @@ def _without_stray_characters(tokens: list[Token]) -> list[Token]:
             ]
             graded = before.plays(Role.MOST, Role.MORE)
             if not graded and any(near.plays(Role.UNKNOWN) and is_han(near.text) for near in touching):
-                kept[index] = as_unknown(token)
+                kept[index] = _as_unknown(token)
     return kept
 
 
-def as_unknown(token: Token) -> Token:
+def _as_unknown(token: Token) -> Token:
     return Token(token.text, token.words, token.start, token.end, _UNKNOWN.roles, token.clause)
 
 
-def join_unknown(tokens: list[Token], text: Text) -> list[Token]:
+def _join_unknown(tokens: list[Token], text: Text) -> list[Token]:
     joined: list[Token] = []
     for token in tokens:
         last = joined[-1] if joined else None
