@@ -8,19 +8,19 @@ from collections.abc import AsyncGenerator, Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from bot import background
-from bot.conversation import REMEMBERED_EXCHANGES, Conversation, Exchange
+from bot.conversation import Conversation, Exchange
 from bot.errors import DataError
-from bot.events import DoneEvent, Event, Fault, Reply, TextEvent
+from bot.events import DoneEvent, Event, Fault, Reply
 from bot.evidence import Source
 from bot.greeting import greeting
 from bot.knowledge import Knowledge, open_knowledge
 from bot.knowledge.damage import losses, report_unreadable
 from bot.memory import Memory
 from bot.planning import Answer
-from bot.questions import MAX_QUESTION_LENGTH, clean_question
+from bot.questions import History, clean_history, clean_question
 from bot.quiet import no_deprecation_warnings
 from bot.settings import Settings, load_settings
-from bot.text.normalise import Language, printable
+from bot.text.normalise import Language
 from bot.wording import Wording
 
 if TYPE_CHECKING:
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
     from bot.agents.engine import Engine
     from bot.models.tape import Tape
     from bot.store import TurnStore
-
-History = Sequence[tuple[str, str]]
 
 
 class Bot:
@@ -170,34 +168,27 @@ class Bot:
         self, question: str, session: str | None, history: History | None, emit: Callable[[Event], None]
     ) -> Reply:
         from bot.agents.record import TurnRecord
-        from bot.agents.shown import ShownText
 
         engine = self._engine
         record = TurnRecord(clean_question(question), session, emit)
-        shown = ShownText(lambda text: emit(TextEvent(text)))
         conversation = await self._recall(engine, session, history)
         try:
-            answer, agent = await engine.answer(conversation, record, shown)
+            answer, agent = await engine.answer(conversation, record)
         except asyncio.CancelledError:
             record.fault = Fault("cancelled", "The answer was cancelled before it was complete.")
-            await self._memory.keep(
-                record.reply(Answer(shown.text, "no_answer"), self.agent), conversation, None
-            )
+            await self._memory.keep(record.reply(Answer(record.shown, "no_answer"), self.agent), None)
             raise
         reply = record.reply(answer, agent)
         version = engine.kit.knowledge.version
         exchange = Exchange(reply.question, reply.answer, reply.status, reply.sources, version, answer.focus)
         # Stored before the rest is shown, so that a completed answer is never missing from the log.
-        await self._memory.keep(reply, conversation, exchange)
-        shown.extend_to(reply.answer)
+        await self._memory.keep(reply, exchange)
+        record.show(reply.answer)
         return reply
 
     async def _recall(self, engine: Engine, session: str | None, history: History | None) -> Conversation:
         if history is not None:
-            pairs = [
-                (_bounded(asked), _bounded(answered)) for asked, answered in history[-REMEMBERED_EXCHANGES:]
-            ]
-            return engine.follow(pairs)
+            return engine.follow(clean_history(history))
         if session is None:
             return Conversation()
         return await self._memory.recall(session)
@@ -209,7 +200,3 @@ def _load_tools(given: Sequence[BaseTool | Callable[..., Any] | str], knowledge:
     from bot.tools.custom import load_tools
 
     return load_tools(given, Wording(knowledge.folder), knowledge.language)
-
-
-def _bounded(text: str) -> str:
-    return printable(text[:MAX_QUESTION_LENGTH])

@@ -6,6 +6,7 @@ import os
 import queue
 import threading
 from collections.abc import AsyncGenerator, Coroutine, Generator
+from concurrent.futures import wait
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
@@ -22,6 +23,8 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
     """Wait for a coroutine. Interrupting the wait cancels it."""
     future = asyncio.run_coroutine_threadsafe(coroutine, _loop())
     try:
+        while not wait([future], _POLL_SECONDS).done:
+            continue
         return future.result()
     finally:
         future.cancel()

@@ -53,7 +53,7 @@ class Memory:
             stored = await self._use_store(lambda store: store.conversation(session))
         return stored or self._recent.get(session, Conversation())
 
-    async def keep(self, reply: Reply, earlier: Conversation, exchange: Exchange | None) -> None:
+    async def keep(self, reply: Reply, exchange: Exchange | None) -> None:
         def save(store: TurnStore) -> bool:
             store.save(reply, exchange)
             self._last_notice = ""
@@ -61,7 +61,7 @@ class Memory:
 
         saved = await self._use_store(save)
         if reply.session is not None and exchange is not None:
-            self._remember(reply.session, earlier.followed_by(exchange), saved=bool(saved))
+            self._remember(reply.session, exchange, saved=bool(saved))
 
     def close(self) -> None:
         self._logs = False
@@ -69,9 +69,9 @@ class Memory:
         if self.store is not None:
             self.store.close()
 
-    def _remember(self, session: str, conversation: Conversation, *, saved: bool) -> None:
+    def _remember(self, session: str, exchange: Exchange, *, saved: bool) -> None:
         with self._remembering:
-            self._recent[session] = conversation
+            self._recent[session] = self._recent.get(session, Conversation()).followed_by(exchange)
             self._recent.move_to_end(session)
             if saved:
                 self._unsaved.discard(session)

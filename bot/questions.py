@@ -1,9 +1,14 @@
 """What counts as a question."""
 
+from collections.abc import Sequence
+
+from bot.conversation import REMEMBERED_EXCHANGES
 from bot.errors import QuestionError
 from bot.text.normalise import printable
 
 MAX_QUESTION_LENGTH = 2000
+
+History = Sequence[tuple[str, str]]
 
 
 def clean_question(text: str) -> str:
@@ -22,3 +27,17 @@ def clean_question(text: str) -> str:
     if not question:
         raise QuestionError("The question is empty. Type something to ask.")
     return question
+
+
+def clean_history(history: History) -> list[tuple[str, str]]:
+    """The latest (question, answer) pairs, cut to size."""
+    pairs = []
+    for pair in list(history)[-REMEMBERED_EXCHANGES:]:
+        match pair:
+            case [str(question), str(answer)]:
+                pairs.append(
+                    (printable(question[:MAX_QUESTION_LENGTH]), printable(answer[:MAX_QUESTION_LENGTH]))
+                )
+            case _:
+                raise QuestionError("The history cannot be read. Pass a list of (question, answer) strings.")
+    return pairs

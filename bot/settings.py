@@ -3,19 +3,25 @@
 import io
 import math
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from bot.errors import SettingsError
 from bot.resources import SAMPLE_DATA
 from bot.text.decoding import decode
 
+if TYPE_CHECKING:
+    from dotenv.parser import Binding
+
 AGENTS = ("react", "offline", "tool-calling", "graph", "reflect")
 DIALECTS = ("action", "json", "bracket")
 DEFAULT_MODEL = "qwen-plus"
 
+_OUR_NAME = re.compile(r"\b(?:BOT|DASHSCOPE|QWEN)_\w+")
 _YES = ("1", "true", "yes", "on")
 _NO = ("0", "false", "no", "off")
 
@@ -128,12 +134,24 @@ def _read_dotenv(path: Path) -> dict[str, str | None]:
     except (OSError, ValueError) as error:
         raise SettingsError(f"Cannot read {path.resolve()}: {error}.") from error
     for binding in parse_stream(io.StringIO(text)):
-        if binding.error or (binding.key and binding.value is None):
+        if mistake := _mistake(binding):
             # The line itself is not quoted, since it may hold a key.
             entry = binding.original.string
             line = binding.original.line + entry[: len(entry) - len(entry.lstrip())].count("\n")
-            raise SettingsError(f"{path.resolve()}, line {line}, is not a setting. Write it as NAME=value.")
+            raise SettingsError(f"{path.resolve()}, line {line}: {mistake}")
     return dotenv_values(stream=io.StringIO(text))
+
+
+def _mistake(binding: "Binding") -> str:
+    name, value = binding.key or "", binding.value
+    if binding.error or (name and value is None):
+        return "this is not a setting. Write it as NAME=value."
+    ours = _OUR_NAME.search(name.upper())
+    if ours and name != ours[0]:
+        return f"the name must be exactly {ours[0]}."
+    if ours and value and min(value.strip(), default=" ") < " ":
+        return "a backslash in double quotes is an escape. Remove the quotes, or use single ones."
+    return ""
 
 
 def _default_home() -> Path:
@@ -143,7 +161,8 @@ def _default_home() -> Path:
 
 
 def _path(value: str | os.PathLike[str]) -> Path:
-    return Path(value).expanduser().resolve()
+    # Unlike Path.expanduser, this leaves an unknown ~user alone, for the usual "does not exist".
+    return Path(os.path.expanduser(value)).resolve()  # noqa: PTH111
 
 
 def _agent(name: str | None) -> str | None:

@@ -54,8 +54,17 @@ def test_an_invalid_setting_is_named(name, value, monkeypatch):
     assert "sk-secret" not in str(error.value)
 
 
-def test_a_line_that_is_no_setting_is_named_but_not_quoted():
-    Path(".env").write_text("BOT_MODEL=qwen-max\n\nDASHSCOPE_API_KEY：sk-secret\n", "utf-8")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "DASHSCOPE_API_KEY：sk-secret",
+        "dashscope_api_key=sk-secret",
+        "$env:BOT_API_KEY=sk-secret",
+        r'BOT_DATA="C:\new"',
+    ],
+)
+def test_a_mistaken_line_is_named_but_not_quoted(line):
+    Path(".env").write_text(f"BOT_MODEL=qwen-max\n\n{line}\n", "utf-8")
     with pytest.raises(BotError, match="line 3") as error:
         load_settings()
     assert "sk-secret" not in str(error.value)

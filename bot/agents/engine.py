@@ -9,8 +9,6 @@ from bot.agents.kit import Kit
 from bot.agents.lineup import Lineup
 from bot.agents.offline import OFFLINE, OfflineAgent
 from bot.agents.record import TurnRecord
-from bot.agents.review import Reviewer
-from bot.agents.shown import ShownText
 from bot.agents.supervisor import Supervisor
 from bot.agents.turn import MAX_MODEL_CALLS, Turn
 from bot.conversation import Conversation, Exchange
@@ -35,12 +33,10 @@ class Engine:
             agent=supervisor, tools=kit.toolbox.tools, max_iterations=_MAX_ITERATIONS
         )
 
-    async def answer(
-        self, conversation: Conversation, record: TurnRecord, shown: ShownText
-    ) -> tuple[Answer, str]:
+    async def answer(self, conversation: Conversation, record: TurnRecord) -> tuple[Answer, str]:
         """The answer, and the agent that wrote it. Even a bug leaves the customer a reply."""
         try:
-            turn = Turn(self.kit, self._style, conversation, record, shown)
+            turn = Turn(self.kit, self._style, conversation, record)
             caller.set(turn)
             outcome = await self._executor.ainvoke({"turn": turn})
             return outcome["answer"], outcome["agent"]
@@ -51,13 +47,16 @@ class Engine:
             apology = self.kit.wording.say(
                 "zh" if has_han(record.question) else "en", "agent.customer.failed"
             )
-            return Answer(shown.continued_by(apology), "no_answer", focus=conversation.focus), OFFLINE
+            return Answer(
+                f"{record.shown}\n{apology}".lstrip(), "no_answer", focus=conversation.focus
+            ), OFFLINE
 
     def warm_up(self) -> None:
         self.kit.products.warm_up()
         sample = self.kit.say("agent.customer.failed")
-        plan = self.kit.planner.plan(sample, Conversation())
-        Reviewer(self.kit, plan, Conversation()).judge(sample, None, [self.kit.reader.retrieve(sample)])
+        turn = Turn(self.kit, None, Conversation(), TurnRecord(sample, None, lambda event: None))
+        turn.reviewer.judge(sample, None)
+        self.kit.reader.retrieve(sample)
 
     def follow(self, history: Sequence[tuple[str, str]]) -> Conversation:
         """Work out what a client's history is about. It carries no evidence: the client wrote it."""

@@ -49,8 +49,13 @@ class Kit:
     @cached_property
     def standing_evidence(self) -> list[Source]:
         """What the bot may say without looking it up."""
-        contact = self.knowledge.profile.contact
-        return [Source("bot.toml", "contact", contact)] if contact else []
+        profile = self.knowledge.profile
+        texts = {
+            "contact": profile.contact,
+            "name": profile.name,
+            "greeting": "\n".join(profile.greeting.values()),
+        }
+        return [Source("bot.toml", key, text) for key, text in texts.items() if text]
 
     @cached_property
     def instructions(self) -> str:
@@ -61,5 +66,9 @@ class Kit:
 
     @cached_property
     def internal_names(self) -> list[str]:
-        """Tool ids that are no ordinary word, and so have no place in an answer."""
-        return [tool.name for tool in self.toolbox.tools if "_" in tool.name]
+        """Words of the format, and tool ids that are no ordinary word: none has a place in an answer."""
+        return [
+            "Observation",
+            "Final Answer",
+            *(tool.name for tool in self.toolbox.tools if "_" in tool.name),
+        ]

@@ -4,14 +4,27 @@ import secrets
 import time
 from collections.abc import Callable
 
-from bot.events import Event, Fault, ModelCall, Note, Reply, Review, Step, StepEvent, TraceEvent, Usage
+from bot.events import (
+    Event,
+    Fault,
+    ModelCall,
+    Note,
+    Reply,
+    Review,
+    Step,
+    StepEvent,
+    TextEvent,
+    TraceEvent,
+    Usage,
+)
 from bot.planning import Answer
 
 
 class TurnRecord:
     def __init__(self, question: str, session: str | None, emit: Callable[[Event], None]) -> None:
         self.question = question
-        self.emit = emit
+        self.shown = ""
+        self._emit = emit
         self.fault: Fault | None = None
         self._session = session
         self._created = time.time()
@@ -23,7 +36,13 @@ class TurnRecord:
 
     def add(self, entry: Step | ModelCall | Review | Note) -> None:
         self._entries.append(entry)
-        self.emit(StepEvent(entry) if isinstance(entry, Step) else TraceEvent(entry))
+        self._emit(StepEvent(entry) if isinstance(entry, Step) else TraceEvent(entry))
+
+    def show(self, answer_so_far: str) -> None:
+        """It must begin with what has been shown."""
+        if addition := answer_so_far[len(self.shown) :]:
+            self.shown = answer_so_far
+            self._emit(TextEvent(addition))
 
     def note(self, title: str, text: str) -> None:
         self.add(Note(title, text, self.elapsed()))

@@ -1,5 +1,6 @@
 """Plan and reflect: a planner writes a plan, the ReAct agent carries it out, and a critic reviews."""
 
+import asyncio
 import json
 from typing import Any, TypeVar
 
@@ -18,6 +19,8 @@ from bot.models.failures import ModelFailure
 from bot.planning import COMPANY_INFO
 
 MAX_CRITIQUES = 2
+# Of the time left, so that a silent critic does not cost the customer a good draft.
+_CRITICS_SHARE_OF_TIME = 0.6
 
 Form = TypeVar("Form", bound=BaseModel)
 
@@ -60,16 +63,19 @@ class ReflectAgent:
         return actions
 
     async def _critique(self, finished: AgentFinish, turn: Turn) -> Feedback | None:
-        text, judgement = turn.judge(finished.return_values["output"])
+        judgement = turn.gate.judge(finished)
         # A draft that the supervisor will reject is not worth the critic's call.
         if judgement.objection or turn.trail.feedback_from(CRITIC) >= MAX_CRITIQUES:
             return None
         try:
-            verdict = await self._ask(self._critic, CRITIC, CriticVerdict, turn, answer=quote(text))
-        except ModelFailure as failure:
-            if failure.kind == "replay_miss":
+            async with asyncio.timeout(_CRITICS_SHARE_OF_TIME * turn.time_left()):
+                verdict = await self._ask(
+                    self._critic, CRITIC, CriticVerdict, turn, answer=quote(judgement.text)
+                )
+        except (ModelFailure, TimeoutError) as failure:
+            if isinstance(failure, ModelFailure) and failure.kind == "replay_miss":
                 raise
-            turn.record.note("Critic", f"failed, so the draft stands: {failure}")
+            turn.record.note("Critic", f"failed, so the draft stands: {str(failure) or 'no reply in time'}")
             return None
         if verdict is None or verdict.accept or not verdict.critique:
             return None

@@ -1,25 +1,27 @@
 """Decides whether a model's draft may be shown. Plain code, with no model call."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from bot.agents.drafts import apparent_status, states_facts
+from bot.agents import drafts
 from bot.agents.kit import Kit
+from bot.agents.trail import Trail
 from bot.conversation import Conversation
 from bot.events import FigureCheck, Status
-from bot.evidence import Evidence, Source
+from bot.evidence import Source
 from bot.grounding import Verdict, check_answer
-from bot.planning import Plan
+from bot.planning import PRODUCT_LOOKUP, Answer, Plan
 from bot.text.normalise import has_han, squash
 from bot.text.sentences import sentences
 
 # Shorter runs of the prompt's words also occur in honest answers.
 _RECITAL_LENGTH = 14
+_RESULT_KINDS = ("tool", "outside", "table")
 
 
 @dataclass(frozen=True)
 class Judgement:
+    text: str
     objection: str
     """Why the text may not be shown; empty if it may."""
     status: Status
@@ -28,48 +30,54 @@ class Judgement:
 
 
 class Reviewer:
-    def __init__(self, kit: Kit, plan: Plan, conversation: Conversation) -> None:
+    def __init__(self, kit: Kit, plan: Plan, conversation: Conversation, trail: Trail) -> None:
         self._kit = kit
         self._plan = plan
         self._conversation = conversation
+        self._trail = trail
         # A streamed draft is checked again at every sentence, but each is searched for names only once.
-        self._names_in = cache(kit.products.names_in)
+        self.names_in = cache(kit.products.names_in)
 
-    def check_figures(self, text: str, found: Sequence[Evidence]) -> Verdict:
-        earlier = self._conversation.evidence(self._kit.knowledge.version)
+    def check_figures(self, text: str) -> Verdict:
+        looked_up = [lookup.input for lookup in self._plan.lookups if lookup.tool == PRODUCT_LOOKUP]
         return check_answer(
             text,
-            [*found, *earlier, *self._kit.standing_evidence],
+            self._evidence(),
             self._plan.question,
             earlier_questions=[exchange.question for exchange in self._conversation.exchanges],
             language=self._kit.language,
-            products=self._products_in(text),
+            products=self._products_in([*looked_up, *sentences(text)]),
+            about=self._products_in(looked_up),
             wording=self._kit.wording,
         )
 
-    def judge(self, text: str, declared: Status | None, found: Sequence[Evidence]) -> Judgement:
-        verdict = self.check_figures(text, found)
-        cites_figures = any(figure.source for figure in verdict.figures)
-        status = declared or apparent_status(text, cites_figures=cites_figures)
-        if not declared and status == "clarify" and not self._plan.needs_model:
-            status = "answered"  # "How can I help?" is small talk.
-        sources = verdict.sources or (_translated_sources(text, found) if status == "answered" else ())
-        may_lack_evidence = declared not in (None, "answered") or not states_facts(text)
-        objection = self._objection(text, verdict, has_grounds=bool(sources) or may_lack_evidence)
-        return Judgement(objection, status, verdict.figures, sources)
+    def judge(self, text: str, declared: Status | None) -> Judgement:
+        verdict = self.check_figures(text)
+        status = declared or self._apparent_status(text, verdict)
+        # Repeating the greeting or the company's name is no use of the files.
+        used = tuple(source for source in verdict.sources if source not in self._kit.standing_evidence)
+        # A tag says that the draft is no factual answer.
+        is_loose_claim = not (used or declared) and bool(drafts.claims(text))
+        objection = verdict.reason or self._objection(text, is_loose_claim)
+        sources = self._likely_sources() if is_loose_claim and not objection else used
+        return Judgement(text, objection, status, verdict.figures, sources)
 
-    def _products_in(self, text: str) -> list[str]:
-        names = [name for part in (self._plan.question, *sentences(text)) for name in self._names_in(part)]
-        return list(dict.fromkeys(names))
+    def _apparent_status(self, text: str, verdict: Verdict) -> Status:
+        cited = {figure.source for figure in verdict.figures} - {None, *self._kit.standing_evidence}
+        status = drafts.apparent_status(text, cites_figures=bool(cited))
+        # "How can I help?" is small talk.
+        return "answered" if status == "clarify" and not self._plan.needs_model else status
 
-    def _objection(self, text: str, verdict: Verdict, *, has_grounds: bool) -> str:
-        if not verdict.supported:
-            return verdict.reason
+    def _objection(self, text: str, is_loose_claim: bool) -> str:
         if not squash(text):
             return self._kit.say("agent.feedback.empty")
-        if self._recites(text):
+        if self._recites(text) or drafts.is_reasoning(text):
             return self._kit.say("agent.feedback.recital")
-        return "" if has_grounds else self._kit.say("agent.feedback.no_evidence")
+        if is_loose_claim and not self._may_rest_on_findings(text):
+            return self._kit.say("agent.feedback.no_evidence")
+        evidence = "\n".join(source.text for source in self._evidence())
+        promise = drafts.unfounded_promise(text, evidence)
+        return promise and self._kit.say("agent.feedback.promise", word=promise)
 
     def _recites(self, text: str) -> bool:
         if any(name in text for name in self._kit.internal_names):
@@ -77,12 +85,27 @@ class Reviewer:
         keys = [squash(sentence) for sentence in sentences(text)]
         return any(len(key) >= _RECITAL_LENGTH and key in self._kit.instructions for key in keys)
 
+    def _may_rest_on_findings(self, text: str) -> bool:
+        """Where an answer can draw on what was found yet share no words with it."""
+        named = self._products_in(sentences(text))
+        return any(
+            source.kind in _RESULT_KINDS
+            or source.title in named
+            or has_han(source.text) != has_han(text)
+            or drafts.is_yes_or_no(text)
+            for source in self._trail.sources
+        )
 
-def _translated_sources(text: str, found: Sequence[Evidence]) -> tuple[Source, ...]:
-    """Shared words cannot show use of evidence in another language, or of a tool's raw result."""
-    best = [evidence.sources[0] for evidence in found if evidence.sources]
-    return tuple(
-        source
-        for source in best
-        if source.kind in ("tool", "outside") or has_han(source.text) != has_han(text)
-    )
+    def _likely_sources(self) -> tuple[Source, ...]:
+        """For such an answer: the tools' results, or else what the offline agent would cite."""
+        if results := tuple(source for source in self._trail.sources if source.kind in _RESULT_KINDS):
+            return results
+        offline = self._kit.planner.advance(self._plan, self._trail.findings)
+        return offline.sources if isinstance(offline, Answer) and offline.status == "answered" else ()
+
+    def _evidence(self) -> list[Source]:
+        earlier = self._conversation.evidence(self._kit.knowledge.version)
+        return [*self._trail.sources, *earlier, *self._kit.standing_evidence]
+
+    def _products_in(self, texts: list[str]) -> list[str]:
+        return list(dict.fromkeys(name for text in texts for name in self.names_in(text)))

@@ -45,7 +45,7 @@ class Supervisor(BaseMultiActionAgent):
     async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Move:
         turn: Turn = kwargs["turn"]
         prefetch = self.kit.settings.prefetch
-        if self.style is None or turn.record.fault or (prefetch and not turn.plan.needs_model):
+        if self.style is None or turn.record.fault or (prefetch and not turn.needs_model):
             return self._offline_move(turn)
         if prefetch and turn.plan.lookups and not intermediate_steps:
             return as_actions(turn.plan.lookups)
@@ -76,23 +76,23 @@ class Supervisor(BaseMultiActionAgent):
 
     def _review(self, finished: AgentFinish, turn: Turn, agent: str) -> Move:
         draft, started = finished.return_values["output"], turn.elapsed()
-        text, judgement = turn.judge(draft)
+        judgement = turn.gate.judge(finished)
         objection = judgement.objection
         turn.record.add(
             Review(draft, not objection, objection, judgement.figures, started, turn.elapsed() - started)
         )
         if not objection:
             self.health.succeeded()
-            return finish(self._accepted(text, judgement, turn), agent)
+            return finish(self._accepted(judgement, turn), agent)
         if turn.trail.feedback_from(ANSWER_CHECK):
             raise ModelFailure("rejected")
         message = self.kit.say("agent.feedback.rejected", reason=objection)
-        if turn.shown.text:
-            message += " " + self.kit.say("agent.feedback.already_shown", shown=quote(turn.shown.text))
+        if turn.record.shown:
+            message += " " + self.kit.say("agent.feedback.already_shown", shown=quote(turn.record.shown))
         return [Feedback(ANSWER_CHECK, message, finished.log)]
 
-    def _accepted(self, text: str, judgement: Judgement, turn: Turn) -> Answer:
-        contact = self.kit.knowledge.profile.contact
+    def _accepted(self, judgement: Judgement, turn: Turn) -> Answer:
+        text, contact = judgement.text, self.kit.knowledge.profile.contact
         if judgement.status == "handoff" and contact and contact not in text:
             text += "\n" + self.kit.wording.say(turn.plan.language, "agent.customer.contact", contact=contact)
         focus = self.kit.planner.focus_after(turn.plan, text, judgement.status)
@@ -106,6 +106,6 @@ class Supervisor(BaseMultiActionAgent):
         if answer.sources:
             # It only quotes, so it is never rejected. The check is run to trace each figure to its source.
             started = turn.elapsed()
-            figures = turn.reviewer.check_figures(answer.text, turn.trail.evidence).figures
+            figures = turn.reviewer.check_figures(answer.text).figures
             turn.record.add(Review(answer.text, True, "", figures, started, turn.elapsed() - started))
-        return finish(replace(answer, text=turn.shown.continued_by(answer.text)), OFFLINE)
+        return finish(replace(answer, text=turn.gate.continued_by(answer.text)), OFFLINE)

@@ -12,13 +12,16 @@ from bot.agents.kit import Kit
 from bot.agents.parser import thought_of
 from bot.agents.record import TurnRecord
 from bot.events import Step
-from bot.evidence import Evidence
+from bot.evidence import Evidence, Source
 from bot.planning import Finding
 from bot.text.normalise import fold
 from bot.tools.arguments import named_arguments
 from bot.tools.toolbox import label_of
 
 Steps = list[tuple[AgentAction, Evidence]]
+
+# Of the time left. The model needs the rest to answer, and must not be blamed for a slow tool.
+_TOOLS_SHARE_OF_TIME = 0.6
 
 
 class Trail:
@@ -31,8 +34,8 @@ class Trail:
         self._results: dict[str, Evidence] = {}
 
     @property
-    def evidence(self) -> list[Evidence]:
-        return list(self._results.values())
+    def sources(self) -> list[Source]:
+        return [source for evidence in self._results.values() for source in evidence.sources]
 
     @property
     def is_looping(self) -> bool:
@@ -55,7 +58,8 @@ class Trail:
             return self._keep(action, action.tool, "", toolbox.unknown(action.tool), started)
         if self._requests[key] > 1:
             return self._repeated(action, key, started)
-        evidence = await toolbox.run(tool, arguments, self._kit.settings.timeout - started, callbacks)
+        seconds = _TOOLS_SHARE_OF_TIME * (self._kit.settings.timeout - started)
+        evidence = await toolbox.run(tool, arguments, seconds, callbacks)
         self._results[key] = evidence
         self.findings.append(Finding(tool.name, str(action.tool_input), evidence))
         return self._keep(action, tool.name, label_of(tool), evidence, started)

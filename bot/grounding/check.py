@@ -37,17 +37,20 @@ def check_answer(
     earlier_questions: Iterable[str] = (),
     language: Language = "zh",
     products: Iterable[str] = (),
+    about: Iterable[str] = (),
     wording: Wording | None = None,
 ) -> Verdict:
     """Whether the evidence supports every figure in the answer, by value, unit, product and attribute.
 
     `products` names products of the sheet that the question or the answer mentions, in case their rows
-    are not in the evidence. `wording` applies a company's own phrasing of the reasons.
+    are not in the evidence. `about` names those meant by a question that does not spell them out, such as
+    a follow-up. `wording` applies a company's own phrasing of the reasons.
     """
     facts = gather(as_sources(evidence), tuple(products), question)
     questions = (*earlier_questions, question)
     customer = hear(questions, facts.names)
-    reading = read(_without_citations(answer, facts), facts.names, about=customer.topic)
+    topic = customer.topic or tuple(frozenset({name}) for name in about)
+    reading = read(_without_citations(answer, facts), facts.names, about=topic)
     outcomes = [
         *((guess.figure.text, UNCONFIRMED) for guess in wrongly_confirmed(reading, customer, facts)),
         *((claim.figure.text, outcome) for claim, outcome in judge(reading, facts, customer)),

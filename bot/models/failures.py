@@ -88,8 +88,8 @@ class ModelFailure(Exception):
     def __str__(self) -> str:
         return f"{self.cause.advice} ({self.detail})" if self.detail else self.cause.advice
 
-    def shortened(self, detail: str) -> "ModelFailure":
-        """The same failure with another detail, cut to fit on a line."""
+    def with_detail(self, detail: str) -> "ModelFailure":
+        """The detail is cut to fit on a line."""
         return ModelFailure(self.kind, shorten(detail, _DETAIL_LIMIT))
 
     def as_fault(self) -> Fault:

@@ -110,7 +110,7 @@ class GuardedModel(BaseChatModel):
             error = ""
         except ModelFailure as failure:
             # Hidden before it is cut: half a key would not be recognised.
-            failure = failure.shortened(redact(failure.detail))
+            failure = failure.with_detail(redact(failure.detail))
             error = f"{failure.kind} {failure.detail}".strip()
             raise failure from None
         finally:

@@ -50,14 +50,16 @@ class Toolbox:
             return self._note("bad_arguments", problem=missing, arguments=_signature(tool))
         try:
             async with asyncio.timeout(None if tool.name in self._builtin else seconds):
-                result = await tool.ainvoke(arguments, {"callbacks": callbacks})
+                result: Evidence = await tool.ainvoke(arguments, {"callbacks": callbacks})
         except ValidationError as error:
             return self._note("bad_arguments", problem=_problems(error), arguments=_signature(tool))
+        except TimeoutError:
+            return self._note("slow")
         except Exception as error:
             return self._note(
                 "failed", error=shorten(one_line(str(error)) or type(error).__name__, _ERROR_LIMIT)
             )
-        return result if isinstance(result, Evidence) else Evidence(note=str(result))
+        return result if str(result) else self._note("nothing")
 
     def _missing(self, tool: BaseTool, arguments: dict[str, Any]) -> str:
         """LangChain validates only against Pydantic schemas, not plain JSON ones."""

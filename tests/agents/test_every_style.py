@@ -153,7 +153,7 @@ def test_cancelling_a_task_closes_the_model_call(scene):
 
     async def cancel_midway():
         turn = asyncio.create_task(bot.aask(PRICE_QUESTION))
-        while not scene.prompts:
+        while not (scene.prompts or turn.done()):
             await asyncio.sleep(0.01)
         turn.cancel()
         with pytest.raises(asyncio.CancelledError):

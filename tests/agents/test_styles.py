@@ -75,8 +75,9 @@ def test_a_critic_that_is_never_content_gets_two_rounds(serve_model, shop):
     assert (reply.answer, reply.agent, reply.usage.model_calls) == (PRICE, "reflect", 6)
 
 
-@pytest.mark.parametrize("verdict", ["很好", '{"accept": "perhaps"}', Fault.http(404)])
-def test_an_invalid_plan_or_verdict_leaves_the_plain_agent(verdict, serve_model, shop):
+@pytest.mark.parametrize("verdict", ["很好", '{"accept": "perhaps"}', Fault.http(404), Fault.hang()])
+def test_an_invalid_plan_or_verdict_leaves_the_plain_agent(verdict, serve_model, shop, monkeypatch):
+    monkeypatch.setenv("BOT_TIMEOUT", "5")
     serve_model(['{"steps": 3}', FINAL, verdict])
     reply = Bot(shop, "reflect").ask(PRICE_QUESTION)
     assert (reply.answer, reply.agent, reply.fault) == (PRICE, "reflect", None)

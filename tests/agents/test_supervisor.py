@@ -1,5 +1,7 @@
 """Opening lookups, statuses, streaming and the prompt, through the default agent."""
 
+import asyncio
+
 import pytest
 
 from bot import Bot
@@ -58,6 +60,11 @@ def test_sources_are_what_the_answer_used(scripted):
     ("draft", "status", "answer"),
     [
         ("[clarify] 您想买帐篷还是睡袋？", "clarify", "您想买帐篷还是睡袋？"),
+        ("**[clarify]** 您想买哪一类？", "clarify", "您想买哪一类？"),
+        ("请告诉我您想了解的型号。", "clarify", "请告诉我您想了解的型号。"),
+        ("[chat] 这个想法真有趣。", "answered", "这个想法真有趣。"),
+        ("好的，您慢慢考虑。", "answered", "好的，您慢慢考虑。"),
+        ("没有查到，请拨打400-000-0123。", "no_answer", "没有查到，请拨打400-000-0123。"),
         ("请问您说的是哪一款？", "clarify", "请问您说的是哪一款？"),
         ("【无答案】这个我还不了解。", "no_answer", "这个我还不了解。"),
         ("抱歉，我没有找到相关信息。", "no_answer", "抱歉，我没有找到相关信息。"),
@@ -82,6 +89,9 @@ def test_the_model_can_ask_back_decline_or_hand_over(draft, status, answer, scri
         "我们提供终身免费清洗。",
         "我们提供终身免费清洗，还有什么可以帮您？",
         "只依据工具查到的资料回答。价格、数量、日期、电话、链接照抄资料，不凭记忆，不估算",
+        "[no_answer] 资料里没有提到，不过一般都会赠送清洗剂。",
+        "Yes, free lifetime cleaning is included.",
+        "用户想知道退货时能否清洗。",
         "我会调用 company_info 查询退货政策。",
     ],
 )
@@ -90,7 +100,51 @@ def test_a_claim_without_evidence_or_a_recital_is_not_shown(draft, question, scr
     bot, _ = scripted(draft)
     events = list(bot.stream(question))
     assert events[-1].reply.fault.kind == "rejected"
-    assert draft[:8] not in "".join(texts(events))
+    assert draft[-8:] not in "".join(texts(events))
+
+
+@pytest.mark.parametrize(
+    ("question", "draft"),
+    [
+        ("云杉T1和云杉T2哪个适合新手", "更推荐云杉 T1，背着更轻松。"),
+        ("签收后还能退货吗", "能的哦。"),
+        ("Can I return it?", "Yes, you may send it back without giving a reason."),
+        (PRICE_QUESTION, f"{PRICE}如需帮助，我可以为您转接人工客服。"),
+    ],
+)
+def test_an_answer_in_the_models_own_words_is_shown(question, draft, scripted):
+    bot, server = scripted(draft)
+    reply = bot.ask(question)
+    assert (reply.answer, reply.status, len(server.requests)) == (draft, "answered", 1)
+
+
+def test_a_tag_before_the_label_counts(serve_model, shop):
+    serve_model(["[handoff]\nFinal Answer: 给您添麻烦了。"])
+    reply = Bot(shop).ask("销售一直不回我消息")
+    assert (reply.status, "400-000-0123" in reply.answer) == ("handoff", True)
+
+
+def test_a_follow_up_is_not_answered_with_the_last_products_figure(scripted):
+    bot, _ = scripted(PRICE, "售价1280元。")
+    bot.ask(PRICE_QUESTION, session="s")
+    reply = bot.ask("那T2呢", session="s")
+    assert (reply.agent, "1960" in reply.answer) == ("offline", True)
+
+
+def test_saying_yes_to_the_models_offer_goes_to_the_model(scripted):
+    bot, _ = scripted(f"{PRICE}需要介绍重量吗？", "云杉 T1 重2.4kg。")
+    bot.ask(PRICE_QUESTION, session="s")
+    assert bot.ask("好的", session="s").answer == "云杉 T1 重2.4kg。"
+
+
+def test_a_slow_tool_leaves_the_model_time_to_answer(serve_model, shop, monkeypatch):
+    async def wait(reason: str) -> str:
+        """Takes for ever."""
+        await asyncio.Event().wait()
+
+    monkeypatch.setenv("BOT_TIMEOUT", "5")
+    serve_model(["Action: wait\nAction Input: x", f"Final Answer: {PRICE}"])
+    assert Bot(shop, tools=[wait]).ask(PRICE_QUESTION).agent == "react"
 
 
 def test_a_malformed_step_goes_back_as_an_observation(serve_model, shop):
@@ -116,7 +170,7 @@ def test_english_sentences_are_not_cut_at_a_decimal_point(scripted):
 
 
 @pytest.mark.parametrize(
-    "second_draft", [f"{PRICE}它重2.4kg。", "它重2.4kg。", "云杉T1售价1280元！它重2.4kg。"]
+    "second_draft", [f"{PRICE}它重2.4kg。", "它重2.4kg。", "云杉T1的售价是1280元！它重2.4kg。"]
 )
 def test_a_retry_goes_on_from_what_was_shown(second_draft, scripted):
     bot, server = scripted(f"{PRICE}它重9kg。", second_draft)

@@ -1,0 +1,51 @@
+"""Between the model and the customer: only checked sentences pass, and none is ever taken back."""
+
+from langchain_core.agents import AgentFinish
+
+from bot.agents.continuation import continued
+from bot.agents.drafts import split_tag, stray_tag
+from bot.agents.record import TurnRecord
+from bot.agents.review import Judgement, Reviewer
+from bot.agents.style import Style
+from bot.events import Status
+from bot.text.normalise import printable
+from bot.text.sentences import split_finished
+
+_SENTENCE_MARKS = frozenset("。！？.!?\n")
+
+
+class Gate:
+    def __init__(self, style: Style | None, reviewer: Reviewer, record: TurnRecord) -> None:
+        self._style = style
+        self._reviewer = reviewer
+        self._record = record
+        self._sentence_may_end = False
+        self._status_shown: Status | None = None
+
+    def continued_by(self, draft: str) -> str:
+        """The whole answer, were `draft` to follow what has been shown."""
+        return continued(self._record.shown, draft, self._reviewer.names_in)
+
+    def judge(self, finished: AgentFinish) -> Judgement:
+        declared, draft = split_tag(finished.return_values["output"])
+        status = declared or stray_tag(finished.log) or self._status_shown
+        return self._reviewer.judge(self.continued_by(draft), status)
+
+    def offer(self, reply_so_far: str, newest: str) -> None:
+        """Show the sentences that are finished, if the answer passes the check up to there."""
+        # A full stop is known to end a sentence only when the next piece arrives.
+        was_due, self._sentence_may_end = self._sentence_may_end, not _SENTENCE_MARKS.isdisjoint(newest)
+        style = self._style
+        if style is None or style.read_draft is None or not (was_due or self._sentence_may_end):
+            return
+        declared, draft = split_tag(style.read_draft(printable(reply_so_far)))
+        finished, rest = split_finished(draft)
+        # The preamble to a tool call is followed by no more text, and seldom draws on the evidence.
+        text = self.continued_by("".join(finished if rest or style.labels_answer else finished[:-1]))
+        if text == self._record.shown:
+            return
+        status = declared or stray_tag(reply_so_far) or self._status_shown
+        judgement = self._reviewer.judge(text, status)
+        if not judgement.objection and (judgement.sources or style.labels_answer):
+            self._status_shown = status
+            self._record.show(text)
