@@ -1,15 +1,20 @@
 """Whether the best statement is good enough: relevant for a model, or an answer for a customer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.passages.question import Question
 from bot.passages.roles import SUBJECT
 from bot.passages.scoring import Match
+from bot.passages.spelling import index_terms
 from bot.passages.terms import MENTIONED, Term
 
-UNSURE, SURE = 0.44, 0.51
+UNSURE, SURE = 0.45, 0.54
 """The confidence from which a statement is offered as a candidate, and given as the answer."""
 
+AS_GOOD = 0.9
+"""The share of the best rank from which another statement is its rival."""
+
+_BEYOND_RIVALRY, _SAME_FACT = 0.78, 0.4
 _TOUCHED_ON, _AS_SUCH = 0.3, 0.7
 _RELEVANT_WITH_TOPIC, _RELEVANT_WITHOUT = 0.1, 0.35
 _NEED_WHEN_IMPRECISE = 0.6
@@ -42,6 +47,14 @@ def confidence(question: Question, match: Match) -> float:
         return trust * coverage(_found(question, match))
     trust *= _WITHOUT_REQUIRED_KIND if kind.required else 1
     return trust * coverage(_found(question, match), _DOUBT_WITHOUT_KIND)
+
+
+def is_close_call(leaders: Sequence[Match], score: float) -> bool:
+    """A partial match, with another source that says something else doing about as well."""
+    if len(leaders) < 2 or score >= _BEYOND_RIVALRY or leaders[1].rank < AS_GOOD * leaders[0].rank:
+        return False
+    first, second = (set(index_terms(match.statement.spelt)) for match in leaders[:2])
+    return len(first & second) < _SAME_FACT * min(len(first), len(second))
 
 
 def lacks_key_word(question: Question, match: Match) -> bool:

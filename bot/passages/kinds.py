@@ -40,6 +40,7 @@ KINDS = (
     Kind("date", ("date", "time", "weekday", "duration")),
     Kind("place", ("street",), concept="address", name_tags=("ns", "nt")),
     Kind("name", required=True, name_tags=("nr", "nz", "nt", "ns")),
+    Kind("remedy"),
     Kind("count", ("count", "bare", "points", "data"), required=True),
     Kind("number", ("quantity", "ordinal", "date")),
     Kind("method", concept="steps"),

@@ -32,6 +32,10 @@ class Question:
         """Neighbouring Han characters, fillers included."""
         return frozenset(key for key in index_terms(self.spelt) if len(key) == 2 and has_han(key))
 
+    def mentions(self, term: Term) -> float:
+        """How surely the customer said a word of the folder's, in any wording."""
+        return max([term.strength(self.spelt), *(own.strength(term.word) for own in self.terms)])
+
     def search_weights(self) -> dict[str, float]:
         # "Where are you?" shares no word with an address, so the marks of its kind must find one.
         cues = asking_words("kinds", self.kind.name, "shown") if self.kind and len(self.terms) == 1 else ()

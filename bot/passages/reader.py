@@ -6,7 +6,16 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from bot.evidence import Evidence, Source
-from bot.passages.judging import SURE, UNSURE, confidence, coverage, is_relevant, lacks_key_word
+from bot.passages.judging import (
+    AS_GOOD,
+    SURE,
+    UNSURE,
+    confidence,
+    coverage,
+    is_close_call,
+    is_relevant,
+    lacks_key_word,
+)
 from bot.passages.layout import opening
 from bot.passages.question import Question, parse_question
 from bot.passages.quoting import label, quote
@@ -20,8 +29,8 @@ if TYPE_CHECKING:
 
 _SEARCHED, _MOST_SOURCES, _MOST_CANDIDATES = 10, 5, 4
 # Shares of the best source's search score or rank.
-_WORTH_READING, _WORTH_SHOWING, _AS_GOOD = 0.25, 0.4, 0.9
-_ECHO_BONUS, _TRUST_WITHOUT_ECHO, _TRUST_PER_ECHO = 0.4, 0.72, 0.6
+_WORTH_READING, _WORTH_SHOWING = 0.25, 0.4
+_ECHO_BONUS, _TRUST_WITHOUT_ECHO, _TRUST_PER_ECHO = 0.4, 0.78, 0.5
 _ABOUT_ANOTHER_PRODUCT = 0.55
 _SETTLED = 0.7
 
@@ -77,7 +86,7 @@ class DocumentReader:
             return None
         text = _whole(best) if is_named else quote(asked, groups[0])
         candidates = _namesakes(question, leaders)
-        if score < SURE and not candidates:
+        if not candidates and (score < SURE or is_close_call(leaders, score)):
             candidates = [label(match) for match in leaders if self._confidence(asked, match) >= UNSURE]
         offered = tuple(dict.fromkeys(candidates))[:_MOST_CANDIDATES]
         return Excerpt(text, (best.source,), "unsure" if offered else "sure", score, offered)
@@ -101,14 +110,18 @@ class DocumentReader:
         by_source: dict[int, list[Match]] = {}
         for match in match_statements(asked, sources):
             by_source.setdefault(id(match.source), []).append(match)
-        groups = [[self._weigh_heading(asked, best), *rest] for best, *rest in by_source.values()]
+        groups = list(by_source.values())
+        least = groups[0][0].rank - _ECHO_BONUS if groups else 0
+        is_close = len(groups) > 1 and groups[1][0].rank >= least
+        for group in groups:
+            # Reading a heading is slow, so it is done only where it can change the outcome.
+            if group[0].source.kind == "faq" or (is_close and group[0].rank >= least):
+                group[0] = self._weigh_heading(asked, group[0])
         return sorted(groups, key=lambda group: (not _is_named(question, group[0]), -group[0].rank))
 
     def _weigh_heading(self, asked: Question, match: Match) -> Match:
         """Text is the likelier answer the less its heading, or FAQ question, speaks of anything else."""
-        echo = coverage(
-            (term, term.strength(asked.spelt)) for term in self._parse(match.passage.heading).terms
-        )
+        echo = coverage((term, asked.mentions(term)) for term in self._parse(match.passage.heading).terms)
         trust = min(1, _TRUST_WITHOUT_ECHO + _TRUST_PER_ECHO * echo) if match.source.kind == "faq" else 1
         return replace(match, rank=match.rank + _ECHO_BONUS * echo, trust=trust)
 
@@ -137,7 +150,7 @@ def _namesakes(question: str, leaders: Sequence[Match]) -> list[str]:
     alike = [
         match
         for match in leaders
-        if match.passage.heading == best.passage.heading and match.rank >= _AS_GOOD * best.rank
+        if match.passage.heading == best.passage.heading and match.rank >= AS_GOOD * best.rank
     ]
     names = list(dict.fromkeys(match.passage.full_name for match in alike))
     differ = len({match.statement.text for match in alike}) > 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.passages.kinds import Kind
 from bot.passages.spelling import part_of_speech, usage
-from bot.passages.thesaurus import asking_words, attribute_concepts, category_concepts
+from bot.passages.thesaurus import asking_words, attribute_concepts
 from bot.passages.vocabulary import Vocabulary
 from bot.text.figures import canonical_unit
 from bot.text.normalise import has_han
@@ -38,7 +38,7 @@ ACTION = Role(0.7, 0.75, is_topic=True)
 CODE = Role(1.0, 8.0, is_topic=True)
 """A model or error code, for which the next one along is a different thing altogether."""
 PLACE = Role(1.0, 1.6)
-SPECIAL_CASE = Role(1.1, 0.12)
+SPECIAL_CASE = Role(1.1, 0.25)
 """A time or a destination, for which the usual terms hold unless it has its own."""
 CIRCUMSTANCE = Role(0.55, 0.3)
 DETAIL = Role(0.45, 0.45)
@@ -89,7 +89,7 @@ def _is_unknown_variety(pair: Sequence[str], clause: str, vocabulary: Vocabulary
 
 def _narrows(word: str, following: str, clause: str, vocabulary: Vocabulary) -> bool:
     """A name, a code, one category among several or the first half of a compound changes the subject."""
-    if not category_concepts().isdisjoint(vocabulary.concepts(word)):
+    if vocabulary.is_one_of_several(word):
         return True
     if not has_han(word):
         return not vocabulary.has_meaning(word) or word + following in clause

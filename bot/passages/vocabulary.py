@@ -6,7 +6,13 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from bot.passages.spelling import BREAK, index_terms, spell
-from bot.passages.thesaurus import Thesaurus, asking_words, build_thesaurus, general_thesaurus
+from bot.passages.thesaurus import (
+    Thesaurus,
+    asking_words,
+    build_thesaurus,
+    category_concepts,
+    general_thesaurus,
+)
 
 if TYPE_CHECKING:
     from bot.knowledge import Knowledge
@@ -52,6 +58,13 @@ class Vocabulary:
         return "places" in self.sections(word) and any(
             "nationwide" in links.get(it, ()) for it in self.concepts(word)
         )
+
+    def is_one_of_several(self, word: str) -> bool:
+        """Whether the folder speaks of others of its class, whose rules may differ: of cats, for a dog."""
+        thesaurus = general_thesaurus()
+        members = category_concepts().intersection(self.concepts(word))
+        classes = (other for member in members for other in thesaurus.neighbours[member])
+        return any(self.forms(thesaurus.words[other][0]) for other in classes)
 
     def is_everywhere(self, word: str) -> bool:
         """What a folder speaks of throughout goes without saying in any one passage."""
