@@ -11,7 +11,6 @@ from enum import IntEnum
 from bot.planning.question import Question
 from bot.planning.splitting import is_question
 from bot.products.atoms import is_han
-from bot.products.concepts import PRICE
 from bot.products.criteria import is_just_one
 from bot.products.lexicon import Role, listed
 from bot.products.tokens import Token, any_plays, beside, beside_plays
@@ -75,16 +74,18 @@ def _needs_explaining(question: Question, index: int) -> bool:
     if token.figure:
         return not is_just_one(token)
     if token.plays(Role.PLUS, Role.DIFFERENCE):
-        # 加床 and "extra storage" are things of their own, where there is nothing to add or compare.
-        following = question.tokens[index + 1 : index + 2]
-        nouns = (it for it in following if it.value or (it.attribute and not it.attribute.asks))
-        if question.says(Role.TOTAL):
-            return False
-        return len(question.named) < 2 and not question.says(Role.THAN, Role.THEM) and any(nouns)
-    counted = index > 0 and question.tokens[index - 1].words[-1] in listed("measures", "each")
-    if counted and token.words[-1] in listed("measures", "items") and len(token.words) == 1:
+        return _starts_a_noun(question, index)
+    per = index > 0 and question.tokens[index - 1].words[-1] in listed("measures", "each")
+    unit_of_sale = per and "".join(token.words) in listed("measures", "items")
+    return token.plays(Role.UNKNOWN, *_POLICY) and not unit_of_sale
+
+
+def _starts_a_noun(question: Question, index: int) -> bool:
+    """加床 and "extra storage" are things of their own, where there is nothing to add or compare."""
+    if len(question.named) > 1 or question.says(Role.TOTAL, Role.THAN, Role.THEM):
         return False
-    return token.plays(Role.UNKNOWN, *_POLICY)
+    following = question.tokens[index + 1 : index + 2]
+    return any(token.value or (token.attribute and not token.attribute.asks) for token in following)
 
 
 def _text(question: Question, index: int) -> str:
@@ -127,21 +128,18 @@ def _weight_for_product(question: Question, index: int) -> Weight:
 
 def _modifies_name(question: Question, index: int) -> bool:
     """Another brand's name before a part of ours, or an accessory's after it."""
-    tokens = question.tokens
-    after = tokens[index + 1].mention if index + 1 < len(tokens) else None
-    if after and tokens[index + 1].clause == tokens[index].clause:
-        # A whole name with a code is surely ours. A short plain one may be the end of another: 半年卡.
-        plain = (
-            len(tokens[index + 1].words) <= _LONGEST_NOUN
-            and tokens[index + 1].text.replace(" ", "").isalpha()
-        )
-        return not after.exact or (plain and any(item.attribute.concept == PRICE for item in question.asked))
-    return index > 0 and tokens[index - 1].plays(Role.NAME) and not is_han(tokens[index].text)
+    token, *following = question.tokens[index : index + 2]
+    for name in following:
+        if name.mention and name.clause == token.clause:
+            # A whole name with a code is surely ours. A short plain one may be the end of another: 半年卡.
+            plain = len(name.words) <= _LONGEST_NOUN and all(map(str.isalpha, name.words))
+            return not name.mention.exact or (plain and question.asks_price)
+    return index > 0 and question.tokens[index - 1].plays(Role.NAME) and not is_han(token.text)
 
 
 def _changes_the_price_asked(question: Question, index: int) -> bool:
     """As in "does the price include fitting", or "how much is the A1 to insure"."""
-    prices = (item for item in question.asked if item.attribute.concept == PRICE)
+    prices = (item for item in question.asked if item.is_price)
     clause = question.tokens[index].clause
     return any(item.last < index and question.tokens[item.last].clause == clause for item in prices)
 
@@ -155,7 +153,7 @@ def _bears_on_the_answer(question: Question, index: int) -> bool:
     owned = beside_plays(question.tokens, index, -1, Role.NAME) and question.tokens[index - 1].plays(Role.OF)
     for item in question.asked:
         plain = all(map(attributes.is_plain, item.columns))
-        if item.attribute.concept == PRICE or item.attribute.vague or not item.columns:
+        if item.is_price or item.attribute.vague or not item.columns:
             return True
         verb = len(question.tokens[index].text) == 1
         if not item.attribute.header and (owned or not (plain or verb or item.attribute.asks)):
@@ -189,6 +187,6 @@ def _is_incidental(question: Question, index: int) -> bool:
         return False
     if following.figure and following.figure.unit:
         return question.says(Role.NAME, Role.WHICH, Role.RECOMMEND, Role.BUDGET)
-    priced = any(item.attribute.concept == PRICE for item in question.asked)
+    priced = question.asks_price
     verb = len(token.text) == 1 and following.plays(Role.ATTRIBUTE, Role.WHAT)
     return verb and not priced and question.says(Role.THING, Role.NAME)

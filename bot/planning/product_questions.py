@@ -57,7 +57,7 @@ def _beside_a_sum(question: Question, reading: SumReading) -> list[Leftover]:
 def _leads_up_to_a_column(question: Question, lacking: Asked) -> bool:
     """In 充满能跑多远, the attribute that the sheet lacks only sets the scene."""
     last = question.asked[-1]
-    direct = last.attribute.asks and not last.attribute.vague and last.attribute.concept != PRICE
+    direct = last.attribute.asks and not last.attribute.vague and not last.is_price
     return bool(last.columns) and direct and not lacking.attribute.asks and not question.says(Role.ALSO)
 
 
@@ -87,6 +87,8 @@ def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[L
         return _documents(question, rows, request, *(it.text for it in leftovers if it.weight == weight))
     if request == Facts(rows) and len(rows) == 1 and _asks_more_than_what_it_is(question):
         return _documents(question, rows, Decline(rows=rows))
+    if question.asked and _asks_more_than_the_cell_says(question):
+        return _documents(question, rows, request, *(item.text for item in question.asked))
     if weak := [token.text for token in question.tokens if _may_mean_something_else(question, token)]:
         return _documents(question, rows, request, *weak)
     return request
@@ -104,6 +106,18 @@ def _asks_more_than_what_it_is(question: Question) -> bool:
         return False
     asking = playing(question.tokens, Role.WHAT, Role.WHICH, Role.WHETHER)
     return any(key_of(token.words) not in listed("answers", "identity") for token in asking)
+
+
+def _asks_more_than_the_cell_says(question: Question) -> bool:
+    """A cell says whether there is breakfast, but not when, or how to book it."""
+    switches = question.sheet.values.switches
+    whether = any(not switches.isdisjoint(item.columns) for item in question.asked)
+    asking = [
+        token
+        for token in playing(question.tokens, Role.WHAT)
+        if not (token.attribute and token.attribute.columns)
+    ]
+    return not question.asks_price and (question.says(Role.HOW) or (whether and bool(asking)))
 
 
 def _may_mean_something_else(question: Question, token: Token) -> bool:
@@ -194,7 +208,7 @@ def _own_words(question: Question, rows: Rows, indexes: list[int]) -> tuple[list
 
     A word just before the price is left out: "the liner" is in the description, but not its price.
     """
-    prices = [item for item in question.asked if item.attribute.concept == PRICE]
+    prices = [item for item in question.asked if item.is_price]
     columns: list[str] = []
     found: set[int] = set()
     for index in indexes:
@@ -253,9 +267,7 @@ def _facts(question: Question, rows: Rows, columns: tuple[str, ...], claim: Clai
 def _the_one_meant(question: Question, rows: Rows, order: Order) -> Rows:
     """ "The cheaper one" picks a product to ask about, rather than asking which is cheaper."""
     pairs = pairwise(question.tokens)
-    picks = any(
-        it.attribute and it.attribute.direction and after.plays(Role.OF, Role.THING) for it, after in pairs
-    )
+    picks = any(it.is_adjective and after.plays(Role.OF, Role.THING) for it, after in pairs)
     if not picks or question.says(Role.WHICH, Role.THAN):
         return ()
     keys = sort_keys([question.sheet.products[row] for row in rows], order.column, order.descending)

@@ -13,6 +13,7 @@ from bot.products.sheet import Sheet
 from bot.products.tokens import Mention, Token
 from bot.text.normalise import one_line
 
+COMPARING = (Role.THAN, Role.COMPARE, Role.DIFFERENCE)
 ORDINALS = {Role.FIRST: 0, Role.SECOND: 1, Role.THIRD: 2, Role.LAST: -1}
 
 
@@ -37,6 +38,18 @@ class Question:
     def asked(self) -> list[Asked]:
         return asked_in(self.tokens)
 
+    @property
+    def asks_price(self) -> bool:
+        return any(item.is_price for item in self.asked)
+
+    @property
+    def asks_the_sheet(self) -> bool:
+        return any(item.columns for item in self.asked)
+
+    @property
+    def asks_beyond_the_sheet(self) -> bool:
+        return any(not item.columns or item.costed for item in self.asked)
+
     @cached_property
     def mentions(self) -> list[Mention]:
         return [token.mention for token in self.tokens if token.mention]
@@ -54,6 +67,10 @@ class Question:
         """Categories and partial names, except those that only describe a named product."""
         loose = (mention for mention in self.mentions if mention.kind or not mention.single)
         return [mention for mention in loose if not mention.missing and mention.rows.isdisjoint(self.named)]
+
+    @cached_property
+    def grouped(self) -> Rows:
+        return tuple(sorted({row for group in self.groups for row in group.rows}))
 
     @cached_property
     def for_documents(self) -> str:

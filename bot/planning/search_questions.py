@@ -10,7 +10,7 @@ from bot.products.criteria import BOUNDS, read_criteria
 from bot.products.lexicon import Role
 from bot.products.synonyms import synonyms
 from bot.products.table import ANY_COLUMN, Condition, Query
-from bot.products.tokens import beside, beside_plays
+from bot.products.tokens import beside_plays
 from bot.text.figures import dimension
 
 _BROWSING = (Role.LISTING, Role.COUNT, Role.RECOMMEND, Role.WHICH, Role.EACH, Role.OTHER)
@@ -21,43 +21,58 @@ def is_search(question: Question) -> bool:
     """It asks for products by what they are like, and not about the ones already under discussion."""
     if question.says(Role.IT, Role.THEM) and not question.says(Role.THAN, Role.MOST):
         return False
-    if question.says(Role.WHICH, Role.COUNT, Role.RECOMMEND, Role.OTHER):
+    chooses = question.says(Role.WHICH, Role.COUNT, Role.RECOMMEND, Role.OTHER)
+    browses = question.says(Role.HAVE, Role.LISTING) and question.says(Role.THING, Role.OF, Role.MORE)
+    return chooses or browses or _asks_for_an_extreme(question) or _sets_a_limit(question)
+
+
+def _asks_for_an_extreme(question: Question) -> bool:
+    """The fastest one, as opposed to how fast it goes at most."""
+    if not (question.says(Role.MOST, Role.LEAST) and question.says(Role.ATTRIBUTE)):
+        return False
+    of_the_last = question.in_focus and any(item.attribute.asks for item in question.asked)
+    return not of_the_last or question.says(Role.THING, Role.OF)
+
+
+def _sets_a_limit(question: Question) -> bool:
+    """Under 500; what can I get for $50; what is there for a child of 5."""
+    if not question.says(Role.FIGURE):
+        return False
+    if question.says(*BOUNDS):
         return True
-    graded = question.says(Role.MOST, Role.LEAST) and question.says(Role.ATTRIBUTE)
-    if graded and question.in_focus and any(item.attribute.asks for item in question.asked):
-        graded = question.says(Role.THING, Role.OF)
-    wanted = question.says(Role.HAVE, Role.LISTING) and question.says(Role.THING, Role.OF, Role.MORE)
-    money = any(token.figure and dimension(token.figure.unit) == "money" for token in question.tokens)
-    spending = money and question.says(Role.WHAT, Role.LISTING, Role.HAVE) and not question.says(Role.CONFIRM)
-    choosing = question.says(Role.LISTING, Role.BUY, Role.THING) and question.says(Role.WHAT, Role.LISTING)
-    fitting = (
-        choosing
-        and question.says(Role.FIGURE)
-        and not (question.asked or question.says(Role.AMOUNT, Role.TOTAL))
+    if any(token.figure and dimension(token.figure.unit) == "money" for token in question.tokens):
+        return question.says(Role.WHAT, Role.LISTING, Role.HAVE) and not question.says(Role.CONFIRM)
+    choosing = question.says(Role.LISTING) or (
+        question.says(Role.WHAT) and question.says(Role.BUY, Role.THING)
     )
-    return graded or wanted or spending or fitting or (question.says(*BOUNDS) and question.says(Role.FIGURE))
+    return choosing and not (question.asked or question.says(Role.AMOUNT, Role.TOTAL))
 
 
 def about_many(question: Question) -> Request:
     query, open_words, features = _query(question)
     leftovers = weigh_for_search(question, open_words)
-    weight, rows = heaviest(leftovers), _rows(question)
-    aimless = weight > Weight.NONE and query == Query() and not question.says(Role.THING, Role.RECOMMEND)
+    rows = question.grouped
     if (
-        weight == Weight.DECISIVE
-        or aimless
-        or any(not item.columns or item.costed for item in question.asked)
+        heaviest(leftovers) == Weight.DECISIVE
+        or question.asks_beyond_the_sheet
+        or _is_aimless(question, query)
     ):
         if _wants_goods_we_lack(question, query, open_words):
             return Decline()
         return Documents(question.text, rows, bool(rows), to_be_mentioned(question, leftovers))
     request = _listing_or_choice(question, query)
     doubts = [leftover.text for leftover in leftovers if leftover.weight == Weight.DOUBT]
-    bounded = any(not isinstance(condition.value, str) for condition in query.conditions)
-    loose = [] if bounded or _clearly_browsing(question) else [*features, *_loose_words(question)]
+    loose = [] if _clearly_browsing(question, query) else [*features, *_loose_words(question)]
     if loose or (doubts and not (query.limit or query.conditions)):
         return Documents(question.text, rows, bool(rows), (*doubts, *loose), request)
     return request
+
+
+def _is_aimless(question: Question, query: Query) -> bool:
+    """It sets no condition, and does not ask what is on sale either."""
+    if query.names or query.conditions or query.order or question.says(Role.THING, Role.RECOMMEND):
+        return False
+    return question.says(Role.UNKNOWN) or not question.says(Role.HAVE, Role.OTHER, Role.COUNT, Role.EACH)
 
 
 def _query(question: Question) -> tuple[Query, list[int], list[str]]:
@@ -86,7 +101,7 @@ def _query(question: Question) -> tuple[Query, list[int], list[str]]:
 
 
 def _trade(question: Question, word: str, query: Query) -> tuple[str, ...] | None:
-    """ "Which invoices are there" is about a word all over the documents too, so it takes more to say so."""
+    """Invoices are all over the documents too, so the word must be for goods, or come with a condition."""
     specific = query.limit or query.conditions or key(word) in synonyms()
     return question.sheet.trade_named(word) if specific and not question.mentions else None
 
@@ -94,14 +109,12 @@ def _trade(question: Question, word: str, query: Query) -> tuple[str, ...] | Non
 def _is_head_noun(question: Question, index: int) -> bool:
     """It stands where the goods that are wanted would: "the cheapest …", "which …", 500以内的…"""
     tokens = question.tokens
-    before, after = tokens[max(index - 1, 0)], beside(tokens, index, 1)
-    described = before.plays(Role.OF, Role.WHICH, Role.LISTING) or (
-        before.attribute and before.attribute.direction
+    before = tokens[max(index - 1, 0)]
+    described = before.is_adjective or before.plays(Role.OF, Role.WHICH, Role.LISTING)
+    chosen = beside_plays(
+        tokens, index, 1, Role.WHICH, Role.LISTING, Role.MOST, Role.HAVE, Role.EACH, *BOUNDS
     )
-    chosen = after is not None and after.plays(
-        Role.WHICH, Role.LISTING, Role.MOST, Role.HAVE, Role.EACH, *BOUNDS
-    )
-    return tokens[index].plays(Role.UNKNOWN) and bool(described or chosen)
+    return tokens[index].plays(Role.UNKNOWN) and (described or chosen)
 
 
 def _wants_goods_we_lack(question: Question, query: Query, open_words: list[int]) -> bool:
@@ -112,25 +125,18 @@ def _wants_goods_we_lack(question: Question, query: Query, open_words: list[int]
     return bool(by_price or within) and len(open_words) == 1 and _is_head_noun(question, open_words[0])
 
 
-def _rows(question: Question) -> Rows:
-    return tuple(sorted({row for group in question.groups for row in group.rows}))
-
-
-def _clearly_browsing(question: Question) -> bool:
-    named = any(mention.whole for mention in question.mentions)
-    choosing = question.says(*_BROWSING, Role.MOST) or (
-        question.says(Role.HAVE) and (named or question.says(Role.OF))
-    )
-    return choosing and (named or question.says(Role.WHICH, Role.THING, Role.MOST))
+def _clearly_browsing(question: Question, query: Query) -> bool:
+    if any(not isinstance(condition.value, str) for condition in query.conditions):
+        return True
+    if any(mention.whole for mention in question.mentions):
+        return question.says(*_BROWSING, Role.MOST, Role.HAVE)
+    listing = question.says(*_BROWSING) or (question.says(Role.HAVE) and question.says(Role.OF))
+    return question.says(Role.WHICH, Role.MOST) or (listing and question.says(Role.THING))
 
 
 def _loose_words(question: Question) -> list[str]:
     """Words of the sheet that the documents may use in a sense of their own."""
-    loose = (
-        token
-        for token in question.tokens
-        if (token.mention and not token.mention.whole) or (token.value and not token.mention)
-    )
+    loose = (it for it in question.tokens if (not it.mention.whole if it.mention else it.value))
     return [token.text for token in loose if question.sheet.in_documents(token.text)]
 
 
@@ -142,7 +148,7 @@ def _is_feature(question: Question, index: int) -> bool:
     describes = index + 1 < len(question.tokens) and question.tokens[index + 1].plays(Role.OF, Role.NAME)
     if not (describes or (len(token.text) > 1 and question.says(*_BROWSING, Role.HAVE, Role.MOST))):
         return False
-    rows = _rows(question)
+    rows = question.grouped
     if not rows or len(rows) > _MOST_ROWS_TO_READ:
         return True
     cells = (cell for row in rows for cell in sheet.products[row].cells.values())
@@ -155,18 +161,16 @@ def _wish(question: Question, index: int) -> Condition:
 
 
 def _in_context(question: Question, query: Query) -> Query:
-    """ "Anything cheaper?" and "under 500?" stay within what was being looked at."""
+    """Keeps "anything cheaper?" and "under 500?" within what was being looked at."""
     comparing = question.says(Role.MORE, Role.LESS, Role.THAN, Role.OTHER) or not query.limit
     anchors = question.named or question.in_focus
     if query.order and comparing and len(anchors) == 1 and not question.says(Role.FIGURE):
         return _beyond(question, query, anchors[0])
-    if (
-        not question.mentions
-        and question.focus.about == "listing"
-        and not question.says(Role.THING, Role.LISTING)
-    ):
+    if question.mentions:
+        return query
+    if question.focus.about == "listing" and not question.says(Role.THING, Role.LISTING):
         return replace(query, names=question.focus.scope)
-    if not question.mentions and question.says(Role.AGAIN, Role.OTHER):
+    if question.says(Role.AGAIN, Role.OTHER):
         return replace(query, names=question.focus.scope or tuple(question.sheet.categories_of(anchors)))
     return query
 
@@ -186,20 +190,13 @@ def _beyond(question: Question, query: Query, row: int) -> Query:
 
 
 def _listing_or_choice(question: Question, query: Query) -> Request:
-    narrowed = bool(query.conditions or query.order)
-    counting = question.says(Role.COUNT) or (
-        question.says(Role.AMOUNT) and question.says(Role.THING) and not question.asked
-    )
-    if (
-        not narrowed
-        and not question.mentions
-        and not question.says(Role.THING, Role.HAVE, Role.RECOMMEND, Role.OTHER, Role.COUNT)
-    ):
-        return Decline()
-    if not narrowed and not question.says(*_BROWSING, Role.COMPARE, Role.DIFFERENCE) and not counting:
-        rows = _rows(question)
-        if (question.asked or question.says(Role.FIGURE)) and not _all_alike(question, rows, query.show):
-            return Choose(rows)
+    how_many = question.says(Role.AMOUNT) and question.says(Role.THING, Role.NAME) and not question.asked
+    counting = question.says(Role.COUNT) or (how_many and question.says(Role.HAVE))
+    narrowed = query.conditions or query.order
+    wants_all = counting or question.says(*_BROWSING, Role.COMPARE, Role.DIFFERENCE)
+    wants_a_fact = question.asked or question.says(Role.FIGURE) or how_many
+    if wants_a_fact and not (narrowed or wants_all or _all_alike(question, question.grouped, query.show)):
+        return Choose(question.grouped)
     price = question.sheet.catalog.price_column
     if price and not query.order and (query.conditions or query.names):
         query = replace(query, order=price.name)

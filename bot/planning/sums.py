@@ -8,9 +8,9 @@ from typing import Literal
 from bot.planning.quantities import MONTHS_IN_A_YEAR, columns_per, factors, is_measure, quantity
 from bot.planning.question import Question
 from bot.planning.requests import Extra, Item, Rows, Sum
-from bot.products.concepts import PRICE, STOCK
+from bot.products.concepts import STOCK
 from bot.products.criteria import counts_people, is_just_one
-from bot.products.lexicon import Role
+from bot.products.lexicon import Role, roles
 from bot.products.tokens import Token, beside
 from bot.text.figures import Figure, dimension
 
@@ -55,9 +55,7 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
 def _adds_up(question: Question, rows: Rows, counts: list[Figure], extra: bool) -> bool:
     several = any(count.value != 1 for count in counts)
     added = (len(rows) > 1 or extra) and (question.says(Role.TOTAL, Role.PLUS) or len(counts) > 1)
-    priced = question.says(Role.TOTAL, Role.AGAIN) or any(
-        it.attribute.concept == PRICE for it in question.asked
-    )
+    priced = question.says(Role.TOTAL, Role.AGAIN) or question.asks_price
     return (several or added) and (priced or not question.says(Role.WHETHER))
 
 
@@ -155,19 +153,15 @@ def _price_column(question: Question, rows: Rows) -> str:
 
 
 def _extra(question: Question) -> range:
-    """The tokens of "plus two breakfasts": something that is no product, whose price the documents may give."""
+    """The tokens of "plus two breakfasts": no product, but the documents may give its price."""
     tokens, is_money = question.tokens, question.sheet.attributes.is_money
     for start in question.where(Role.PLUS):
-        if not any(token.mention or token.figure for token in tokens[:start]) and not question.says(
-            Role.TOTAL
-        ):
-            continue
-        end = next(
-            (i for i in range(start + 1, len(tokens)) if not (tokens[i].idle or tokens[i].figure)), None
-        )
-        attribute = tokens[end].attribute if end else None
-        worded = attribute and not attribute.asks and not any(map(is_money, attribute.columns))
-        if end and (worded or tokens[end].plays(Role.UNKNOWN, Role.VALUE)):
+        # "A1加床多少钱" asks what the bed costs; a count, a total or "and also" makes it a sum.
+        summed = question.says(Role.TOTAL, Role.FIGURE) or len(tokens[start].text) > 1
+        end = next((i for i in range(start + 1, len(tokens)) if not (tokens[i].idle or tokens[i].figure)), 0)
+        attribute = tokens[end].attribute
+        noun = attribute and not attribute.asks and not any(map(is_money, attribute.columns))
+        if summed and end and (noun or tokens[end].plays(Role.UNKNOWN, Role.VALUE)):
             return range(start, end + 1)
     return range(0)
 
@@ -176,5 +170,6 @@ def _as_extra(question: Question, span: range) -> Extra | None:
     if not span:
         return None
     tokens = question.tokens[span.start : span.stop]
-    name = tokens[-1].text if len(tokens[-1].text) > 1 else tokens[0].words[0] + tokens[-1].text
+    verb = next((word for word in tokens[0].words if Role.PLUS in roles().get(word, ())), "")
+    name = tokens[-1].text if len(tokens[-1].text) > 1 else verb + tokens[-1].text
     return Extra(name, next((token.figure for token in tokens if token.figure), None))

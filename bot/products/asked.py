@@ -23,6 +23,10 @@ class Asked:
     def columns(self) -> tuple[str, ...]:
         return self.attribute.columns
 
+    @property
+    def is_price(self) -> bool:
+        return self.attribute.concept == PRICE
+
 
 def asked_in(tokens: Sequence[Token]) -> list[Asked]:
     found: list[Asked] = []

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from bot.knowledge.catalog import Cell
 from bot.products.asked import Asked
-from bot.products.concepts import PRICE, SEATS, STOCK
+from bot.products.concepts import SEATS, STOCK
 from bot.products.lexicon import Role, listed, phrase_key
 from bot.products.sheet import Sheet
 from bot.products.table import ANY_COLUMN, YES, Condition, Operator, Query, spans
@@ -72,7 +72,7 @@ def read_order(
 ) -> Order | None:
     """The column and direction of "cheaper", "the longest range" or "the most storage"."""
     graded = [index for index, token in enumerate(tokens) if token.attribute and _is_graded(tokens, index)]
-    plain = [index for index, token in enumerate(tokens) if token.attribute and token.attribute.direction]
+    plain = [index for index, token in enumerate(tokens) if token.is_adjective]
     for index in (*graded, *plain):
         token = tokens[index]
         column = _ordered_column(sheet, tokens, index, asked, rows)
@@ -100,11 +100,7 @@ def column_of(
     near = sorted(asked, key=lambda item: min(abs(item.first - index), abs(item.last - index)))
     budget = not figure.unit and any_plays(tokens, Role.BUDGET)
     for item in near:
-        if (
-            not figure.unit
-            and (budget or not _adjoins(tokens, item, index))
-            and item.attribute.concept != PRICE
-        ):
+        if not figure.unit and (budget or not _adjoins(tokens, item, index)) and not item.is_price:
             continue
         if fitting := [column for column in item.columns if _takes(sheet, column, figure, rows)]:
             return fitting[0]
@@ -285,5 +281,5 @@ def _ordered_column(
 def _adjoins_adjective(tokens: Sequence[Token], item: Asked, index: int) -> bool:
     between = tokens[item.last + 1 : index] if item.last < index else tokens[index + 1 : item.first]
     linking = (Role.MOST, Role.MORE, Role.WHICH, Role.THING)
-    spoken = not item.attribute.asks or item.attribute.concept != PRICE
+    spoken = not item.attribute.asks or not item.is_price
     return spoken and all(token.idle or token.plays(*linking) for token in between)

@@ -33,6 +33,7 @@ class Role(StrEnum):
 
     WHAT = auto()
     AMOUNT = auto()
+    HOW = auto()
     WHY = auto()
     WHICH = auto()
     WHETHER = auto()

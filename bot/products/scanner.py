@@ -169,9 +169,9 @@ class Scanner:
             sense = (
                 _Sense(frozenset({Role.NAME}), mention) if mention else self._known(other, _NO_ROLES, None)
             )
-            if sense and mention and not mention.whole:
-                # "Kids" for "junior" is only a part of a name where the rest of the name is beside it.
-                return _Sense(roles().get(spelling, _UNKNOWN.roles), mention)
+            if sense and mention and spelling in roles():
+                # 孩子 stands for the 少儿 of a name only where the rest of the name is beside it.
+                return _Sense(roles()[spelling], mention)
             if sense and sense.firm:
                 return sense
         return None

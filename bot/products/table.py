@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from itertools import takewhile
-from typing import Literal
+from typing import Any, Literal
 
 from bot.knowledge.catalog import Cell, Product
 from bot.products.lexicon import Role
@@ -24,7 +24,7 @@ ANY_COLUMN = "*"
 YES = "yes"
 _SAMPLE = 200
 _LAST_REAL_KEY = sys.float_info.max
-_COMPARE: dict[str, Callable[[Decimal, Decimal], bool]] = {
+_COMPARE: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     "<": operator.lt,
     ">=": operator.ge,

@@ -69,6 +69,10 @@ class Token:
         return not self.roles.isdisjoint(roles)
 
     @property
+    def is_adjective(self) -> bool:
+        return self.attribute is not None and self.attribute.direction != 0
+
+    @property
     def idle(self) -> bool:
         """It may be only a filler."""
         return self.plays(Role.FILLER, Role.OF)

@@ -21,7 +21,7 @@ _CLAUSE_END = re.compile(r"[，；。\n]|[,;.] ")
 
 @dataclass(frozen=True)
 class Term:
-    """With no `text`, the documents do not say. With no `figures`, they say it in a way that we cannot apply."""
+    """With no `text`, the documents do not say. With no `figures`, we cannot apply what they say."""
 
     text: str = ""
     sources: tuple[Source, ...] = ()
