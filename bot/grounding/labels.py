@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from bot.grounding.facts import Facts
 from bot.grounding.mention import Mention
 from bot.grounding.vocabulary import attributes_asked, attributes_in, characters, readable, terms
+from bot.passages.spelling import spell
+from bot.passages.thesaurus import general_thesaurus
 
 Terms = frozenset[str]
 
@@ -41,6 +43,8 @@ def is_mislabelled(claim: Mention, fact: Mention, context: Context) -> bool:
         return True
     if _attributes_clash(claim, fact, context.question) or _topics_clash(claim, fact):
         return True
+    if _prices_something_else(claim, fact, context.question):
+        return True
     rivals = _rivals(claim, fact, context)
     return any(
         _goes_with(rival, fact, claim) or _fits_better(rival, fact, claim, context) for rival in rivals
@@ -62,7 +66,36 @@ def _attributes_clash(claim: Mention, fact: Mention, question: str) -> bool:
     if claim.dimension != "money":
         return bool(attributes_in(fact.near))
     same_script = claim.near.isascii() == fact.near.isascii()
-    return same_script and bool(fact.near_terms) and not _overlap(claim.near_terms, fact.all_terms)
+    differs = same_script and bool(fact.near_terms) and not _overlap(claim.near_terms, fact.all_terms)
+    return differs and _concepts(claim.near).isdisjoint(_concepts(fact.near))
+
+
+def _prices_something_else(claim: Mention, fact: Mention, question: str) -> bool:
+    """A document's fee given for a thing that neither its sentence nor its headings mention."""
+    if claim.dimension != "money" or fact.products or fact.source is None:
+        return False
+    if fact.source.kind not in ("passage", "faq") or claim.near.isascii() != fact.near.isascii():
+        return False
+    said, labelled = _subject_terms(claim.near_terms), _subject_terms(fact.all_terms)
+    in_play = _subject_terms(claim.all_terms | _asked(question))
+    if not (said and _subject_terms(fact.near_terms)) or _overlap(in_play, labelled):
+        return False
+    return _concepts(f"{claim.near} {claim.wide} {question}").isdisjoint(
+        _concepts(f"{fact.near} {fact.wide}")
+    )
+
+
+def _concepts(text: str) -> set[str]:
+    """With their neighbours in the thesaurus, so that postage meets delivery."""
+    thesaurus, spelt = general_thesaurus(), spell(text)
+    named = {it for word, concepts in thesaurus.concepts.items() if word in spelt for it in concepts} - {
+        "price"
+    }
+    return named.union(*(thesaurus.neighbours.get(it, ()) for it in named)) - {"price"}
+
+
+def _subject_terms(words: Terms) -> Terms:
+    return frozenset(term for term in words if "价" not in term and term not in _PRICE_TERMS)
 
 
 def _topics_clash(one: Mention, other: Mention) -> bool:
