@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from bot.planning.question import Question
+from bot.planning.question import COMPARING, Question
 from bot.planning.splitting import is_question
 from bot.products.atoms import is_han
 from bot.products.criteria import is_just_one
@@ -120,10 +120,19 @@ def _weight_for_product(question: Question, index: int) -> Weight:
         return Weight.BACKGROUND
     if not subjects or not targets or not tokens[index].plays(Role.UNKNOWN):
         return Weight.DECISIVE
+    if _is_the_other_side(question, index):
+        return Weight.DECISIVE
     inside = min(*subjects, *targets) < index < max(*subjects, *targets)
     if inside or _modifies_name(question, index) or _changes_the_price_asked(question, index):
         return Weight.DECISIVE if _bears_on_the_answer(question, index) else Weight.DOUBT
     return Weight.DOUBT
+
+
+def _is_the_other_side(question: Question, index: int) -> bool:
+    """It is what our one product is compared with."""
+    if len(question.named) != 1 or not question.says(Role.WHICH, *COMPARING):
+        return False
+    return any(beside_plays(question.tokens, index, step, Role.ALSO, *COMPARING) for step in (-1, 1))
 
 
 def _modifies_name(question: Question, index: int) -> bool:

@@ -14,7 +14,7 @@ from bot.planning.answers.desk import Desk, Said
 from bot.planning.answers.documents import answer_documents, answer_faq
 from bot.planning.answers.facts import answer_facts
 from bot.planning.answers.listings import answer_listing
-from bot.planning.answers.sums import answer_sum
+from bot.planning.answers.sums import answer_arithmetic, answer_sum
 from bot.planning.focus import Focus
 from bot.planning.question import rows_named
 from bot.planning.reading import read_message, talking_about
@@ -96,6 +96,7 @@ _ANSWERERS: dict[type, Callable[[Desk, Any], Said | None]] = {
     requests.Facts: answer_facts,
     requests.Listing: answer_listing,
     requests.Sum: answer_sum,
+    requests.Arithmetic: answer_arithmetic,
 }
 
 

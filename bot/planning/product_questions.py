@@ -81,7 +81,13 @@ def _from_own_words(question: Question, facts: Facts, words: list[str], leftover
 def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[Leftover]) -> Request:
     """The sheet's answer, unless the words that it leaves unexplained say otherwise."""
     weight = heaviest(leftovers)
-    if weight == Weight.DECISIVE:
+    guessing = (
+        weight == Weight.DOUBT
+        and request == Facts(rows)
+        and len(rows) == 1
+        and not question.says(Role.OVERVIEW)
+    )
+    if weight == Weight.DECISIVE or guessing:
         return _documents(question, rows, Decline(rows=rows), *to_be_mentioned(question, leftovers))
     if weight == Weight.DOUBT and not _is_a_specification(question):
         return _documents(question, rows, request, *(it.text for it in leftovers if it.weight == weight))
@@ -104,7 +110,8 @@ def _asks_more_than_what_it_is(question: Question) -> bool:
     """An overview answers a bare name, "what is it" and "do you have it", and nothing else."""
     if question.says(Role.OVERVIEW, Role.HAVE, Role.BUY, Role.RECOMMEND):
         return False
-    asking = playing(question.tokens, Role.WHAT, Role.WHICH, Role.WHETHER)
+    # A "which" before the name has been answered by finding the name.
+    asking = playing(question.tokens, Role.WHAT, Role.WHETHER) + playing(question.tokens[1:], Role.WHICH)
     return any(key_of(token.words) not in listed("answers", "identity") for token in asking)
 
 

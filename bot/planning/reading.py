@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.knowledge import Knowledge
 from bot.planning import follow_ups
+from bot.planning.arithmetic import read_arithmetic
 from bot.planning.focus import Focus
 from bot.planning.language import language_of
 from bot.planning.parser import parse
@@ -50,6 +51,8 @@ def read_message(knowledge: Knowledge, products: Products, message: str, focus: 
     only_a_name = len(tokens) == 1 and tokens[0].mention is not None and bool(tokens[0].mention.exact)
     if not only_a_name and (social := read_social(normalise(message))):
         return Reading(language, (Part(social, focus),))
+    if arithmetic := read_arithmetic(sheet, message):
+        return Reading(language, (Part(arithmetic, focus),))
     if again := follow_ups.repeated(Question(sheet, message, tokens, focus)):
         message, tokens = again, sheet.read(again)
     return Reading(language, _parts(products, message, tokens, focus))

@@ -28,6 +28,13 @@ class Faq:
 
 
 @dataclass(frozen=True)
+class Arithmetic:
+    """The customer's own sum, which involves no product."""
+
+    expression: str
+
+
+@dataclass(frozen=True)
 class Claim:
     """The customer's own figure for a column, which they want confirmed."""
 
@@ -118,4 +125,4 @@ class Documents:
     """It asks what something costs, so an excerpt that gives no amount is no answer."""
 
 
-Request = SmallTalk | Handoff | Faq | Facts | Listing | Sum | Choose | Decline | Documents
+Request = SmallTalk | Handoff | Faq | Arithmetic | Facts | Listing | Sum | Choose | Decline | Documents

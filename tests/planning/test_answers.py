@@ -5,6 +5,7 @@ import pytest
 from bot.grounding import check_answer
 
 FACTS = [
+    ("home", "how much is the R5", "price 480-520 yuan", "元"),
     ("home", "A1多少钱", "800", "1400"),
     ("home", "A1 Pro多沉 我怕搬不动", "7kg", "1400"),
     ("home", "A2有货没", "缺货", "2300"),
@@ -31,6 +32,7 @@ SEARCHES = [
     ("software", "cheapest plan with API access", "$39", "$12"),
 ]
 SUMS = [
+    ("home", "123乘456等于多少", "56088", "800"),
     ("home", "A1 Pro比A1贵多少", "600", "2300"),
     ("home", "两台A1加一个R3一共多少", "1860", "1400"),
     ("home", "A1和R3各买2个多少钱", "2120", "1400"),
@@ -90,6 +92,7 @@ def test_answers_what_was_asked_with_supported_figures(request, shop, questions,
         ("home", "A1的遥控器多少钱"),
         ("home", "R5内胆多少钱"),
         ("home", "A2多重"),
+        ("home", "华美Z9和A1哪个好"),
         ("home", "A1噪音多大"),
         ("home", "A1怎么重置"),
         ("home", "最便宜的洗碗机"),

@@ -1,12 +1,13 @@
 """Cells and amounts as a customer should read them."""
 
 import re
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from bot.knowledge.catalog import Cell
 from bot.planning.answers.desk import Desk
 from bot.products.atoms import key, singular
-from bot.products.concepts import STOCK, spelled
+from bot.products.concepts import DESCRIPTION, STOCK, spelled
 from bot.products.lexicon import listed
 from bot.products.values import affirms
 from bot.text.figures import dimension, find_figures, format_number
@@ -21,17 +22,31 @@ _SCALES = {"area": "size", "volume": "size", "data": "size", "length": "length",
 
 
 def label(desk: Desk, column: str) -> str:
-    """The header, translated if it is a general attribute and the customer writes the other language."""
+    """The header, translated if it names a general attribute and the customer writes the other language."""
     attributes = desk.products.sheet.attributes
     chinese = desk.language == "zh"
-    if has_han(column) != chinese and attributes.is_plain(column):
-        names = (name for name in spelled(attributes.named_by(column), "names") if has_han(name) == chinese)
-        return next(names, column).replace("_", " ")
+    names = [name for name in spelled(attributes.named_by(column), "names") if has_han(name) == chinese]
+    if names and has_han(column) != chinese:
+        name = names[0].replace("_", " ")
+        return name if attributes.is_plain(column) else desk.say("facts.translated", name=name, header=column)
     return column.lower() if all(word.isalpha() and word[1:].islower() for word in column.split()) else column
 
 
-def value(cell: Cell) -> str:
+def value(desk: Desk, cell: Cell) -> str:
+    """The cell as written; but a plain Chinese amount in English units, for a customer who writes English."""
+    figures = find_figures(cell.text) if desk.language == "en" and has_han(cell.text) else []
+    if len(figures) == 1 and figures[0].text == cell.text and cell.low is not None and cell.unit.isascii():
+        ends = sorted({cell.low, cell.high or cell.low})
+        return _in_english(ends, cell.unit)
     return shorten(one_line(cell.text), _LONGEST_VALUE)
+
+
+def _in_english(numbers: Sequence[Decimal], unit: str) -> str:
+    written = (
+        f"{number.normalize():,f}" if number >= _TEN_THOUSAND else format_number(number) for number in numbers
+    )
+    plural = "s" if unit in ("day", "week", "month", "year") and numbers[-1] != 1 else ""
+    return f"{'-'.join(written)} {'yuan' if unit == 'CNY' else unit}{plural}".strip()
 
 
 def statement(desk: Desk, cell: Cell, name: str = "") -> str:
@@ -40,7 +55,7 @@ def statement(desk: Desk, cell: Cell, name: str = "") -> str:
     if form in ("does", "does_not"):
         column = _verb(cell.column)
     return desk.say(
-        f"facts.{form}" if name else f"facts.{form}_too", name=name, column=column, value=value(cell)
+        f"facts.{form}" if name else f"facts.{form}_too", name=name, column=column, value=value(desk, cell)
     )
 
 
@@ -53,6 +68,8 @@ def degree(desk: Desk, column: str, high: bool, superlative: bool) -> str:
 
 
 def _form(desk: Desk, cell: Cell) -> str:
+    if desk.products.sheet.attributes.concept_of(cell.column) == DESCRIPTION:
+        return "description"
     yes_or_no = key(cell.text) in listed("cells", "yes") | listed("cells", "no")
     if desk.products.sheet.attributes.concept_of(cell.column) == STOCK:
         if not yes_or_no and cell.low is None:
@@ -73,8 +90,10 @@ def _verb(header: str) -> str:
     return header if header.startswith(tuple(listed("cells", "verbs"))) else ""
 
 
-def amount(number: Decimal, like: Cell) -> str:
+def amount(desk: Desk, number: Decimal, like: Cell) -> str:
     """A calculated amount, written as the cell writes its own: 3.2万, $1,200, 159公里."""
+    if desk.language == "en" and has_han(like.text) and like.unit.isascii():
+        return _in_english([number.quantize(_CENTS, ROUND_HALF_UP)], like.unit)
     figures = find_figures(like.text)
     before, after = (
         _NUMBERS.split(figures[0].text, 1) if figures and _NUMBERS.search(figures[0].text) else ("", "")

@@ -60,7 +60,7 @@ def _overview(desk: Desk, products: Sequence[Product]) -> str:
     for product in products:
         filled = [product.cells[name] for name in columns if name in product.cells][:_MOST_IN_AN_OVERVIEW]
         pairs = (
-            desk.say("facts.pair", column=cells.label(desk, it.column), value=cells.value(it))
+            desk.say("facts.pair", column=cells.label(desk, it.column), value=cells.value(desk, it))
             for it in filled
         )
         lines.append(
@@ -121,7 +121,7 @@ def _difference(desk: Desk, request: Facts, products: list[Product]) -> Said | N
     if not calculation.sources:
         return Said("")
     like = next(it.cells[column] for it in products if it.cells[column].unit == unit or not unit)
-    gap = cells.amount(result_of(calculation.sources[0]), like)
+    gap = cells.amount(desk, result_of(calculation.sources[0]), like)
     ranged = any(span[0] != span[1] for _, span in ends)
     basis = desk.say("sums.from_top" if request.top else "sums.from_bottom") if ranged else ""
     phrase = "compare.dearer" if column in desk.products.sheet.attributes.prices else "compare.gap"

@@ -79,7 +79,8 @@ def _entry(desk: Desk, query: Query, product: Product) -> str:
         columns.update(dict.fromkeys(prices[:1]))
     filled = [product.cells[name] for name in columns if name in product.cells]
     pairs = [
-        desk.say("facts.pair", column=cells.label(desk, it.column), value=cells.value(it)) for it in filled
+        desk.say("facts.pair", column=cells.label(desk, it.column), value=cells.value(desk, it))
+        for it in filled
     ]
     return (
         desk.say("listing.entry", name=product.name, facts=desk.join("clauses", pairs))

@@ -10,7 +10,7 @@ from bot.planning.answers.desk import Desk, Said
 from bot.planning.answers.facts import answer_facts
 from bot.planning.answers.terms import Term, price_of, rule_for
 from bot.planning.records import CALCULATOR
-from bot.planning.requests import Facts, Item, Sum
+from bot.planning.requests import Arithmetic, Facts, Item, Sum
 from bot.products.calculator import plain, result_of
 from bot.text.figures import Figure
 
@@ -21,6 +21,13 @@ class _Step:
     expression: str
     term: str = ""
     """The rate or the number of periods, as it was written."""
+
+
+def answer_arithmetic(desk: Desk, request: Arithmetic) -> Said | None:
+    result = desk.find(CALCULATOR, request.expression)
+    if result is None:
+        return None
+    return Said(result.sources[0].text, sources=result.sources) if result.sources else desk.not_found()
 
 
 def answer_sum(desk: Desk, request: Sum) -> Said | None:
@@ -105,7 +112,7 @@ def _number(value: Decimal | None) -> str:
 
 def _clause(desk: Desk, request: Sum, step: _Step, calculation: Source, like: Cell) -> str:
     result = result_of(calculation)
-    amount = cells.amount(result, like)
+    amount = cells.amount(desk, result, like)
     if cells.is_rounded(result):
         amount = desk.say("sums.about", amount=amount)
     if step.phrase != "total" or request.extra or not any(item.factors for item in request.items):
