@@ -145,7 +145,7 @@ def test_an_english_folder_gets_an_english_page_which_chats_without_a_log(serve,
     }
     page = visit(serve(make_folder(files), BOT_LOG=0))
     expect(page.locator("html")).to_have_attribute("lang", "en")
-    button(page, "Get a person").tap()
+    button(page, "Human").tap()
     expect(page.get_by_role("link")).to_have_attribute("href", "mailto:help@shop.example")
     expect(button(page, "Helpful")).to_have_count(0)
 
