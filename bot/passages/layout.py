@@ -47,6 +47,13 @@ def with_heading(passage: Passage, text: str) -> str:
     if not heading or heading.endswith(_QUESTION_MARKS) or text.startswith(heading):
         return text
     colon, space = ("：", "") if has_han(heading) else (":", " ")
+    subject, has_colon, rest = text.partition("：")
+    if (
+        has_colon
+        and "\n" not in text
+        and any(row.shown == text for row in passage.statements if row.shape == "row")
+    ):
+        return f"{subject}的{heading}：{rest}"
     has_own_colon = "：" in text[:20] or ": " in text[:40]
     return heading + colon + ("\n" if "\n" in text or has_own_colon else space) + text
 

@@ -23,7 +23,7 @@ def quote(question: Question, matches: Sequence[Match]) -> str:
     """`matches` are one passage's, best first."""
     best, passage = matches[0], matches[0].passage
     if best.statement.shape == "answer":
-        return _faq_answer(best)
+        return _faq_answer(question, best)
     if best.statement.shape != "sentence":
         text = _from_list(question, matches)
         return with_heading(passage, text) if _needs_heading(question, passage, text) else text
@@ -34,11 +34,12 @@ def quote(question: Question, matches: Sequence[Match]) -> str:
     return headed if size(headed) <= SHORT_ANSWER and _needs_heading(question, passage, text) else text
 
 
-def _faq_answer(match: Match) -> str:
-    """With its own question, where it might mislead alone: "yes" to that may be "no" to the customer's."""
+def _faq_answer(question: Question, match: Match) -> str:
+    """A bare "yes" comes with its own question, unless that is the one the customer asked."""
     answer = match.statement.text
     is_verdict = spell(_FIRST_PHRASE.split(answer, maxsplit=1)[0]) in asking_words("verdicts")
-    return f"{match.passage.heading}\n{answer}" if is_verdict or match.trust < _NEARLY_THE_SAME else answer
+    is_another_question = question.kind is not None or match.trust < _NEARLY_THE_SAME
+    return f"{match.passage.heading}\n{answer}" if is_verdict and is_another_question else answer
 
 
 def label(match: Match) -> str:

@@ -20,6 +20,7 @@ from bot.passages.layout import opening
 from bot.passages.question import Question, parse_question
 from bot.passages.quoting import label, quote
 from bot.passages.scoring import Match, match_statements
+from bot.passages.surveys import summaries, survey_for
 from bot.passages.trimming import within_budget
 from bot.passages.vocabulary import Vocabulary
 from bot.text.normalise import squash
@@ -58,6 +59,10 @@ class DocumentReader:
         """The few passages that bear on the question, best first. `about` names the products meant."""
         asked = self._parse(question, tuple(about))
         groups = self._rank(question, asked, self._search(question, asked))
+        if not (groups and _is_named(question, groups[0][0])) and (sections := self._survey(asked)):
+            return Evidence(
+                tuple(within_budget([match_statements(asked, [section]) for section in sections]))
+            )
         least = _WORTH_SHOWING * groups[0][0].rank if groups else 0
         shown = [
             group
@@ -79,6 +84,13 @@ class DocumentReader:
         groups = self._rank(question, asked, readable)
         if not groups:
             return None
+        survey = None if _is_named(question, groups[0][0]) else survey_for(asked, self._vocabulary)
+        if survey and (sections := survey.sections(readable)):
+            lines = summaries(sections)
+            return Excerpt("\n".join(lines), tuple(sections[: len(lines)]), "sure", _SETTLED)
+        return self._excerpt(question, asked, groups)
+
+    def _excerpt(self, question: str, asked: Question, groups: list[list[Match]]) -> Excerpt | None:
         leaders = [group[0] for group in groups]
         best, is_named = leaders[0], _is_named(question, leaders[0])
         score = 1.0 if is_named else self._confidence(asked, best)
@@ -93,6 +105,12 @@ class DocumentReader:
 
     def _parse_afresh(self, question: str, about: tuple[str, ...] = ()) -> Question:
         return parse_question(question, self._vocabulary, about)
+
+    def _survey(self, asked: Question) -> list[Source]:
+        survey = survey_for(asked, self._vocabulary)
+        if survey is None:
+            return []
+        return survey.sections(self._knowledge.search_terms(survey.search_weights(), _SEARCHED))
 
     def _search(self, question: str, asked: Question) -> list[Source]:
         if asked.terms:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from bot.evidence import Source
 from bot.passages.spelling import spell
-from bot.passages.thesaurus import asking_words_as_written
+from bot.passages.thesaurus import asking_words, asking_words_as_written
 from bot.text.normalise import has_han
 from bot.text.sentences import sentences
 
@@ -104,7 +104,9 @@ def _cell(header: str, value: str) -> str:
         return value
     if not has_han(header):
         return f"{header} {value}"
-    return header + value if value[:1].isdigit() and not header[-1].isdigit() else f"{header} {value}"
+    if value[:1].isdigit() and not header[-1].isdigit():
+        return header + value
+    return f"{header}：{value}" if spell(value) in asking_words("verdicts") else f"{header}为{value}"
 
 
 def _link_leads(statements: list[Statement]) -> Iterator[Statement]:

@@ -142,6 +142,7 @@ def test_an_faq_answer_is_word_for_word(ask):
 
 def test_a_bare_yes_comes_with_the_question_that_it_answers(ask):
     assert ask("台灯色温怎么调").text == "台灯可以调色温吗？\n可以，长按开关即可。"
+    assert ask("台灯能不能调色温").text == "可以，长按开关即可。"
     assert ask("台灯可以调色温吗").text == "可以，长按开关即可。"
 
 
@@ -202,6 +203,35 @@ def test_the_next_code_along_is_not_an_answer(make_asker):
     ask = make_asker({"a.md": "# 故障\n烤箱显示屏显示E1表示温度过高，请断电冷却。"})
     assert "断电" in ask("烤箱显示屏显示E1").text
     assert ask("烤箱显示屏显示E2") is None
+
+
+COMPANY = {
+    "a.md": "# 关于青禾\n## 创立\n青禾成立于2015年。店名取自一首诗。\n"
+    "## 业务\n我们生产台灯。\n## 工厂\n工厂在佛山。",
+    "b.md": "# 售后服务\n## 报修\n请在小程序报修。\n## 上门\n师傅48小时内上门。",
+    "c.md": "# 会员\n## 银卡\n银卡享95折。\n## 铂钻\n铂钻享8折。\n## 期限\n银卡和铂钻都在一年后到期。",
+}
+
+
+@pytest.mark.parametrize(
+    "question", ["介绍一下你们公司", "你们是做什么的", "公司简介", "tell me about your company"]
+)
+def test_a_request_for_an_overview_gets_the_opening_of_the_about_page(make_asker, question):
+    text = make_asker(COMPANY)(question).text
+    assert text.startswith("创立：青禾成立于2015年。\n")
+    assert "业务：我们生产台灯。" in text.splitlines()
+
+
+@pytest.mark.parametrize("question", ["售后", "售后政策是什么", "说说你们的售后"])
+def test_a_bare_topic_gets_the_sections_of_its_document(make_asker, question):
+    assert make_asker(COMPANY)(question).text.splitlines() == ["请在小程序报修。", "师傅48小时内上门。"]
+
+
+def test_a_difference_gets_the_section_on_each_side(make_asker):
+    assert set(make_asker(COMPANY)("银卡和铂钻有什么区别").text.splitlines()) == {
+        "银卡享95折。",
+        "铂钻享8折。",
+    }
 
 
 def test_any_text_can_be_asked_and_any_text_can_be_read(make_asker):
