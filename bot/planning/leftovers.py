@@ -77,7 +77,10 @@ def _needs_explaining(question: Question, index: int) -> bool:
         return _starts_a_noun(question, index)
     per = index > 0 and question.tokens[index - 1].words[-1] in listed("measures", "each")
     unit_of_sale = per and "".join(token.words) in listed("measures", "items")
-    return token.plays(Role.UNKNOWN, *_POLICY) and not unit_of_sale
+    denial = token.words[-1] in listed("cells", "free_of") and beside_plays(
+        question.tokens, index, -1, Role.VALUE
+    )
+    return token.plays(Role.UNKNOWN, *_POLICY) and not (unit_of_sale or denial)
 
 
 def _starts_a_noun(question: Question, index: int) -> bool:

@@ -1,9 +1,11 @@
 """Parsing a question about particular products: their facts, a comparison or a sum."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from bot.planning.leftovers import Leftover, Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
+from bot.planning.quantities import columns_per
 from bot.planning.question import Question
 from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Rows
 from bot.planning.sums import SumReading, read_sum
@@ -167,7 +169,18 @@ def _columns(question: Question, rows: Rows) -> tuple[list[str], list[Asked]]:
         if dimension(unit) in ("weight", "volume")
         for name in question.sheet.attributes.in_unit(unit)
     ]
-    return columns + [name for name in sizes[:1] if columns and name in products[0].cells], lacking
+    return _for_the_period(question, columns) + [
+        name for name in sizes[:1] if columns and name in products[0].cells
+    ], lacking
+
+
+def _for_the_period(question: Question, columns: Sequence[str]) -> list[str]:
+    """Of the prices by the day and by the month, the one for the period that the question names."""
+    units = (token.figure.unit for token in question.tokens if token.figure)
+    named = [name for unit in units for name in columns_per(question, unit) if name in columns]
+    return [
+        name for name in columns if not named or name in named or name not in question.sheet.attributes.prices
+    ]
 
 
 def _in_unit_asked(question: Question, rows: Rows, item: Asked) -> tuple[str, ...]:
@@ -302,4 +315,5 @@ def _unspoken_columns(question: Question, difference: bool) -> tuple[str, ...]:
     remembered = tuple(name for name in question.focus.columns[:1] if name in attributes.columns)
     if difference:
         return remembered or attributes.prices[:1]
-    return attributes.prices[:1] if question.says(Role.ENTRY, Role.TOP, Role.AMOUNT) else ()
+    priced = question.says(Role.ENTRY, Role.TOP, Role.AMOUNT)
+    return tuple(_for_the_period(question, attributes.prices)[:1]) if priced else ()

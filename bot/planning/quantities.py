@@ -1,5 +1,6 @@
 """Which figures of a question multiply a price, and whose price."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -15,6 +16,8 @@ from bot.text.normalise import fold
 
 MONTHS_IN_A_YEAR = 12
 NIGHTS = "晚"
+# A name may say what its price is for: 寄养(每天), "Boarding (per night)".
+_IN_BRACKETS = re.compile(r"[(（](\D+)[)）]")
 _LARGEST_BARE_COUNT = 200
 _PERIODS = {
     "day": "daily_payment",
@@ -45,9 +48,16 @@ def quantity(question: Question, index: int, row: int, column: str) -> Figure | 
     )
 
 
-def factors(question: Question, row: int, quantities: Mapping[int, Figure]) -> tuple[Figure, ...]:
+def factors(
+    question: Question, row: int, quantities: Mapping[int, Figure], once: bool = False
+) -> tuple[Figure, ...]:
+    """`once` is for a fee, which is paid for each item but not for each day."""
     owned = (figure for index, figure in quantities.items() if _owner(question, index, figure) in (row, None))
-    return tuple(figure for figure in owned if figure.value != 1)
+    return tuple(figure for figure in owned if figure.value != 1 and not (once and _is_a_period(figure)))
+
+
+def _is_a_period(figure: Figure) -> bool:
+    return figure.unit == NIGHTS or dimension(figure.unit) == "duration"
 
 
 def columns_per(question: Question, unit: str) -> tuple[str, ...]:
@@ -70,9 +80,10 @@ def _is_bare_count(question: Question, index: int, figure: Figure) -> bool:
         return True
     if int(figure.text) > _LARGEST_BARE_COUNT or question.says(Role.CONFIRM, Role.HEARSAY, Role.WHETHER):
         return False
-    return question.says(Role.WHAT, Role.AGAIN, Role.TOTAL) or beside_plays(
-        question.tokens, index, -1, Role.BUY
+    ordered = beside_plays(question.tokens, index, -1, Role.BUY) or beside_plays(
+        question.tokens, index, 1, Role.NAME
     )
+    return ordered or question.says(Role.WHAT, Role.AGAIN, Role.TOTAL)
 
 
 def _counts_items(question: Question, index: int, figure: Figure) -> bool:
@@ -94,6 +105,7 @@ def _is_priced_per(question: Question, row: int, column: str, unit: str) -> bool
         column,
         *(cell.text for name, cell in cells.items() if name == column or canonical_unit(cell.text)),
     ]
+    texts += _IN_BRACKETS.findall(question.sheet.products[row].name)
     words = [word for text in texts for word in words_of(fold(text))]
     if unit in ("人", "座", "位") and not listed("measures", "people").isdisjoint(words):
         return True
@@ -106,7 +118,7 @@ def _owner(question: Question, index: int, figure: Figure) -> int | None:
     tokens, names = question.tokens, question.where(Role.NAME)
     if len(names) < 2 or (question.says(Role.EACH) and len(question.where(Role.FIGURE)) == 1):
         return None
-    if (figure.unit == NIGHTS or dimension(figure.unit) == "duration") and not names[0] < index < names[-1]:
+    if _is_a_period(figure) and not names[0] < index < names[-1]:
         return None
     before, after = [at for at in names if at < index], [at for at in names if at > index]
     counts_lead = any_plays(tokens[: names[0]], Role.FIGURE)

@@ -6,7 +6,7 @@ from bot.planning.leftovers import Weight, heaviest, to_be_mentioned, unexplaine
 from bot.planning.question import Question
 from bot.planning.requests import Choose, Decline, Documents, Listing, Request, Rows
 from bot.products.atoms import key
-from bot.products.criteria import BOUNDS, read_criteria
+from bot.products.criteria import BOUNDS, is_ruled_out, read_criteria
 from bot.products.lexicon import Role
 from bot.products.synonyms import synonyms
 from bot.products.table import ANY_COLUMN, Condition, Query
@@ -49,6 +49,9 @@ def _sets_a_limit(question: Question) -> bool:
 
 
 def about_many(question: Question) -> Request:
+    if question.says(Role.AVOID):
+        # A sheet that does not mention an allergen does not say that there is none: we list nothing as safe.
+        return Documents(question.text)
     query, open_words, features = _query(question)
     leftovers = weigh_for_search(question, open_words)
     rows = question.grouped
@@ -156,7 +159,7 @@ def _is_feature(question: Question, index: int) -> bool:
 
 
 def _wish(question: Question, index: int) -> Condition:
-    unwanted = beside_plays(question.tokens, index, -1, Role.WITHOUT)
+    unwanted = is_ruled_out(question.tokens, index)
     return Condition(ANY_COLUMN, "!=" if unwanted else "=", question.tokens[index].text)
 
 

@@ -39,7 +39,9 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
     figures = {name: _figure(question, index) for name, index in terms.items()}
     request = Sum(
         tuple(
-            Item(row, name, factors(question, row, quantities)) for row in rows for name in (column, *fees)
+            Item(row, name, factors(question, row, quantities, once=name != column))
+            for row in rows
+            for name in (column, *fees)
         ),
         extra=_as_extra(question, extra),
         discount=figures.get("discount"),

@@ -67,6 +67,10 @@ class AttributeIndex:
         """The concept that the header itself names: a member price is a price, but is not called one."""
         return next(iter(self._concepts_of[column]), "")
 
+    def names_a_price(self, column: str) -> bool:
+        """False for a price whose header is only what it is for, such as "large" or "cats"."""
+        return any(concepts()[key].dimension == "money" for key in self._concepts_of[column])
+
     def is_money(self, column: str) -> bool:
         concept = concepts().get(self.concept_of(column))
         return "money" in (dimension(self.columns[column].unit), concept and concept.dimension)
@@ -192,7 +196,7 @@ def _concepts_in(header: Words) -> list[str]:
     spans.sort(key=lambda span: (span[0] - span[1], -span[0]))
     kept: list[tuple[int, int, str]] = []
     for start, end, key in spans:
-        if all(end <= low or start >= high or (start, end) == (low, high) for low, high, _ in kept):
+        if all(end <= low or start >= high or end - start == high - low for low, high, _ in kept):
             kept.append((start, end, key))
     return list(dict.fromkeys(key for _, _, key in kept))
 

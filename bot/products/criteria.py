@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from bot.knowledge.catalog import Cell
 from bot.products.asked import Asked
+from bot.products.atoms import key_of
 from bot.products.concepts import SEATS, STOCK
 from bot.products.lexicon import Role, listed, phrase_key
 from bot.products.sheet import Sheet
@@ -38,7 +39,7 @@ class Criteria:
 
 
 def read_criteria(sheet: Sheet, tokens: Sequence[Token], asked: Sequence[Asked]) -> Criteria:
-    names = [token for token in playing(tokens, Role.NAME) if not _negated(tokens, tokens.index(token))]
+    names = [token for token in playing(tokens, Role.NAME) if not is_ruled_out(tokens, tokens.index(token))]
     scope = sorted({row for name in names if name.mention for row in name.mention.rows})
     conditions: list[Condition] = []
     unused: list[int] = []
@@ -225,16 +226,21 @@ def _has_ranges(sheet: Sheet, column: str, rows: Sequence[int]) -> bool:
     return any(low != high for cell in _sample(sheet, column, rows) for low, high in spans(cell))
 
 
-def _negated(tokens: Sequence[Token], index: int) -> bool:
-    before = tokens[index - 1] if index else None
-    denied = before is not None and phrase_key(before.text.lower()) in listed("cells", "denials")
+def is_ruled_out(tokens: Sequence[Token], index: int) -> bool:
+    """As in "without nuts", 不含糖, "dairy-free" or "I'm allergic to nuts and eggs"."""
+    clause = [token for token in tokens if token.clause == tokens[index].clause]
+    if any_plays(clause, Role.AVOID) or beside_plays(tokens, index, -1, Role.WITHOUT):
+        return not tokens[index].mention or beside_plays(tokens, index, -1, Role.WITHOUT, Role.AVOID)
+    if any(token.words[-1] in listed("cells", "free_of") for token in tokens[index + 1 : index + 2]):
+        return True
+    denied = index > 0 and key_of(tokens[index - 1].words) in listed("cells", "denials")
     # 含不含 asks; 不含 denies.
     repeated = index > 1 and tokens[index - 2].words[-1:] == tokens[index].words[:1]
-    return (denied and not repeated) or beside_plays(tokens, index, -1, Role.WITHOUT)
+    return denied and not repeated
 
 
 def _equality(tokens: Sequence[Token], index: int) -> Operator:
-    return "!=" if _negated(tokens, index) else "="
+    return "!=" if is_ruled_out(tokens, index) else "="
 
 
 def _is_switch(sheet: Sheet, item: Asked, tokens: Sequence[Token]) -> bool:

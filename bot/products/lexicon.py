@@ -55,6 +55,7 @@ class Role(StrEnum):
     EACH = auto()
     OTHER = auto()
     WITHOUT = auto()
+    AVOID = auto()
 
     AT_MOST = auto()
     BELOW = auto()

@@ -101,7 +101,8 @@ class Table:
         else:
             cells = [product.cells[condition.column]] if condition.column in product.cells else []
         found = any(self.meets(cell, condition) for cell in cells)
-        return found != (condition.operator == "!=")
+        # An empty cell does not say that the product is without something.
+        return bool(cells) and found != (condition.operator == "!=")
 
     def _select(self, query: Query) -> Selection:
         rows = self.scope(query.names)

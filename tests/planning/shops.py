@@ -45,6 +45,14 @@ Team Plus,$69,$690,50,1 TB,Yes,"Gantt charts, audit log"
     "## Extra storage\nExtra storage costs $5 a month.\n",
 }
 
+DINER = {
+    "menu.csv": """Dish,Price,Allergens
+Cheeseburger,$12.50,"Gluten, dairy"
+Peanut Bowl,$13,"Peanuts, soy"
+Fries,$3.50,
+""",
+}
+
 CLOTHES = {
     "items.csv": """Item,Category,Price,Colours,Fabric,In stock
 Ridge Merino Sweater,Knitwear,£85,Navy / Oatmeal,Wool,Yes

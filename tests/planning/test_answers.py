@@ -3,6 +3,8 @@
 import pytest
 
 from bot.grounding import check_answer
+from tests.planning.harness import shop_of
+from tests.planning.shops import DINER
 
 FACTS = [
     ("home", "how much is the R5", "price 480-520 yuan", "元"),
@@ -125,3 +127,10 @@ def test_an_faq_question_gets_its_answer_word_for_word(home):
 def test_a_bare_name_keeps_the_language_of_the_conversation(home):
     assert home.ask("how much is it", "晨风 A1").text.startswith("The price of")
     assert home.ask("A1").text.startswith("晨风 A1：售价")
+
+
+def test_nothing_is_offered_as_safe_for_an_allergy(tmp_path_factory):
+    diner = shop_of(DINER, tmp_path_factory)
+    assert diner.ask("i'm allergic to gluten, which dishes can i eat").status == "no_answer"
+    without = diner.ask("which dishes are without dairy").text
+    assert ("Peanut Bowl" in without, "Cheeseburger" in without, "Fries" in without) == (True, False, False)

@@ -68,10 +68,13 @@ def degree(desk: Desk, column: str, high: bool, superlative: bool) -> str:
 
 
 def _form(desk: Desk, cell: Cell) -> str:
-    if desk.products.sheet.attributes.concept_of(cell.column) == DESCRIPTION:
+    attributes = desk.products.sheet.attributes
+    if attributes.concept_of(cell.column) == DESCRIPTION:
         return "description"
+    if cell.column in attributes.prices and not attributes.names_a_price(cell.column):
+        return "variant"
     yes_or_no = key(cell.text) in listed("cells", "yes") | listed("cells", "no")
-    if desk.products.sheet.attributes.concept_of(cell.column) == STOCK:
+    if attributes.concept_of(cell.column) == STOCK:
         if not yes_or_no and cell.low is None:
             return "state"
         if yes_or_no or not affirms(cell):

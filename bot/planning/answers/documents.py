@@ -98,7 +98,7 @@ def _bears_on(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
     if not request.must_mention:
         return True
     if not isinstance(request.otherwise, Decline) or request.otherwise.product:
-        words = [word for word in request.must_mention if len(word) > 1]
+        words = [word for word in request.must_mention if len(word) > 1 or not request.priced]
         return excerpt.score >= _OVERRULING and mentions(excerpt, words)
     pairs = [term for word in request.must_mention for term in tokens(word) if len(term) > 1 or term == word]
     return mentions(excerpt, pairs) or any(

@@ -115,7 +115,8 @@ def _clause(desk: Desk, request: Sum, step: _Step, calculation: Source, like: Ce
     amount = cells.amount(desk, result, like)
     if cells.is_rounded(result):
         amount = desk.say("sums.about", amount=amount)
-    if step.phrase != "total" or request.extra or not any(item.factors for item in request.items):
+    with_fees = request.extra or len({item.column for item in request.items}) > 1
+    if step.phrase != "total" or with_fees or not any(item.factors for item in request.items):
         return desk.say(f"sums.{step.phrase}", term=step.term, amount=amount)
     counts = [
         desk.join("factors", (_count(desk, factor) for factor in item.factors)) for item in request.items
