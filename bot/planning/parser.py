@@ -9,6 +9,7 @@ from bot.planning.requests import Choose, Decline, Documents, Request, Rows
 from bot.planning.search_questions import about_many, is_search
 from bot.planning.unnamed_questions import for_the_documents, with_no_name
 from bot.products.lexicon import Role
+from bot.products.tokens import beside_plays
 from bot.products.tools import MOST_ROWS
 
 _MOST_TO_COMPARE = 4
@@ -70,7 +71,8 @@ def _totals_a_count(question: Question) -> bool:
 
 def _about_one(question: Question, row: int) -> list[Request]:
     browsing = question.says(Role.HAVE, Role.LISTING, Role.OF, Role.OTHER, Role.RECOMMEND)
-    if browsing and question.says(Role.THAN, Role.OTHER) and is_search(question):
+    excepted = beside_plays(question.tokens, next(iter(question.where(Role.NAME)), 0), -1, Role.WITHOUT)
+    if excepted or (browsing and question.says(Role.THAN, Role.OTHER) and is_search(question)):
         return [about_many(question)]
     if name := _described_otherwise(question, row):
         return [Decline(product=name, rows=(row,))]

@@ -1,35 +1,37 @@
 """Parsing a question about particular products: their facts, a comparison or a sum."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from bot.planning.columns import (
+    columns_asked,
+    columns_mentioning,
+    figures_stated,
+    for_the_period,
+    own_words,
+    value_columns,
+)
 from bot.planning.leftovers import Leftover, Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
-from bot.planning.quantities import columns_per
-from bot.planning.question import Question
+from bot.planning.question import COMPARING, Question
 from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Rows
 from bot.planning.sums import SumReading, read_sum
 from bot.products.asked import Asked
 from bot.products.atoms import key_of
-from bot.products.attributes import TELLING_CONCEPTS
-from bot.products.concepts import POLICIES, PRICE, concepts
-from bot.products.criteria import BOUNDS, Order, column_of, is_just_one, read_order
+from bot.products.concepts import POLICIES, PRICE
+from bot.products.criteria import Order, read_order
 from bot.products.lexicon import Role, listed
-from bot.products.table import amounts, sort_keys, spans
+from bot.products.table import sort_keys
 from bot.products.tokens import Token, playing
-from bot.text.figures import canonical_unit, dimension
-
-_MOST_COLUMNS_FOR_A_WORD = 3
 
 
 def about_products(question: Question, rows: Rows) -> list[Request]:
     if reading := read_sum(question, rows):
         return [_guarded(question, rows, reading.request, _beside_a_sum(question, reading))]
-    columns, lacking = _columns(question, rows)
-    claim, figure_columns, figures = _figures(question, rows)
+    columns, lacking = columns_asked(question, rows)
+    claim, figure_columns, figures = figures_stated(question, rows)
     open_words = unexplained(question, figures)
-    quoted, found = _own_words(question, rows, open_words)
-    every_column = (*columns, *figure_columns, *_value_columns(question, rows), *quoted)
+    quoted, found = own_words(question, rows, open_words)
+    every_column = (*columns, *figure_columns, *value_columns(question, rows), *quoted)
     facts = _facts(question, rows, tuple(dict.fromkeys(every_column)), claim)
     leftovers = weigh_for_product(question, [index for index in open_words if index not in found])
     if lacking and not _leads_up_to_a_column(question, lacking[-1]):
@@ -93,7 +95,7 @@ def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[L
         return _documents(question, rows, Decline(rows=rows), *to_be_mentioned(question, leftovers))
     if weight == Weight.DOUBT and not _is_a_specification(question):
         return _documents(question, rows, request, *(it.text for it in leftovers if it.weight == weight))
-    if request == Facts(rows) and len(rows) == 1 and _asks_more_than_what_it_is(question):
+    if request == Facts(rows) and _asks_more_than_what_it_is(question):
         return _documents(question, rows, Decline(rows=rows))
     if question.asked and _asks_more_than_the_cell_says(question):
         return _documents(question, rows, request, *(item.text for item in question.asked))
@@ -110,7 +112,9 @@ def _is_a_specification(question: Question) -> bool:
 
 def _asks_more_than_what_it_is(question: Question) -> bool:
     """An overview answers a bare name, "what is it" and "do you have it", and nothing else."""
-    if question.says(Role.OVERVIEW, Role.HAVE, Role.BUY, Role.RECOMMEND):
+    if question.says(Role.OVERVIEW, Role.HAVE, Role.BUY, Role.RECOMMEND, Role.ALSO, Role.THEM, *COMPARING):
+        return False
+    if question.says(Role.WHICH) and len(question.named or question.pointed_at) > 1:
         return False
     # A "which" before the name has been answered by finding the name.
     asking = playing(question.tokens, Role.WHAT, Role.WHETHER) + playing(question.tokens[1:], Role.WHICH)
@@ -146,125 +150,6 @@ def _noun(item: Asked) -> str:
     return "" if item.attribute.asks or item.attribute.direction else item.text
 
 
-def _columns(question: Question, rows: Rows) -> tuple[list[str], list[Asked]]:
-    """The columns asked for, and the attributes that the sheet lacks."""
-    products = [question.sheet.products[row] for row in rows]
-    columns: list[str] = []
-    lacking: list[Asked] = []
-    for item in question.asked:
-        filled = [name for name in item.columns if any(name in product.cells for product in products)]
-        found = (
-            _in_unit_asked(question, rows, item)
-            or filled
-            or _in_prose(question, rows, item)
-            or item.columns[:1]
-        )
-        columns += found[:_MOST_COLUMNS_FOR_A_WORD]
-        lacking += [] if found else [item]
-    # A price "per pound" means little without the size of the pack.
-    per = [token.figure.unit for token in question.tokens if token.figure and is_just_one(token)]
-    sizes = [
-        name
-        for unit in per
-        if dimension(unit) in ("weight", "volume")
-        for name in question.sheet.attributes.in_unit(unit)
-    ]
-    return _for_the_period(question, columns) + [
-        name for name in sizes[:1] if columns and name in products[0].cells
-    ], lacking
-
-
-def _for_the_period(question: Question, columns: Sequence[str]) -> list[str]:
-    """Of the prices by the day and by the month, the one for the period that the question names."""
-    units = (token.figure.unit for token in question.tokens if token.figure)
-    named = [name for unit in units for name in columns_per(question, unit) if name in columns]
-    return [
-        name for name in columns if not named or name in named or name not in question.sheet.attributes.prices
-    ]
-
-
-def _in_unit_asked(question: Question, rows: Rows, item: Asked) -> tuple[str, ...]:
-    """几匹 is answered by the cell that speaks of 匹, whichever column that is in."""
-    unit = canonical_unit(question.tokens[item.last].words[-1]) if item.attribute.asks else None
-    cells = question.sheet.products[rows[0]].cells
-    if not unit or any(any(spans(cells[name], unit)) for name in item.columns if name in cells):
-        return ()
-    prose = (name for name, cell in cells.items() if cell.low is None and item.first == item.last)
-    return tuple(name for name in prose if any(spans(cells[name], unit)))
-
-
-def _in_prose(question: Question, rows: Rows, item: Asked) -> tuple[str, ...]:
-    """The columns whose text speaks of an attribute, by its name or in its unit."""
-    concept = concepts().get(item.attribute.concept)
-    if concept is None or concept.key == PRICE:
-        return ()
-    words = [" ".join(name) for name in concept.names if len("".join(name)) > 1]
-    columns = [name for word in words for name in _mentioning(question, rows, word)]
-    if concept.key in TELLING_CONCEPTS:
-        prose = (
-            cell for row in rows for cell in question.sheet.products[row].cells.values() if cell.low is None
-        )
-        columns += [
-            it.column
-            for it in prose
-            if any(dimension(unit) == concept.dimension for *_, unit in amounts(it.text))
-        ]
-    return tuple(dict.fromkeys(columns))
-
-
-def _mentioning(question: Question, rows: Rows, word: str) -> list[str]:
-    sheet = question.sheet
-    cells = (cell for row in rows for cell in sheet.products[row].cells.values())
-    return list(dict.fromkeys(cell.column for cell in cells if sheet.values.mentions(cell, word)))
-
-
-def _value_columns(question: Question, rows: Rows) -> list[str]:
-    values = [token.value for token in question.tokens if token.value and not token.mention]
-    return [name for it in values for name in _mentioning(question, rows, it.text) or [it.column]]
-
-
-def _own_words(question: Question, rows: Rows, indexes: list[int]) -> tuple[list[str], set[int]]:
-    """The unknown words that the products' own cells use, and those cells' columns.
-
-    A word just before the price is left out: "the liner" is in the description, but not its price.
-    """
-    prices = [item for item in question.asked if item.is_price]
-    columns: list[str] = []
-    found: set[int] = set()
-    for index in indexes:
-        token = question.tokens[index]
-        priced = any(question.tokens[item.first].clause == token.clause for item in prices)
-        telling = len(token.text) > 1 or (len(indexes) == 1 and question.says(Role.HAVE, Role.WHETHER))
-        if not priced and telling and (mentioning := _mentioning(question, rows, token.text)):
-            columns += mentioning
-            found.add(index)
-    return columns, found
-
-
-def _figures(question: Question, rows: Rows) -> tuple[Claim | None, list[str], set[int]]:
-    """The customer's figures: one to confirm, the columns that they speak of, and their indexes."""
-    claim, columns, used = None, [], set()
-    for index in question.where(Role.FIGURE):
-        token = question.tokens[index]
-        column = (
-            None
-            if is_just_one(token)
-            else column_of(question.sheet, question.tokens, index, question.asked, rows)
-        )
-        if column is None or token.figure is None:
-            continue
-        columns.append(column)
-        used.add(index)
-        priced = column in question.sheet.attributes.prices and question.says(Role.WHETHER)
-        if (
-            len(rows) == 1
-            and (priced or question.says(Role.CONFIRM, Role.HEARSAY))
-            and not question.says(*BOUNDS, Role.BUY)
-        ):
-            claim = Claim(column, token.figure)
-    return (claim if len(used) == 1 else None), columns, used
-
-
 def _facts(question: Question, rows: Rows, columns: tuple[str, ...], claim: Claim | None) -> Facts:
     sheet = question.sheet
     order = read_order(sheet, question.tokens, question.asked, rows) if len(rows) > 1 else None
@@ -280,7 +165,9 @@ def _facts(question: Question, rows: Rows, columns: tuple[str, ...], claim: Clai
     difference = len(rows) == 2 and _asks_by_how_much(question, order)
     columns = columns or _unspoken_columns(question, difference)
     wanted = (token for token in question.tokens if token.value and not token.mention and len(rows) == 1)
-    absent = tuple(it.text for it in wanted if it.value and not _mentioning(question, rows, it.value.text))
+    absent = tuple(
+        it.text for it in wanted if it.value and not columns_mentioning(question, rows, it.value.text)
+    )
     return Facts(rows, columns, claim, order, difference and bool(columns), question.says(Role.TOP), absent)
 
 
@@ -316,4 +203,4 @@ def _unspoken_columns(question: Question, difference: bool) -> tuple[str, ...]:
     if difference:
         return remembered or attributes.prices[:1]
     priced = question.says(Role.ENTRY, Role.TOP, Role.AMOUNT)
-    return tuple(_for_the_period(question, attributes.prices)[:1]) if priced else ()
+    return tuple(for_the_period(question, attributes.prices)[:1]) if priced else ()

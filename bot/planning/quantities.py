@@ -1,14 +1,14 @@
 """Which figures of a question multiply a price, and whose price."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from bot.planning.question import Question
 from bot.products.atoms import words_of
 from bot.products.concepts import SEATS, STOCK
-from bot.products.criteria import BOUNDS, counts_people
+from bot.products.criteria import BOUNDS, counts_people, is_just_one
 from bot.products.lexicon import Role, counted, listed
 from bot.products.tokens import any_plays, beside_plays
 from bot.text.figures import Figure, canonical_unit, dimension
@@ -63,6 +63,17 @@ def _is_a_period(figure: Figure) -> bool:
 def columns_per(question: Question, unit: str) -> tuple[str, ...]:
     """The columns whose headers say that they are by the day, week, month or year."""
     return question.sheet.attributes.of_concept(_PERIODS[unit]) if unit in _PERIODS else ()
+
+
+def sessions_asked(question: Question, rows: Sequence[int]) -> str:
+    """For "how much is one lesson", the column that says how many lessons the price buys."""
+    columns = question.sheet.attributes.of_concept("sessions")
+    ones = (token.figure for token in question.tokens if is_just_one(token))
+    one = any(figure and figure.unit in ("节", "课时", "次") for figure in ones)
+    if not (columns and one and question.asks_price and len(rows) == 1):
+        return ""
+    cell = question.sheet.products[rows[0]].cells.get(columns[0])
+    return columns[0] if cell and cell.low and cell.low > 1 else ""
 
 
 def is_measure(question: Question, index: int) -> bool:

@@ -93,8 +93,10 @@ def _moved(products: Products, question: Question, request: Request, shown: str)
             return replace(focus, scope=query.names, columns=query.columns[-1:], about="listing")
         case Documents(rows=rows):
             return replace(talking_about(products, focus, rows) if rows else focus, about="documents")
-        case Choose():
-            return replace(focus, about="facts")
+        case Choose(rows=rows):
+            return replace(
+                talking_about(products, focus, rows if len(rows) <= MOST_ROWS else ()), about="facts"
+            )
     return replace(talking_about(products, focus, ()), about="facts")
 
 

@@ -89,6 +89,8 @@ class Sum:
     discount: Figure | None = None
     deposit: Figure | None = None
     periods: Decimal | None = None
+    sessions: str = ""
+    """A column to divide the price by, for the price of one lesson of a course."""
     top: bool = False
     rule: Literal["discount", "deposit", ""] = ""
     """The term whose rate the customer leaves to the documents."""

@@ -166,7 +166,7 @@ def _wish(question: Question, index: int) -> Condition:
 def _in_context(question: Question, query: Query) -> Query:
     """Keeps "anything cheaper?" and "under 500?" within what was being looked at."""
     comparing = question.says(Role.MORE, Role.LESS, Role.THAN, Role.OTHER) or not query.limit
-    anchors = question.named or question.in_focus
+    anchors = () if question.says(Role.WITHOUT) else question.named or question.in_focus
     if query.order and comparing and len(anchors) == 1 and not question.says(Role.FIGURE):
         return _beyond(question, query, anchors[0])
     if question.mentions:

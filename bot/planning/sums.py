@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from bot.planning.quantities import MONTHS_IN_A_YEAR, columns_per, factors, is_measure, quantity
+from bot.planning.quantities import (
+    MONTHS_IN_A_YEAR,
+    columns_per,
+    factors,
+    is_measure,
+    quantity,
+    sessions_asked,
+)
 from bot.planning.question import Question
 from bot.planning.requests import Extra, Item, Rows, Sum
 from bot.products.concepts import STOCK
@@ -33,7 +40,10 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
         for index in question.where(Role.FIGURE)
         if index not in taken and (count := quantity(question, index, rows[0], column))
     }
-    stated = terms or rule or fees or _adds_up(question, rows, list(quantities.values()), bool(extra))
+    sessions = sessions_asked(question, rows)
+    stated = (
+        terms or sessions or rule or fees or _adds_up(question, rows, list(quantities.values()), bool(extra))
+    )
     if not stated or _asks_for_something_else(question, rows, fees, extra):
         return None
     figures = {name: _figure(question, index) for name, index in terms.items()}
@@ -47,6 +57,7 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
         discount=figures.get("discount"),
         deposit=figures.get("deposit"),
         periods=_periods(figures["periods"]) if "periods" in figures else None,
+        sessions=sessions,
         top=question.says(Role.TOP),
         rule=rule,
         question=_without_names(question) if rule == "deposit" else question.for_documents,

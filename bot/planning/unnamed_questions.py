@@ -24,7 +24,7 @@ def with_no_name(question: Question) -> list[Request]:
     if _goes_on_with_the_documents(question):
         otherwise = about_products(question, rows)[0] if rows else Decline()
         return [replace(for_the_documents(question), otherwise=otherwise)]
-    if len(rows) > 1 and question.says(Role.WHICH) and _chooses_among_those(question):
+    if len(rows) > 1 and question.says(Role.WHICH, Role.MOST) and _chooses_among_those(question):
         return about_products(question, rows)
     if is_search(question) or _describes_a_product(question):
         return [_search(question)]

@@ -34,6 +34,9 @@ def asked_in(tokens: Sequence[Token]) -> list[Asked]:
         attribute = token.attribute
         if attribute is None or (attribute.vague and (attribute.direction or not attribute.columns)):
             continue
+        if token.is_adjective and not attribute.columns and found and found[-1].columns:
+            # 续航最久: the noun has said which column is meant.
+            continue
         if index and token.plays(Role.THING) and tokens[index - 1].plays(Role.NAME):
             continue
         new = _with_hint(Asked(attribute, token.text, index, index), tokens)

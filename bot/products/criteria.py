@@ -48,6 +48,8 @@ def read_criteria(sheet: Sheet, tokens: Sequence[Token], asked: Sequence[Asked])
             bounds = _bounds(sheet, tokens, index, asked, scope)
             conditions += bounds
             unused += [] if bounds else [index]
+        elif token.plays(Role.NAME) and token not in names:
+            conditions.append(Condition(ANY_COLUMN, "!=", token.text))
         elif token.value is not None and not token.plays(Role.NAME):
             conditions.append(Condition(token.value.column, _equality(tokens, index), token.value.text))
     switches = [item for item in asked if item.columns and _is_switch(sheet, item, tokens)]

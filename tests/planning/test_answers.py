@@ -23,6 +23,7 @@ FACTS = [
     ("clothes", "what is the cardigan made of", "Wool", "£110"),
 ]
 SEARCHES = [
+    ("home", "除了R3还有什么电饭煲", "R5", "260"),
     ("home", "1500以内的净化器", "A1 Pro", "A2 R3"),
     ("home", "卧室40平 净化器买哪个", "Pro", "A2"),
     ("home", "最轻的电饭煲", "R3 2.8", "R5"),
@@ -47,6 +48,8 @@ SUMS = [
     ("clothes", "how much for 3 pairs of socks", "£29.97", "£85"),
 ]
 FOLLOW_UPS = [
+    ("home", "谷香多少钱||都多少钱", "260 480", "800"),
+    ("home", "500以上的有哪些||最轻的呢", "R5", "R3"),
     ("home", "A1多少钱||pro呢", "1400", "800"),
     ("home", "A1多少钱||它多重", "4.5", "800"),
     ("home", "A1多少钱||A2呢||这俩差多少", "1500", "1400"),
@@ -134,3 +137,12 @@ def test_nothing_is_offered_as_safe_for_an_allergy(tmp_path_factory):
     assert diner.ask("i'm allergic to gluten, which dishes can i eat").status == "no_answer"
     without = diner.ask("which dishes are without dairy").text
     assert ("Peanut Bowl" in without, "Cheeseburger" in without, "Fries" in without) == (True, False, False)
+
+
+def test_a_fee_is_added_once_and_a_course_is_divided_by_its_lessons(tmp_path_factory):
+    hire = shop_of(
+        {"车.csv": "名称,日租金(元),押金(元)\n小货车,200,3000\n面包车,150,2000\n"}, tmp_path_factory
+    )
+    assert "4000元" in hire.ask("小货车租5天加押金一共多少").text
+    school = shop_of({"课.csv": "名称,学费(元),课时数\n陶艺班,1800,12\n围棋班,2000,16\n"}, tmp_path_factory)
+    assert "150元" in school.ask("陶艺班一节课多少钱").text

@@ -78,10 +78,11 @@ def _is_of_others(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
     """It gives figures for other products by name, and says nothing of the one asked about."""
     if not (request.named and len(request.rows) == 1):
         return False
-    words = desk.products.sheet.read(excerpt.text)
-    named = [token.mention for token in words if token.mention and token.mention.whole]
-    opens_with_another = any(it.mention and it.mention.single and not it.mention.kind for it in words[:1])
-    return opens_with_another and not any(request.rows[0] in mention.rows for mention in named)
+    lines = [desk.products.sheet.read(line) for line in excerpt.text.splitlines()]
+    named = [token.mention for line in lines for token in line if token.mention and token.mention.whole]
+    openings = [token.mention for line in lines for token in line[:1] if token.mention]
+    of_another = any(mention.single and not mention.kind for mention in openings)
+    return of_another and not any(request.rows[0] in mention.rows for mention in named)
 
 
 def _gives_an_amount(text: str) -> bool:

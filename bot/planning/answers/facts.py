@@ -105,34 +105,27 @@ def _winner(desk: Desk, products: list[Product], order: Order) -> str:
 def _difference(desk: Desk, request: Facts, products: list[Product]) -> Said | None:
     column = request.order.column if request.order else request.columns[0]
     unit = common_unit(products, column)
-    found = [(product, _ends(product.cells.get(column), unit)) for product in products]
-    ends = [(product, span) for product, span in found if span is not None]
+    ends = [(span, product) for product in products if (span := _ends(product.cells.get(column), unit))]
     if len(ends) != 2:
         return Said("")
-    (smaller, low), (larger, high) = sorted(
-        ((it, span[request.top]) for it, span in ends), key=lambda pair: pair[1]
-    )
-    label = cells.label(desk, column)
+    ends.sort(key=lambda pair: pair[0][request.top])
+    (low, smaller), (high, larger) = ((span[request.top], product) for span, product in ends)
     if low == high:
-        return Said(desk.say("compare.same", column=label))
+        return Said(desk.say("compare.same", column=cells.label(desk, column)))
     calculation = desk.find(CALCULATOR, f"{plain(high)} - {plain(low)}")
-    if calculation is None:
-        return None
-    if not calculation.sources:
-        return Said("")
+    if calculation is None or not calculation.sources:
+        return calculation and Said("")
     like = next(it.cells[column] for it in products if it.cells[column].unit == unit or not unit)
-    gap = cells.amount(desk, result_of(calculation.sources[0]), like)
-    ranged = any(span[0] != span[1] for _, span in ends)
-    basis = desk.say("sums.from_top" if request.top else "sums.from_bottom") if ranged else ""
-    phrase = "compare.dearer" if column in desk.products.sheet.attributes.prices else "compare.gap"
     text = desk.say(
-        phrase,
+        "compare.dearer" if column in desk.products.sheet.attributes.prices else "compare.gap",
         larger=larger.name,
         smaller=smaller.name,
-        column=label,
-        amount=gap,
-        degree=cells.degree(desk, column, True, superlative=False),
+        column=cells.label(desk, column),
+        amount=cells.amount(desk, result_of(calculation.sources[0]), like),
+        degree=cells.degree(desk, column, high=True, superlative=False),
     )
+    ranged = any(span[0] != span[1] for span, _ in ends)
+    basis = desk.say("sums.from_top" if request.top else "sums.from_bottom") if ranged else ""
     return Said(basis + text, sources=calculation.sources)
 
 

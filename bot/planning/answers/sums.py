@@ -33,7 +33,8 @@ def answer_arithmetic(desk: Desk, request: Arithmetic) -> Said | None:
 def answer_sum(desk: Desk, request: Sum) -> Said | None:
     """The prices, then what the documents add to them, then the working."""
     rows = tuple(dict.fromkeys(item.row for item in request.items))
-    prices = answer_facts(desk, Facts(rows, tuple(dict.fromkeys(item.column for item in request.items))))
+    columns = (*(item.column for item in request.items), request.sessions)
+    prices = answer_facts(desk, Facts(rows, tuple(dict.fromkeys(filter(None, columns)))))
     rule = rule_for(desk, request) if request.rule else Term()
     extra = price_of(desk, request, request.extra) if request.extra else Term()
     if rule is None or extra is None:
@@ -62,6 +63,8 @@ def _working(desk: Desk, request: Sum, extra: tuple[Figure, ...]) -> Said | None
     if len(prices) < len(request.items) or len({cell.unit for cell in prices}) > 1:
         return Said("")
     steps = _steps(request, prices, extra)
+    if count := desk.products.sheet.products[request.items[0].row].cells.get(request.sessions):
+        steps.append(_Step("session", f"{_number(prices[0].low)} / {_number(count.low)}"))
     results = [desk.find(CALCULATOR, step.expression) for step in steps]
     if None in results:
         return None

@@ -1,0 +1,135 @@
+"""Which cells of particular products a question asks for: by attribute, by figure or by their own words."""
+
+from collections.abc import Sequence
+
+from bot.planning.quantities import columns_per
+from bot.planning.question import Question
+from bot.planning.requests import Claim, Rows
+from bot.products.asked import Asked
+from bot.products.attributes import TELLING_CONCEPTS
+from bot.products.concepts import PRICE, concepts
+from bot.products.criteria import BOUNDS, column_of, is_just_one
+from bot.products.lexicon import Role
+from bot.products.table import amounts, spans
+from bot.text.figures import canonical_unit, dimension
+
+_MOST_COLUMNS_FOR_A_WORD = 3
+
+
+def columns_asked(question: Question, rows: Rows) -> tuple[list[str], list[Asked]]:
+    """The columns asked for, and the attributes that the sheet lacks."""
+    products = [question.sheet.products[row] for row in rows]
+    columns: list[str] = []
+    lacking: list[Asked] = []
+    for item in question.asked:
+        filled = [name for name in item.columns if any(name in product.cells for product in products)]
+        found = (
+            _in_unit_asked(question, rows, item)
+            or filled
+            or _in_prose(question, rows, item)
+            or item.columns[:1]
+        )
+        columns += found[:_MOST_COLUMNS_FOR_A_WORD]
+        lacking += [] if found else [item]
+    # A price "per pound" means little without the size of the pack.
+    per = [token.figure.unit for token in question.tokens if token.figure and is_just_one(token)]
+    sizes = [
+        name
+        for unit in per
+        if dimension(unit) in ("weight", "volume")
+        for name in question.sheet.attributes.in_unit(unit)
+    ]
+    return for_the_period(question, columns) + [
+        name for name in sizes[:1] if columns and name in products[0].cells
+    ], lacking
+
+
+def for_the_period(question: Question, columns: Sequence[str]) -> list[str]:
+    """Of the prices by the day and by the month, the one for the period that the question names."""
+    units = (token.figure.unit for token in question.tokens if token.figure)
+    named = [name for unit in units for name in columns_per(question, unit) if name in columns]
+    return [
+        name for name in columns if not named or name in named or name not in question.sheet.attributes.prices
+    ]
+
+
+def _in_unit_asked(question: Question, rows: Rows, item: Asked) -> tuple[str, ...]:
+    """几匹 is answered by the cell that speaks of 匹, whichever column that is in."""
+    unit = canonical_unit(question.tokens[item.last].words[-1]) if item.attribute.asks else None
+    cells = question.sheet.products[rows[0]].cells
+    if not unit or any(any(spans(cells[name], unit)) for name in item.columns if name in cells):
+        return ()
+    prose = (name for name, cell in cells.items() if cell.low is None and item.first == item.last)
+    return tuple(name for name in prose if any(spans(cells[name], unit)))
+
+
+def _in_prose(question: Question, rows: Rows, item: Asked) -> tuple[str, ...]:
+    """The columns whose text speaks of an attribute, by its name or in its unit."""
+    concept = concepts().get(item.attribute.concept)
+    if concept is None or concept.key == PRICE:
+        return ()
+    words = [" ".join(name) for name in concept.names if len("".join(name)) > 1]
+    columns = [name for word in words for name in columns_mentioning(question, rows, word)]
+    if concept.key in TELLING_CONCEPTS:
+        prose = (
+            cell for row in rows for cell in question.sheet.products[row].cells.values() if cell.low is None
+        )
+        columns += [
+            it.column
+            for it in prose
+            if any(dimension(unit) == concept.dimension for *_, unit in amounts(it.text))
+        ]
+    return tuple(dict.fromkeys(columns))
+
+
+def columns_mentioning(question: Question, rows: Rows, word: str) -> list[str]:
+    sheet = question.sheet
+    cells = (cell for row in rows for cell in sheet.products[row].cells.values())
+    return list(dict.fromkeys(cell.column for cell in cells if sheet.values.mentions(cell, word)))
+
+
+def value_columns(question: Question, rows: Rows) -> list[str]:
+    values = [token.value for token in question.tokens if token.value and not token.mention]
+    return [name for it in values for name in columns_mentioning(question, rows, it.text) or [it.column]]
+
+
+def own_words(question: Question, rows: Rows, indexes: list[int]) -> tuple[list[str], set[int]]:
+    """The unknown words that the products' own cells use, and those cells' columns.
+
+    A word just before the price is left out: "the liner" is in the description, but not its price.
+    """
+    prices = [item for item in question.asked if item.is_price]
+    columns: list[str] = []
+    found: set[int] = set()
+    for index in indexes:
+        token = question.tokens[index]
+        priced = any(question.tokens[item.first].clause == token.clause for item in prices)
+        telling = len(token.text) > 1 or (len(indexes) == 1 and question.says(Role.HAVE, Role.WHETHER))
+        if not priced and telling and (mentioning := columns_mentioning(question, rows, token.text)):
+            columns += mentioning
+            found.add(index)
+    return columns, found
+
+
+def figures_stated(question: Question, rows: Rows) -> tuple[Claim | None, list[str], set[int]]:
+    """The customer's figures: one to confirm, the columns that they speak of, and their indexes."""
+    claim, columns, used = None, [], set()
+    for index in question.where(Role.FIGURE):
+        token = question.tokens[index]
+        column = (
+            None
+            if is_just_one(token)
+            else column_of(question.sheet, question.tokens, index, question.asked, rows)
+        )
+        if column is None or token.figure is None:
+            continue
+        columns.append(column)
+        used.add(index)
+        priced = column in question.sheet.attributes.prices and question.says(Role.WHETHER)
+        if (
+            len(rows) == 1
+            and (priced or question.says(Role.CONFIRM, Role.HEARSAY))
+            and not question.says(*BOUNDS, Role.BUY)
+        ):
+            claim = Claim(column, token.figure)
+    return (claim if len(used) == 1 else None), columns, used
