@@ -123,6 +123,8 @@ class Documents:
     must_mention: tuple[str, ...] = ()
     """An excerpt with none of these words is about something else."""
     otherwise: "Request" = Decline()
+    search: Query | None = None
+    """What the table makes of the question without its unexplained words. Fetched for a model only."""
     priced: bool = False
     """It asks what something costs, so an excerpt that gives no amount is no answer."""
 

@@ -62,7 +62,8 @@ def about_many(question: Question) -> Request:
     ):
         if _wants_goods_we_lack(question, query, open_words):
             return Decline()
-        return Documents(question.text, rows, bool(rows), to_be_mentioned(question, leftovers))
+        search = query if query.conditions or query.limit else None
+        return Documents(question.text, rows, bool(rows), to_be_mentioned(question, leftovers), search=search)
     request = _listing_or_choice(question, query)
     doubts = [leftover.text for leftover in leftovers if leftover.weight == Weight.DOUBT]
     loose = [] if _clearly_browsing(question, query) else [*features, *_loose_words(question)]

@@ -11,6 +11,8 @@ Tokens = list[Token]
 MOST_PARTS = 3
 # Longer than this, a question to the documents is one long question and not several.
 _LONGEST_SEPARATE = 14
+# Customers break their words up with everyday ones; a longer unknown run is a title or a term.
+_LONGEST_TERM = 6
 _ASKING = (Role.WHAT, Role.WHY, Role.WHICH, Role.LISTING, Role.COUNT, Role.RECOMMEND, Role.OVERVIEW)
 
 
@@ -77,11 +79,12 @@ def _are_separate(first: Tokens, second: Tokens) -> bool:
         if not _is_for_documents(first):
             return _has_content(first)
         short = max(_length(first), _length(second)) <= _LONGEST_SEPARATE
+        short = short and all(len(token.words) <= _LONGEST_TERM for token in (*first, *second))
         dependent = second[0].plays(Role.IT, Role.THEM) or _content(second) <= _content(first)
         # What comes before "so what do I do" is the story, whatever words it has.
         story = any_plays(second, Role.WHY) or not _asks_outright(first)
         apart = (
-            first[-1].clause != second[0].clause or second[0].plays(Role.ALSO) or bool(second[-1].attribute)
+            first[-1].clause != second[0].clause or second[0].plays(Role.ALSO) or second[-1].plays(Role.WHAT)
         )
         return short and apart and not dependent and not story and _has_content(first)
     if _is_for_documents(first):

@@ -90,7 +90,7 @@ def _search(question: Question) -> Request:
     """A search of the table, unless it turns out to ask the table nothing."""
     request = about_many(question)
     if isinstance(request, Documents) and request.otherwise == Decline():
-        return replace(for_the_documents(question), must_mention=request.must_mention)
+        return replace(for_the_documents(question), must_mention=request.must_mention, search=request.search)
     return request
 
 

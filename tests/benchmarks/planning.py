@@ -1,4 +1,4 @@
-"""The sheet's indexes and the planner, at 1,000 and 10,000 products: `python -m tests.benchmarks.planning`."""
+"""The planner at 1,000 and 10,000 products: `python -m tests.benchmarks.planning`."""
 
 import random
 import statistics
@@ -26,7 +26,7 @@ def write_folder(folder: Path, size: int) -> list[str]:
     rng = random.Random(size)
     names = [f"{rng.choice(SERIES)} {rng.choice('ABCDEFGH')}{number}" for number in range(size)]
     rows = (
-        f"{name},{rng.choice(CATEGORIES)},{rng.randint(50, 5000)},{rng.randint(1, 90) / 10},第{number}批，静音省电"
+        f"{name},{rng.choice(CATEGORIES)},{rng.randint(50, 5000)},{rng.randint(1, 90) / 10},第{number}批"
         for number, name in enumerate(names)
     )
     (folder / "产品.csv").write_text("\n".join(["名称,品类,价格,净重(kg),卖点", *rows]), "utf-8")

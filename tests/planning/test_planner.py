@@ -33,6 +33,10 @@ def test_unexplained_words_fetch_the_documents_as_well_as_the_row(home):
     assert {tool for tool, _ in opening(home, "A1的滤芯多少钱")} == {COMPANY_INFO, PRODUCT_LOOKUP}
 
 
+def test_a_search_with_an_unknown_word_still_fetches_its_rows_for_a_model(home):
+    assert (PRODUCT_TABLE, "name = 净化器; 售价 <= 1000") in opening(home, "1000以内的车载净化器有哪些")
+
+
 def test_a_long_question_reaches_the_documents_whole(tmp_path_factory):
     shop = shop_of({"史.md": "# 运河\n运河于1825年通航，由州政府出资。"}, tmp_path_factory)
     question = "这条连接两大水系、长期由人工开凿的运河是哪一年通航的？它又是由谁出资修建的？"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from bot.evidence import Source
 from bot.passages import Excerpt
 from bot.planning.answers.desk import Desk, Said
-from bot.planning.records import COMPANY_INFO
+from bot.planning.records import COMPANY_INFO, PRODUCT_TABLE
 from bot.planning.requests import Decline, Documents, Faq, Request, Rows
 from bot.products.atoms import key
 from bot.products.lexicon import listed
@@ -35,6 +35,8 @@ def answer_documents(
     otherwise = answer(desk, request.otherwise)
     if request.named and 0 < len(request.rows) <= _MOST_SUBJECTS and isinstance(request.otherwise, Decline):
         desk.find_rows(request.rows)
+    if request.search:
+        desk.find(PRODUCT_TABLE, str(request.search))
     if sources is None:
         return None
     excerpt = desk.reader.extract(request.question, sources, about)

@@ -114,7 +114,7 @@ def _difference(desk: Desk, request: Facts, products: list[Product]) -> Said | N
         return Said(desk.say("compare.same", column=cells.label(desk, column)))
     calculation = desk.find(CALCULATOR, f"{plain(high)} - {plain(low)}")
     if calculation is None or not calculation.sources:
-        return calculation and Said("")
+        return None if calculation is None else Said("")
     like = next(it.cells[column] for it in products if it.cells[column].unit == unit or not unit)
     text = desk.say(
         "compare.dearer" if column in desk.products.sheet.attributes.prices else "compare.gap",

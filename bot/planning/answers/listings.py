@@ -1,5 +1,6 @@
 """Answers from a search of the table."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.knowledge.catalog import Product
@@ -42,23 +43,29 @@ def answer_listing(desk: Desk, request: Listing) -> Said | None:
 
 
 def _nearest(desk: Desk, query: Query) -> Said | None:
-    """Nothing matches. If one bound is to blame, offer what comes closest to it."""
-    bounds = [condition for condition in query.conditions if condition.operator not in ("=", "!=")]
-    if bounds:
-        bound = bounds[-1]
-        others = tuple(condition for condition in query.conditions if condition.column != bound.column)
-        closest = replace(
-            query, conditions=others, order=bound.column, descending=">" in bound.operator, limit=1
-        )
-        rows = desk.products.table.select(closest).rows
-        if rows and sum(condition.column == bound.column for condition in bounds) == 1:
-            evidence = desk.find(PRODUCT_TABLE, str(closest))
-            if evidence is None:
-                return None
-            if evidence.sources:
-                text = desk.say("listing.nearest", entries=_entries(desk, closest, rows))
-                return Said(text, sources=evidence.sources[1:])
+    """Nothing matches, so offer what comes closest."""
+    for looser in _loosened(query):
+        if rows := desk.products.table.select(looser).rows:
+            evidence = desk.find(PRODUCT_TABLE, str(looser))
+            if evidence is None or not evidence.sources:
+                return None if evidence is None else desk.not_found()
+            return Said(
+                desk.say("listing.nearest", entries=_entries(desk, looser, rows)),
+                sources=evidence.sources[1:],
+            )
     return Said(desk.say("listing.none"), "no_answer")
+
+
+def _loosened(query: Query) -> Iterator[Query]:
+    """The query without the words that it only guessed were features; then with its one bound given up."""
+    firm = tuple(it for it in query.conditions if it.column != ANY_COLUMN or it.operator == "!=")
+    if firm and firm != query.conditions:
+        yield replace(query, conditions=firm)
+    bounds = [condition for condition in query.conditions if condition.operator not in ("=", "!=")]
+    if len(bounds) == 1:
+        others = tuple(condition for condition in query.conditions if condition not in bounds)
+        descending = ">" in bounds[0].operator
+        yield replace(query, conditions=others, order=bounds[0].column, descending=descending, limit=1)
 
 
 def _entries(desk: Desk, query: Query, rows: tuple[int, ...]) -> str:
