@@ -16,6 +16,7 @@ from bot.grounding.subjects import Topic
 from bot.grounding.support import find_support
 from bot.grounding.values import in_units_of, same_moment_or_contact
 from bot.grounding.vocabulary import attribute_dimension, attributes_in, cue
+from bot.grounding.weekdays import Days, days_of
 from bot.text.numerals import NUMBER_WORDS
 
 # Terms that are the company's to set, unlike a room's size or a number of guests.
@@ -52,6 +53,8 @@ class Customer:
     """What they suppose of the company's terms."""
     to_confirm: tuple[Mention, ...]
     """The guesses that a plain yes would confirm."""
+    days: Days
+    """The days of the week that the latest question names."""
 
 
 @lru_cache(maxsize=512)
@@ -67,19 +70,22 @@ def hear(questions: tuple[str, ...], names: Names) -> Customer:
             (own if _is_own(mention) else guesses).append(mention)
     latest = " ".join(sentence.words for sentence in reading.sentences)
     to_confirm = [it for it in reading.mentions if it in guesses and _asks_to_confirm(it, latest)]
-    # An earlier turn's product is too weak a sign: "anything cheaper?" is about another.
     return Customer(
-        latest, tuple(dict.fromkeys(reading.named)), tuple(own), tuple(guesses), tuple(to_confirm)
+        question=latest,
+        # An earlier turn's product is too weak a sign: "anything cheaper?" is about another.
+        topic=tuple(dict.fromkeys(reading.named)),
+        own=tuple(own),
+        guesses=tuple(guesses),
+        to_confirm=tuple(to_confirm),
+        days=days_of(*(it.figure for it in reading.mentions if it.figure.kind == "weekday")),
     )
 
 
 def _is_own(mention: Mention) -> bool:
     if _is_given_as_a_term(mention) and not mention.hedge:
         return False
-    guessing, prices_a_product = (
-        cue("guessing").within(mention.clause),
-        mention.named and mention.dimension == "money",
-    )
+    guessing = cue("guessing").within(mention.clause) or _ends_in_a_tag(mention)
+    prices_a_product = mention.named and mention.dimension == "money"
     if cue("owner").within(mention.clause):
         return not (guessing and prices_a_product)
     if mention.dimension not in _COMPANYS:
@@ -94,6 +100,12 @@ def _is_own(mention: Mention) -> bool:
     if cue("how_much").within(mention.clause):  # the figure is what they want priced
         return not prices_a_product
     return mention.hedge != "" and mention.dimension != "duration"
+
+
+def _ends_in_a_tag(mention: Mention) -> bool:
+    """As in "…, right?" and "…，对吧？", straight after the figure's clause."""
+    rest = mention.sentence.partition(mention.clause)[2]
+    return rest.strip(" ?？") in cue("guessing").all and not cue("owner").within(mention.clause)
 
 
 def _in_digits(question: str) -> str:
@@ -132,6 +144,8 @@ def echo(claim: Mention, customer: Customer, facts: Facts) -> Outcome | None:
     own = [said for said in customer.own if _repeats(claim, said)]
     if not own and not any(_repeats(claim, said) for said in customer.guesses):
         return None
+    if _replaces_a_threshold(claim, facts):
+        return UNCONFIRMED
     if _is_denied(claim):
         return Outcome(True, "customers" if own else "denied")
     if claim.dimension == "duration" and claim.hedge == "within":  # their ten days, made into a deadline
@@ -158,7 +172,19 @@ def _repeats(claim: Mention, said: Mention) -> bool:
 def _is_denied(claim: Mention) -> bool:
     if cue("reported").within(claim.lead) and not cue("selling").within(claim.clause):
         return not cue("agrees").within(claim.sentence)
+    if claim.attributes.intersection(attributes_in(claim.trail[:4])):  # 500元押金不退 takes the 500 as given
+        return cue("negation").within(claim.lead) or cue("mistaken").within(claim.trail)
     return cue("negation").within(f"{claim.lead} {claim.trail}")
+
+
+def _replaces_a_threshold(claim: Mention, facts: Facts) -> bool:
+    """Their amount given as what an order must reach, where the evidence sets its own."""
+    if claim.dimension != "money" or claim.named or not cue("threshold").ends(claim.lead):
+        return False
+    if cue("negation").within(" ".join(cue("threshold").split(claim.clause))) or _is_attributed(claim):
+        return False
+    thresholds = (it for it in facts.of_dimension("money") if cue("threshold").ends(it.lead))
+    return any(not it.near_terms.isdisjoint(claim.near_terms) for it in thresholds)
 
 
 def _is_attributed(claim: Mention) -> bool:
@@ -198,15 +224,19 @@ def _is_true(guess: Mention, facts: Facts) -> bool:
 
 
 def _is_within_reach(mention: Mention, facts: Facts) -> bool:
-    """What can go 150 km can go 100."""
-    if (
-        mention.dimension in _COMPANYS
-        or _is_given_as_a_term(mention)
-        or cue("guessing").within(mention.clause)
-    ):
+    """What can go 150 km can go 100, and what suits 16-22 m² suits 20."""
+    if mention.dimension in _COMPANYS or _is_given_as_a_term(mention):
         return False
-    theirs = (it for it in facts.of_dimension(mention.dimension) if it.products & mention.products)
-    return any((in_units_of(mention, it, it.figure.high or it.value) or 0) >= mention.value for it in theirs)
+    is_guess = cue("guessing").within(mention.clause)
+    for fact in facts.of_dimension(mention.dimension):
+        low = in_units_of(mention, fact, fact.value)
+        top = in_units_of(mention, fact, fact.figure.high or fact.value)
+        if low is None or top is None or fact.products.isdisjoint(mention.products):
+            continue
+        is_suited = mention.dimension in _NEEDS and low <= mention.value
+        if mention.value <= top and (is_suited or not is_guess):
+            return True
+    return False
 
 
 def _clauses(words: str) -> list[str]:

@@ -1,8 +1,9 @@
 """Each figure of an answer, in order, tried against each way of being supported."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from bot.grounding.arithmetic import derived, shows_working
+from bot.grounding.arithmetic import derived, in_scale_of_result, shows_working
 from bot.grounding.calculations import audit, calculated
 from bot.grounding.counts import counted
 from bot.grounding.customer import Customer, echo
@@ -12,6 +13,7 @@ from bot.grounding.mention import Mention
 from bot.grounding.outcome import Outcome
 from bot.grounding.reading import Reading
 from bot.grounding.support import find_support
+from bot.grounding.weekdays import days_of
 
 _EXACT = ("stated", "calculated", "derived")
 _FEW = 2
@@ -34,19 +36,34 @@ class _Judging:
         self._discussed = frozenset[str]().union(*answer.named, *customer.topic)
         rows = [source.title for source in facts.sources if source.kind == "product"]
         self._discussed |= frozenset(rows if len(rows) <= _FEW else ())
+        self._days = customer.days
         self._shown: list[Mention] = []
         self._quoted: frozenset[tuple[object, ...]] = frozenset()
 
     def decide(self, claim: Mention) -> Outcome:
-        outcome = find_support(claim, Context(self._facts, self._customer.question, self._quoted))
-        if not outcome.supported:
-            outcome = self._appeal(claim, outcome)
+        claim = self._on_the_day_asked(claim)
+        outcome = self._try(claim)
+        if not outcome.supported and (scaled := in_scale_of_result(claim)):
+            claim, outcome = scaled, self._try(scaled)
         if outcome.why in _EXACT:
             self._shown.append(claim)
         if outcome.twin:
             self._quoted |= {outcome.twin.identity}
             self._discussed |= outcome.twin.products
         return outcome
+
+    def _on_the_day_asked(self, claim: Mention) -> Mention:
+        """Until the answer names another day, its hours are those of the day in the question."""
+        if claim.figure.kind == "weekday" and not days_of(claim.figure) <= self._days:
+            self._days = frozenset()
+        if claim.figure.kind != "time" or claim.days:
+            return claim
+        has_hours = any(it.days & self._days for it in self._facts.of_dimension("time"))
+        return replace(claim, days=self._days) if has_hours else claim
+
+    def _try(self, claim: Mention) -> Outcome:
+        outcome = find_support(claim, Context(self._facts, self._customer.question, self._quoted))
+        return outcome if outcome.supported else self._appeal(claim, outcome)
 
     def _appeal(self, claim: Mention, miss: Outcome) -> Outcome:
         for other in filter(None, self._other_grounds(claim, miss)):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from bot.grounding.facts import Facts
 from bot.grounding.mention import Mention
-from bot.grounding.vocabulary import attributes_asked, attributes_in, characters, readable, terms
+from bot.grounding.vocabulary import attributes_asked, attributes_in, characters, cue, readable, terms
 from bot.passages.spelling import spell
 from bot.passages.thesaurus import general_thesaurus
 
@@ -44,6 +44,8 @@ def is_mislabelled(claim: Mention, fact: Mention, context: Context) -> bool:
     if _attributes_clash(claim, fact, context.question) or _topics_clash(claim, fact):
         return True
     if _prices_something_else(claim, fact, context.question):
+        return True
+    if _takes_the_wrong_cell(claim, fact, context):
         return True
     rivals = _rivals(claim, fact, context)
     return any(
@@ -85,6 +87,19 @@ def _prices_something_else(claim: Mention, fact: Mention, question: str) -> bool
     )
 
 
+def _takes_the_wrong_cell(claim: Mention, fact: Mention, context: Context) -> bool:
+    """A row's lesser fee given as its price, or its bare number given in the unit of another cell."""
+    if fact.source is None or fact.source.kind != "product" or claim.near.isascii() != fact.near.isascii():
+        return False
+    row = [it for it in context.facts.of_dimension(claim.dimension) if it.source is fact.source]
+    if claim.dimension == "money":
+        has_likelier = "price" not in fact.attributes and any("price" in it.attributes for it in row)
+    else:
+        has_likelier = not fact.dimension and any(it.figure.unit == claim.figure.unit != "" for it in row)
+    label = _subject_terms(fact.near_terms)
+    return has_likelier and bool(label) and not _overlap(claim.all_terms | _asked(context.question), label)
+
+
 def _concepts(text: str) -> set[str]:
     """With their neighbours in the thesaurus, so that postage meets delivery."""
     thesaurus, spelt = general_thesaurus(), spell(text)
@@ -99,7 +114,9 @@ def _subject_terms(words: Terms) -> Terms:
 
 
 def _topics_clash(one: Mention, other: Mention) -> bool:
-    """The adult's price given for a child, or the weekend's for a weekday."""
+    """The adult's price given for a child, or Sunday's hours for Saturday."""
+    if one.days and other.days and one.days.isdisjoint(other.days):
+        return True
     return any(
         one.topics[group].isdisjoint(other.topics[group]) for group in one.topics.keys() & other.topics
     )
@@ -131,8 +148,12 @@ def _fits_better(rival: Mention, fact: Mention, claim: Mention, context: Context
     for_fact, for_rival = ours - theirs, theirs - ours
     if fact.source is not rival.source:  # another document's headings are no evidence against this one
         for_rival &= rival.near_terms | _name_terms(rival, claim)
+    if not fact.attributes:  # any figure in degrees is a temperature, whether it says so or not
+        for_rival -= {f"#{claim.dimension}"}
     if _differs_by_a_character(claim, for_fact, for_rival):
         return True
+    if fact.sentence == rival.sentence and (later := _later_named(claim, fact, rival)):
+        return later is rival
     if fact.sentence == rival.sentence and (nearer := _nearer(claim, for_fact, for_rival)):
         return nearer is for_rival
     if fact.products and not rival.products:  # a product's own figure outweighs a word shared with a policy
@@ -142,7 +163,8 @@ def _fits_better(rival: Mention, fact: Mention, claim: Mention, context: Context
     rounds = [(claim.near_terms, for_fact | (fact.near_terms - rival.near_terms))]
     rounds.append((claim.all_terms | terms(sorts), for_fact))
     asked = _asked(context.question)
-    if len(claim.all_terms - ours) <= _TERSE and not _weight(asked & for_fact):
+    is_terse = len(claim.all_terms - ours) <= _TERSE and not _is_own_price(claim, fact, context.question)
+    if is_terse and not _weight(asked & for_fact):
         rounds.append((asked, for_fact))
     for said, defence in rounds:
         lead = _weight(said & for_rival) - _weight(said & defence) - _hints(said, defence, theirs)
@@ -151,6 +173,26 @@ def _fits_better(rival: Mention, fact: Mention, claim: Mention, context: Context
     # Nothing else tells them apart, so "the price" means the figure that is labelled as one.
     is_price = "price" in claim.attributes & rival.attributes and "#price" not in ours
     return is_price and bool(ours) and not _overlap(claim.all_terms, ours)
+
+
+def _later_named(claim: Mention, *pair: Mention) -> Mention | None:
+    """The later of two figures in a sentence, if the claim has all that sets it apart.
+
+    In "books ship for a flat $5, and maps for $8", the earlier one's words go for both, and so prove nothing.
+    """
+    earlier, later = sorted(pair, key=lambda it: it.figure.start)
+    own = later.near_terms - earlier.near_terms
+    if _weight(own):
+        return later if own <= claim.near_terms else None
+    shares_figures = later.beside and later.beside == claim.beside != earlier.beside
+    return later if shares_figures else None
+
+
+def _is_own_price(claim: Mention, fact: Mention, question: str) -> bool:
+    """A product's price stays its price, though the question also asks about an accessory."""
+    if not (claim.named and fact.products and "price" in fact.attributes):
+        return False
+    return "price" in claim.attributes or cue("adding").within(question) or cue("total").within(question)
 
 
 def _differs_by_a_character(claim: Mention, for_fact: Terms, for_rival: Terms) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal
 from bot.evidence import Source
 from bot.grounding.names import Subjects
 from bot.grounding.vocabulary import attribute_dimension, attributes_in, cue, terms
+from bot.grounding.weekdays import Days
 from bot.text.figures import Figure, canonical_unit, dimension
 
 End = Literal["start", "top", ""]
@@ -47,6 +48,8 @@ class Mention:
     source: Source | None = None
     neighbours: tuple[Figure, ...] = ()
     """The figures that go with it in its clause, row or column."""
+    days: Days = frozenset()
+    """The days of the week that it is given for."""
 
     @property
     def value(self) -> Decimal:

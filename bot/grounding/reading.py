@@ -11,6 +11,7 @@ from bot.grounding.names import Names, Subjects
 from bot.grounding.sentence import Sentence, parse_sentence
 from bot.grounding.subjects import Topic, follow
 from bot.grounding.vocabulary import readable
+from bot.grounding.weekdays import days_of
 from bot.text.figures import Figure, canonical_unit
 from bot.text.numerals import MAGNITUDES
 from bot.text.sentences import sentences
@@ -109,6 +110,7 @@ def _mention(
         named=named or any(it.namings for it in labels),
         source=source,
         neighbours=(*setting.neighbours, *(figure for it in labels for figure in it.figures)),
+        days=setting.days or days_of(*(day for it in labels for day in it.figures if day.kind == "weekday")),
     )
 
 

@@ -4,9 +4,11 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 
 from bot.grounding.names import Names, Naming
 from bot.grounding.vocabulary import attributes_in, cue, listed, terms
+from bot.grounding.weekdays import Days, days_for, days_of, part_of_week
 from bot.text.figures import Figure, dimension, find_figures
 
 NAME, FIGURE = "\x01", "\x02"
@@ -14,7 +16,8 @@ _CLAUSE_END = re.compile(r"[，；;。！？,{}]|(?<=[哦呢啦哈呀~])~|\b(?:w
 _CLAUSE = re.compile("[^，；;,]+.?")
 _SEMICOLON = re.compile("[；;]")
 _WORD_BEFORE = re.compile(r"(?<![A-Za-z])[a-z]?[A-Z][A-Za-z-]+ $")
-_RATE_FOLLOWS = re.compile(r"[ 只仅大约才就是需要的费用收租金]*$")
+_RATE_FOLLOWS = re.compile(r"[ 只仅大约才就是需要的费用收租金]*$|(?:可以|能)\w{0,2}$")
+_SPRINT = re.compile(r"(?<![\d.])(?:0|静止) ?加速[到至] ?100")
 _REACH = 120
 """Characters either side that can bear on a figure."""
 
@@ -32,6 +35,7 @@ class Setting:
     clause_start: int
     clause_end: int
     neighbours: tuple[Figure, ...]
+    days: Days
     part: tuple[int, int] | None = None
     """In "A and B are x and y respectively", the span of A for x."""
 
@@ -112,6 +116,11 @@ def _is_set_phrase(text: str, figure: Figure) -> bool:
     """0-100 km/h names a measure, and the 7 of 7×24 or 24/7 only says "every day"."""
     if figure.text == "7":
         return text.startswith(("×24", "x24", "*24"), figure.end) or text.endswith("24/", 0, figure.start)
+    if any(
+        it.start() <= figure.start < it.end()
+        for it in _SPRINT.finditer(text, max(0, figure.start - 8), figure.end + 8)
+    ):
+        return True
     return figure.value == 0 and figure.high in (60, 100) and figure.unit in ("", "km", "km/h", "mph")
 
 
@@ -135,11 +144,12 @@ def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Setting:
     later = [it for it in sentence.figures[index + 1 : index + 9] if it.end <= end]
     lead = words[earlier[-1].end if earlier else start : figure.start]
     trail = words[figure.end : later[0].start if later else end]
-    near = f"{_near(words, figure, earlier, later, start, end)} {_days_named(earlier)}"
+    days = _days(sentence, figure, [*earlier, figure, *later])
+    near = f"{_near(words, figure, earlier, later, start, end)} {part_of_week(days)}"
     wide = _wide(sentence, index, start, end)
     neighbours = _neighbours(words, figure, (*earlier, *later))
     quote = sentence.text[start:end].strip()
-    return Setting(lead, trail, near, wide, words[start:end], quote, start, end, neighbours)
+    return Setting(lead, trail, near, wide, words[start:end], quote, start, end, neighbours, days)
 
 
 def _neighbours(words: str, figure: Figure, others: tuple[Figure, ...]) -> tuple[Figure, ...]:
@@ -164,7 +174,10 @@ def _near(
         before = own if terms(own) else opening  # the two ends of "9:00 to 18:00" share a label
     if following:
         pieces = cue("joiner").split(after)
-        after = pieces[0] if len(pieces) > 1 or labels_follow else ""
+        if after.strip() in cue("joiner").all:
+            after = words[following.end : end]  # the two choices of "6 or 12 months to pay" share a label
+        else:
+            after = pieces[0] if len(pieces) > 1 or labels_follow else ""
     return f"{before} {after}"
 
 
@@ -182,12 +195,14 @@ def _wide(sentence: Sentence, index: int, start: int, end: int) -> str:
     return " ".join(kept)
 
 
-def _days_named(figures: list[Figure]) -> str:
-    """周六 is a figure, and so blanked, but it also says which hours or prices apply."""
-    spans = [(it.value or 0, it.high or it.value or 0) for it in figures if it.kind == "weekday"]
-    return " ".join(
-        "weekend" if first > 5 else "weekday" for first, last in spans if (first > 5) == (last > 5)
-    )
+def _days(sentence: Sentence, figure: Figure, clause: list[Figure]) -> Days:
+    """Those of its clause, or those that open the sentence, as in "On Sundays, we close at 4pm"."""
+    if figure.kind == "weekday":
+        return frozenset()
+    if any(it.kind == "weekday" for it in clause):
+        return days_for(figure, [it for it in clause if kind_of(it) in ("weekday", kind_of(figure))])
+    opening = list(takewhile(lambda it: it.kind == "weekday", sentence.figures))
+    return days_of(*opening) if opening and sentence.figures[len(opening)] in clause else frozenset()
 
 
 def _pair_up(sentence: Sentence, settings: list[Setting]) -> list[Setting]:

@@ -23,7 +23,7 @@ class _Group:
     end: int
     topic: Topic
     compared: bool
-    """After "than", a name is not what the sentence is about."""
+    """After "than" or "comes with", a name is not what the sentence is about."""
 
 
 def follow(sentence: Sentence, topic: Topic, named: list[Subjects]) -> tuple[list[tuple[Topic, bool]], Topic]:
@@ -54,7 +54,7 @@ def _groups(sentence: Sentence) -> list[_Group]:
             groups.append(_Group(last.start, naming.end, (*last.topic, naming.subjects), last.compared))
             continue
         before = _ARTICLE.sub("", words[max(0, naming.start - 20) : naming.start])
-        compared = compared_after or cue("compared").ends(before)
+        compared = compared_after or cue("compared").ends(before) or cue("contents").ends(before)
         groups.append(_Group(naming.start, naming.end, (naming.subjects,), compared))
     return groups
 

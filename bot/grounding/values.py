@@ -5,6 +5,7 @@ from typing import Literal
 
 from bot.grounding.mention import Hedge, Mention
 from bot.grounding.vocabulary import cue
+from bot.grounding.weekdays import WEEK, days_of
 from bot.text.figures import Figure, convert, dimension
 from bot.text.normalise import has_han
 from bot.text.numerals import last_place
@@ -12,6 +13,15 @@ from bot.text.numerals import last_place
 Match = Literal["stated", "rounded"]
 
 _COUNT_FAMILIES = (("人", "位", "名", "座"), ("款", "种"), ("课时", "节", "次"), ("期",), ("晚",))
+_SAME_IN_SPEECH = ({"度", "°C"}, {"度", "kWh"}, {"分", "积分"}, {"分", "min"}, {"楼", "层"}, {"匹", "hp"})
+# A unit, the cue that completes it, and what it then is.
+_COMPLETED = {
+    "km": ("per_hour", "km/h"),
+    "mi": ("per_hour", "mph"),
+    "m³": ("per_hour", "m³/h"),
+    "L": ("per_minute", "L/min"),
+    "month": ("instalments", "期"),
+}
 _HALF_DAY = 720
 # How far a marked rounding may be from the truth, as a share of it.
 _CLOSE, _ROUNDED, _BOUND, _CONVERTED = Decimal("0.05"), Decimal("0.1"), Decimal("0.2"), Decimal("0.01")
@@ -19,25 +29,30 @@ _CLOSE, _ROUNDED, _BOUND, _CONVERTED = Decimal("0.05"), Decimal("0.1"), Decimal(
 
 def in_units_of(claim: Mention, fact: Mention, value: Decimal) -> Decimal | None:
     """A value of the fact, in the claim's unit. None if the two measure different things."""
-    wanted, given = claim.figure.unit, fact.figure.unit
-    if wanted and given:
-        if dimension(wanted) == dimension(given) == "count":
-            return value if _count_alike(wanted, given) else None
-        if {wanted, given} in (
-            {"度", "°C"},
-            {"度", "kWh"},
-            {"分", "积分"},
-            {"分", "min"},
-            {"楼", "层"},
-            {"匹", "hp"},
-        ):
-            return value
-        if {wanted, given} == {"折", "%"}:
-            return _as_discount(claim, fact, value)
-        return convert(value, given, wanted)
-    if claim.dimension and fact.dimension and claim.dimension != fact.dimension:
-        return None
-    return value if not wanted or _may_have_unit(fact, wanted) else None
+    wanted, given = _unit_beside(claim, fact), _unit_beside(fact, claim)
+    if not (wanted and given):
+        if claim.dimension and fact.dimension and claim.dimension != fact.dimension:
+            return None
+        return value if not wanted or _may_have_unit(fact, wanted) else None
+    if dimension(wanted) == dimension(given) == "count":
+        return value if _count_alike(wanted, given) else None
+    if {wanted, given} in _SAME_IN_SPEECH:
+        return value
+    if {wanted, given} == {"折", "%"}:
+        return _as_discount(claim, fact, value)
+    return convert(value, given, wanted)
+
+
+def _unit_beside(mention: Mention, other: Mention) -> str:
+    """Its unit, completed by its label if the other figure calls for that: 时速80公里 is 80 km/h."""
+    unit = mention.figure.unit
+    if unit not in _COMPLETED:
+        return unit
+    label, whole = _COMPLETED[unit]
+    if dimension(whole) != dimension(other.figure.unit):
+        return unit
+    words = f"{mention.sentence} {mention.quote.lower()}" if label == "instalments" else mention.near
+    return whole if cue(label).within(words) and not mention.attributes else unit
 
 
 def _count_alike(one: str, other: str) -> bool:
@@ -94,7 +109,7 @@ def same_moment_or_contact(claim: Figure, fact: Figure) -> bool:
     if kinds == ("time", "time"):
         return bool(_readings(claim, spoken=True) & _readings(fact, spoken=":" not in fact.text))
     if kinds == ("weekday", "weekday"):
-        return _days(claim) <= _days(fact) or _days(claim) == set(range(1, 8)) - _days(fact)
+        return days_of(claim) <= days_of(fact) or days_of(claim) == WEEK - days_of(fact)
     if kinds in (("link", "link"), ("link", "email")):
         return claim.key in (fact.key, fact.key.rpartition("@")[2].partition("/")[0])
     if "date" in kinds and "quantity" in kinds:
@@ -119,9 +134,3 @@ def _readings(time: Figure, *, spoken: bool) -> set[Decimal]:
     minutes = time.value or Decimal(0)
     either = time.loose and (spoken or minutes < _HALF_DAY / 2)
     return {minutes % (2 * _HALF_DAY), (minutes + _HALF_DAY * either) % (2 * _HALF_DAY)}
-
-
-def _days(weekdays: Figure) -> set[int]:
-    first = int(weekdays.value or 0)
-    last = int(weekdays.high or first)
-    return {(first + step - 1) % 7 + 1 for step in range((last - first) % 7 + 1)}

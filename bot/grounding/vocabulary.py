@@ -9,9 +9,10 @@ from bot.text.normalise import HAN, LANGUAGES, fold, has_han
 from bot.wording import word_lists
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
-_LATIN_WORD = re.compile(r"[a-z]{2,}\d*")
+_LATIN_WORD = re.compile(r"(?:\b[a-z]-)?[a-z]{2,}\d*")  # an e-book is not a book
 _NEGATED = re.compile("[未无非].")  # 未经审核 must not seem to hold 经审
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|s|e)$")
+_WITHIN = re.compile("(?<!以)内(?![胆存衣饰芯机])")  # 7天内 says nothing, and 内存 does
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|s|e)$|(?<=([bgmnpt]))\1(?:ing|ed)$")
 _DECORATION = re.compile("(?<!\\*)\\*{2,3}(?!\\*)|__|[`\u00ad\u200b-\u200f\u2060\ufeff]")
 
 
@@ -114,7 +115,8 @@ def terms(text: str) -> frozenset[str]:
     found.update(f"#{attribute}" for attribute in attributes_in(text, vague=True))
     stop_words = listed("stop_words")
     found.update(_ENDING.sub("", word) for word in _LATIN_WORD.findall(text) if word not in stop_words)
-    for run in _HAN_RUN.findall(" ".join(_han_stop_words().split(_NEGATED.sub(r"\g<0> ", text)))):
+    spaced = _NEGATED.sub(r"\g<0> ", _WITHIN.sub(" ", text))
+    for run in _HAN_RUN.findall(" ".join(_han_stop_words().split(spaced))):
         found.update(run[index : index + 2] for index in range(max(len(run) - 1, 1)))
     return frozenset(found)
 
@@ -136,7 +138,7 @@ def _attribute_words(field: str) -> tuple[Phrases, dict[str, str]]:
         for attribute, table in word_lists("attributes", language).items()
         for word in table.get(field, ())
     }
-    return Phrases(meanings), meanings
+    return Phrases(meanings, listed("misleading")), meanings
 
 
 @cache

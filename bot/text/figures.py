@@ -24,7 +24,7 @@ _CHEQUE_NUMERAL = re.compile("[壹贰叁肆伍陆柒捌玖][拾佰仟万][壹贰
 _EVERYDAY = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千")
 _BARE_NUMBER = re.compile(r"\d{1,7}(?:\.\d{1,9})?", re.ASCII)
 # In order: the digits of a link are no phone number, and those of a date are no amounts.
-_FINDERS = (find_addresses, find_dates, find_phones, find_times, find_weekdays)
+_FINDERS = (find_addresses, find_dates, find_phones, find_weekdays, find_times)
 
 
 def plain(text: str) -> str:

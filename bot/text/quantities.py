@@ -46,6 +46,7 @@ _PRICE = re.compile(r"[\d,.]{3,20}[元块万]")
 _MINUS_BEFORE = re.compile(r"(?:零下|(?<![\d℃C度])-)$")
 _RANGE_MARK = re.compile(r"-{1,2}| - | ?(?:~|到|至|to) ?")
 _SIZE_MARK = re.compile(r" ?[x×*] ?")
+_CHOICE_MARK = re.compile(r",? or |或者?|、")
 
 
 def find_quantities(text: str) -> Iterator[Figure]:
@@ -56,7 +57,7 @@ def find_quantities(text: str) -> Iterator[Figure]:
         position = amount.end if amount else match.end()
         if amount and not (amounts and _join_range(text, amounts[-1], amount)):
             amounts.append(amount)
-    _share_size_units(text, amounts)
+    _share_units(text, amounts)
     for it in amounts:
         if it.unit or it.ordinal or not it.needs_unit:
             kind: FigureKind = "ordinal" if it.ordinal else "quantity"
@@ -162,9 +163,11 @@ def _join_range(text: str, low: Amount, high: Amount) -> bool:
     return True
 
 
-def _share_size_units(text: str, amounts: list[Amount]) -> None:
-    """In 60×40×30cm, all three are centimetres."""
+def _share_units(text: str, amounts: list[Amount]) -> None:
+    """In 60×40×30cm all three are centimetres, and in "6 or 12 months" both are months."""
     for later, earlier in pairwise(reversed(amounts)):
-        is_side = dimension(later.unit) == "length" and _SIZE_MARK.fullmatch(text, earlier.end, later.start)
-        if is_side and not earlier.unit:
+        gap, measure = text[earlier.end : later.start], dimension(later.unit)
+        is_side = measure == "length" and _SIZE_MARK.fullmatch(gap)
+        is_choice = measure == "duration" and _CHOICE_MARK.fullmatch(gap) and earlier.value < later.value
+        if (is_side or is_choice) and not earlier.unit:
             earlier.unit = later.unit

@@ -53,7 +53,7 @@ _UNITS: dict[str, dict[str, tuple[str, str]]] = {
         "day": ("86400", "天|日|个自然日|自然日|days|calendar days"),
         "workday": ("", "工作日|个工作日|workdays|working day|working days|business day|business days"),
         "week": ("604800", "周|星期|个星期|礼拜|个礼拜|weeks"),
-        "month": ("2592000", "月|个月|months"),
+        "month": ("2592000", "月|个月|months|monthly payments|equal monthly payments|monthly installments"),
         "year": ("31536000", "年|周年|yr|yrs|years"),
     },
     "power": {
@@ -79,8 +79,11 @@ _UNITS: dict[str, dict[str, tuple[str, str]]] = {
         "rpm": ("", "转|转/分|转/分钟"),
     },
     "speed": {
-        "km/h": ("1", "公里/小时|公里/时|千米/小时|千米/时|公里每小时|kph|kmh"),
-        "mph": ("1.609344", "英里/小时"),
+        "km/h": (
+            "1",
+            "公里/小时|公里/时|千米/小时|千米/时|公里每小时|kph|kmh|km per hour|kilometers per hour",
+        ),
+        "mph": ("1.609344", "英里/小时|英里每小时|miles per hour|miles an hour"),
     },
     "flow": {"m³/h": ("1000", "m3/h|立方米/小时|立方米每小时"), "L/min": ("60", "升/分钟")},
     "data": {"MB": ("1", ""), "GB": ("1024", ""), "TB": ("1048576", "")},
