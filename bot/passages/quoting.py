@@ -15,6 +15,7 @@ from bot.text.normalise import has_han, shorten
 
 _RIVAL, _PLAINLY, _NEARLY_THE_SAME = 0.7, 0.85, 0.9
 _WORTH_ADDING, _PER_SENTENCE_AWAY, _A_TIE = 0.3, 0.05, 0.1
+_SHORT_SECTION, _MOST_SENTENCES = 130, 4
 _CLAUSE = re.compile(r".+?(?:[，；]|[,;]\s|$)", re.DOTALL)
 _FIRST_PHRASE = re.compile(r"[，。！,.!]")
 
@@ -84,10 +85,21 @@ def _from_prose(question: Question, matches: Sequence[Match]) -> list[int]:
     if best.statement.lead is not None:
         wanted = [best.statement.lead, *_siblings(passage, best.place)]
         return fitting(passage, [best.place, *wanted], SHORT_ANSWER)
+    # While part of the question is unaccounted for, any sentence that speaks to it may be the answer.
+    rivals = [
+        match.place for match in matches if match.statement.shape == "sentence" and _said(question, match)
+    ]
+    if _has_gap(question, best) and len(rivals) > 2 and size(best.source.text) <= _SHORT_SECTION:
+        return rivals[:_MOST_SENTENCES]
     for companion in _companions(question, matches):
         if len(places := fitting(passage, [best.place, companion], SHORT_ANSWER)) > 1:
             return places
     return [best.place]
+
+
+def _has_gap(question: Question, match: Match) -> bool:
+    pairs = zip(question.terms, match.strengths, strict=True)
+    return any(term.need and strength < _PLAINLY for term, strength in pairs)
 
 
 def _companions(question: Question, matches: Sequence[Match]) -> Iterable[int]:
