@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-CONVERSATIONS_IN_PROCESS = 2000
+CONVERSATIONS_IN_PROCESS = 1000
 # No answer waits longer than this for the log. After such a wait the log is left alone for a while.
 PATIENCE_SECONDS = 5.0
 REST_SECONDS = 20.0

@@ -22,7 +22,7 @@ def clean_question(text: str) -> str:
         )
     # Python turns the bytes that it cannot decode into lone surrogates.
     if any("\ud800" <= character <= "\udfff" for character in text):
-        raise QuestionError("The question is not valid UTF-8. Set the terminal, or save the input, as UTF-8.")
+        raise QuestionError("The question is not valid UTF-8. Send it, or save it, as UTF-8.")
     question = printable(text).strip()
     if not question:
         raise QuestionError("The question is empty. Type something to ask.")

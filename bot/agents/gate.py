@@ -1,5 +1,7 @@
 """Between the model and the customer: only checked sentences pass, and none is ever taken back."""
 
+from itertools import accumulate
+
 from langchain_core.agents import AgentFinish
 
 from bot.agents.continuation import continued
@@ -20,6 +22,7 @@ class Gate:
         self._reviewer = reviewer
         self._record = record
         self._sentence_may_end = False
+        self._offered = ""
         self._status_shown: Status | None = None
 
     def continued_by(self, draft: str) -> str:
@@ -33,6 +36,8 @@ class Gate:
 
     def offer(self, reply_so_far: str, newest: str) -> None:
         """Show the sentences that are finished, if the answer passes the check up to there."""
+        if reply_so_far == newest:
+            self._offered = ""  # A new reply, which may have more evidence behind it.
         # A full stop is known to end a sentence only when the next piece arrives.
         was_due, self._sentence_may_end = self._sentence_may_end, not _SENTENCE_MARKS.isdisjoint(newest)
         style = self._style
@@ -40,12 +45,19 @@ class Gate:
             return
         declared, draft = split_tag(style.read_draft(printable(reply_so_far)))
         finished, rest = split_finished(draft)
-        # The preamble to a tool call is followed by no more text, and seldom draws on the evidence.
-        text = self.continued_by("".join(finished if rest or style.labels_answer else finished[:-1]))
+        if not (rest or style.labels_answer):
+            finished = finished[:-1]  # The preamble to a tool call is followed by no more text.
+        status = declared or stray_tag(reply_so_far) or self._status_shown
+        # One sentence at a time, so that what is shown does not depend on how the stream was cut up.
+        for opening in accumulate(finished):
+            if not self._offered.startswith(opening):
+                self._offered = opening
+                self._show_if_sound(self.continued_by(opening), status, needs_source=not style.labels_answer)
+
+    def _show_if_sound(self, text: str, status: Status | None, *, needs_source: bool) -> None:
         if text == self._record.shown:
             return
-        status = declared or stray_tag(reply_so_far) or self._status_shown
         judgement = self._reviewer.judge(text, status)
-        if not judgement.objection and (judgement.sources or style.labels_answer):
+        if not judgement.objection and (judgement.sources or not needs_source):
             self._status_shown = status
             self._record.show(text)

@@ -37,6 +37,7 @@ class Reviewer:
         self._trail = trail
         # A streamed draft is checked again at every sentence, but each is searched for names only once.
         self.names_in = cache(kit.products.names_in)
+        self._latest: tuple[object, Judgement] | None = None
 
     def check_figures(self, text: str) -> Verdict:
         looked_up = [lookup.input for lookup in self._plan.lookups if lookup.tool == PRODUCT_LOOKUP]
@@ -52,6 +53,13 @@ class Reviewer:
         )
 
     def judge(self, text: str, declared: Status | None) -> Judgement:
+        # The finished draft is mostly the text that was judged last while it streamed.
+        case = (text, declared, len(self._trail.steps))
+        if self._latest is None or self._latest[0] != case:
+            self._latest = (case, self._judge(text, declared))
+        return self._latest[1]
+
+    def _judge(self, text: str, declared: Status | None) -> Judgement:
         verdict = self.check_figures(text)
         status = declared or self._apparent_status(text, verdict)
         # Repeating the greeting or the company's name is no use of the files.

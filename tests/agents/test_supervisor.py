@@ -164,6 +164,14 @@ def test_each_sentence_is_its_own_event(scripted):
     assert texts(bot.stream(PRICE_QUESTION)) == [PRICE, "它重2.4kg。", "欢迎选购"]
 
 
+@pytest.mark.parametrize("chunk_chars", [1, 7, 1000])
+def test_what_is_shown_does_not_depend_on_the_size_of_the_chunks(chunk_chars, serve_model, shop):
+    serve_model(
+        [f"Final Answer: {PRICE}它重9kg。欢迎选购。", "Final Answer: 它重2.4kg。"], chunk_chars=chunk_chars
+    )
+    assert texts(Bot(shop).stream(PRICE_QUESTION)) == [PRICE, "它重2.4kg。"]
+
+
 def test_english_sentences_are_not_cut_at_a_decimal_point(scripted):
     bot, _ = scripted("It weighs 2.4 kg. It costs 1,280 yuan.")
     assert texts(bot.stream("How heavy is the 云杉 T1?")) == ["It weighs 2.4 kg.", " It costs 1,280 yuan."]
