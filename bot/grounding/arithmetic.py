@@ -128,9 +128,9 @@ class _Working:
         """Between two amounts, for one item or for several."""
         items = [it for it in self._counts if it.dimension == "count" and self.claim.dimension == "money"]
         claim, amounts = self.claim, self._amounts
-        if sum(it in self.said and it.sentence == claim.sentence for it in amounts) > 1:
-            # The sentence gives its operands, so any other must at least be named.
-            amounts = [it for it in amounts if it in self.said or it.near_terms & claim.near_terms]
+        gives_operands = sum(it in self.said and it.sentence == claim.sentence for it in amounts) > 1
+        if gives_operands and not cue("compared").within(claim.clause):
+            amounts = [it for it in amounts if it in self.said]
         for one, other, pair in _pairs(claim, amounts):
             yield _Step(abs(one - other), "-", pair)
             yield from (_Step(abs(one - other) * count.value, "-", pair) for count in items)

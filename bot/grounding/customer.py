@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.grounding.facts import Facts
-from bot.grounding.labels import Context
 from bot.grounding.mention import Mention
 from bot.grounding.names import Names
 from bot.grounding.outcome import UNCONFIRMED, Outcome
 from bot.grounding.reading import Reading, read
+from bot.grounding.rivals import Context
 from bot.grounding.sentence import NAME
 from bot.grounding.subjects import Topic
 from bot.grounding.support import find_support

@@ -8,10 +8,10 @@ from bot.grounding.calculations import audit, calculated
 from bot.grounding.counts import counted
 from bot.grounding.customer import Customer, echo
 from bot.grounding.facts import Facts
-from bot.grounding.labels import Context
 from bot.grounding.mention import Mention
 from bot.grounding.outcome import Outcome
 from bot.grounding.reading import Reading
+from bot.grounding.rivals import Context
 from bot.grounding.support import find_support
 from bot.grounding.weekdays import days_of
 

@@ -107,6 +107,12 @@ class Mention:
                 groups.setdefault(term.partition(".")[0], set()).add(term)
         return groups
 
+    def excludes(self, other: "Mention") -> bool:
+        """Whether the two are for different cases: adults and children, or Saturday and Sunday."""
+        if self.days and other.days and self.days.isdisjoint(other.days):
+            return True
+        return any(self.topics[it].isdisjoint(other.topics[it]) for it in self.topics.keys() & other.topics)
+
     @cached_property
     def beside(self) -> dict[str, set[Decimal | None]]:
         """The neighbours' values, by unit. It is mostly the yuan that goes unsaid."""

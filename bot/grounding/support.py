@@ -7,10 +7,11 @@ from decimal import Decimal
 from functools import lru_cache
 
 from bot.grounding.facts import Facts
-from bot.grounding.labels import Context, is_mislabelled
+from bot.grounding.labels import is_mislabelled
 from bot.grounding.mention import End, Mention
 from bot.grounding.names import Subjects
 from bot.grounding.outcome import ABSENT, Outcome
+from bot.grounding.rivals import Context
 from bot.grounding.sentence import FIGURE
 from bot.grounding.values import Match, compare, in_units_of, same_moment_or_contact
 from bot.grounding.vocabulary import attributes_in, cue, readable, terms
