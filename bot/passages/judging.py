@@ -49,9 +49,11 @@ def confidence(question: Question, match: Match) -> float:
     return trust * coverage(_found(question, match), _DOUBT_WITHOUT_KIND)
 
 
-def is_close_call(leaders: Sequence[Match], score: float) -> bool:
+def is_close_call(question: Question, leaders: Sequence[Match], score: float) -> bool:
     """A partial match, with another source that says something else doing about as well."""
     if len(leaders) < 2 or score >= _BEYOND_RIVALRY or leaders[1].rank < AS_GOOD * leaders[0].rank:
+        return False
+    if all(strength >= _AS_SUCH for term, strength in _found(question, leaders[0]) if term.need):
         return False
     first, second = (set(index_terms(match.statement.spelt)) for match in leaders[:2])
     return len(first & second) < _SAME_FACT * min(len(first), len(second))

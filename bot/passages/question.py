@@ -16,7 +16,7 @@ from bot.text.normalise import HAN, fold, has_han
 
 _LONGEST_QUESTION = 400
 _CLAUSE_END = re.compile(rf"[,;!?。]|\.\s|(?<=[{HAN}])\s+(?=[{HAN}])")
-_NEED_OF_STORY, _CLEAR_SUBJECT = 0.4, 2
+_NEED_OF_STORY, _CLEAR_SUBJECT = 0.25, 2
 _CUE_WEIGHT = 0.05
 
 
@@ -59,7 +59,7 @@ def parse_question(text: str, vocabulary: Vocabulary, about: Sequence[str] = ())
 
 def _terms(text: str, kind: Kind | None, names: list[str], vocabulary: Vocabulary) -> list[Term]:
     terms: list[Term] = []
-    for clause in map(spell, reversed(_CLAUSE_END.split(text))):
+    for clause in reversed(_clauses(text)):
         # Customers tell their story first and ask last. Given a subject, the story counts for little.
         has_subject = any(term.substance >= _CLEAR_SUBJECT for term in terms)
         share = _NEED_OF_STORY if has_subject and expected_kind(clause) is None else 1
@@ -69,6 +69,13 @@ def _terms(text: str, kind: Kind | None, names: list[str], vocabulary: Vocabular
                 make_term(word, HINT if _is_part_of(word, names) else role.less_needed(share), vocabulary)
             )
     return terms
+
+
+def _clauses(text: str) -> list[str]:
+    marked = "\n".join(map(spell, _CLAUSE_END.split(text)))
+    for opener in asking_words("openers"):
+        marked = marked.replace(opener, "\n" + opener)
+    return marked.split("\n")
 
 
 def _is_part_of(word: str, names: list[str]) -> bool:

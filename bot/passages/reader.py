@@ -98,7 +98,7 @@ class DocumentReader:
             return None
         text = _whole(best) if is_named else quote(asked, groups[0])
         candidates = _namesakes(question, leaders)
-        if not candidates and (score < SURE or is_close_call(leaders, score)):
+        if not candidates and (score < SURE or is_close_call(asked, leaders, score)):
             candidates = [label(match) for match in leaders if self._confidence(asked, match) >= UNSURE]
         offered = tuple(dict.fromkeys(candidates))[:_MOST_CANDIDATES]
         return Excerpt(text, (best.source,), "unsure" if offered else "sure", score, offered)

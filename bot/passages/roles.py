@@ -14,6 +14,7 @@ from bot.text.normalise import has_han
 _NUMBER = re.compile(r" ?[\d.]+ ?|[零一二两三四五六七八九十百千万半几]+.?")
 _CODE = re.compile(r" [a-z]+\d+ ")
 _NOUNS, _NAMES, _VERBS_AND_ADJECTIVES = ("n", "j", "vn"), ("nr", "ns", "nt", "nz"), ("v", "a", "b", "l", "i")
+_PAYING = frozenset({"price", "pay", "surcharge"})
 _COMMON_USAGE = 5000
 _KNOWN_ELSEWHERE, _INCIDENTAL = 0.7, 0.4
 
@@ -103,7 +104,7 @@ def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -
     if not vocabulary.has_meaning(word):
         return _role_by_grammar(word)
     sections = vocabulary.sections(word)
-    if kind and kind.concept == "price" and "price" in vocabulary.concepts(word):
+    if kind and kind.concept == "price" and not _PAYING.isdisjoint(vocabulary.concepts(word)):
         return DETAIL
     if role := next((role for section, role in _BY_SECTION.items() if section in sections), None):
         return role
