@@ -14,6 +14,7 @@ UNSURE, SURE = 0.45, 0.54
 AS_GOOD = 0.9
 """The share of the best rank from which another statement is its rival."""
 
+_WORDY, _WELL_BEHIND, _ENOUGH_ALONE = 3, 0.7, 0.35
 _BEYOND_RIVALRY, _SAME_FACT = 0.78, 0.4
 _TOUCHED_ON, _AS_SUCH = 0.3, 0.7
 _RELEVANT_WITH_TOPIC, _RELEVANT_WITHOUT = 0.1, 0.35
@@ -47,6 +48,19 @@ def confidence(question: Question, match: Match) -> float:
         return trust * coverage(_found(question, match))
     trust *= _WITHOUT_REQUIRED_KIND if kind.required else 1
     return trust * coverage(_found(question, match), _DOUBT_WITHOUT_KIND)
+
+
+def stands_out(question: Question, leaders: Sequence[Match]) -> bool:
+    """One source alone has a rare word of a wordy question. The rest is likely the customer's story."""
+    best = leaders[0]
+    if sum(term.need > 0 for term in question.terms) < _WORDY or (question.kind and question.kind.required):
+        return False
+    has_something_rare = any(
+        term.is_topic and not term.is_attribute and term.weight >= _WEIGHTY and strength > _AS_SUCH
+        for term, strength in _found(question, best)
+    )
+    is_alone = all(other.rank < _WELL_BEHIND * best.rank for other in leaders[1:])
+    return has_something_rare and is_alone and confidence(question, best) >= _ENOUGH_ALONE
 
 
 def is_close_call(question: Question, leaders: Sequence[Match], score: float) -> bool:

@@ -15,6 +15,7 @@ from bot.passages.judging import (
     is_close_call,
     is_relevant,
     lacks_key_word,
+    stands_out,
 )
 from bot.passages.layout import opening
 from bot.passages.question import Question, parse_question
@@ -93,7 +94,8 @@ class DocumentReader:
     def _excerpt(self, question: str, asked: Question, groups: list[list[Match]]) -> Excerpt | None:
         leaders = [group[0] for group in groups]
         best, is_named = leaders[0], _is_named(question, leaders[0])
-        score = 1.0 if is_named else self._confidence(asked, best)
+        least = SURE if stands_out(asked, leaders) else 0
+        score = 1.0 if is_named else self._confidence(asked, best, least)
         if score < UNSURE or (score < SURE and lacks_key_word(asked, best)):
             return None
         text = _whole(best) if is_named else quote(asked, groups[0])
@@ -143,8 +145,8 @@ class DocumentReader:
         trust = min(1, _TRUST_WITHOUT_ECHO + _TRUST_PER_ECHO * echo) if match.source.kind == "faq" else 1
         return replace(match, rank=match.rank + _ECHO_BONUS * echo, trust=trust)
 
-    def _confidence(self, asked: Question, match: Match) -> float:
-        score = confidence(asked, match)
+    def _confidence(self, asked: Question, match: Match, least: float = 0) -> float:
+        score = max(least, confidence(asked, match))
         if asked.products is None or asked.products.strength(
             match.statement.spelt + match.passage.spelt_title
         ):

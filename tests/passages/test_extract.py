@@ -199,6 +199,11 @@ def test_sections_of_one_name_are_told_apart_or_offered(make_asker):
     assert "6:00" in answers["机场店 营业时间"].text
 
 
+def test_a_rare_word_carries_a_question_whose_story_the_folder_lacks(make_asker):
+    ask = make_asker({"a.md": "# 须知\n## 板材\n甲醛检测报告随货附带。\n## 退货\n七天内可退。"})
+    assert ask("家里有孕妇，甲醛超不超标").certainty == "sure"
+
+
 def test_the_next_code_along_is_not_an_answer(make_asker):
     ask = make_asker({"a.md": "# 故障\n烤箱显示屏显示E1表示温度过高，请断电冷却。"})
     assert "断电" in ask("烤箱显示屏显示E1").text
