@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 
+from bot.passages.spelling import BREAK, spell
+from bot.passages.thesaurus import general_thesaurus
 from bot.planning.quantities import columns_per
 from bot.planning.question import Question
 from bot.planning.requests import Claim, Rows
 from bot.products.asked import Asked
 from bot.products.attributes import TELLING_CONCEPTS
-from bot.products.concepts import PRICE, concepts
+from bot.products.concepts import DESCRIPTION, PRICE, concepts
 from bot.products.criteria import BOUNDS, column_of, is_just_one
 from bot.products.lexicon import Role
 from bot.products.table import amounts, spans
+from bot.products.tokens import beside_plays
 from bot.text.figures import canonical_unit, dimension
 
 _MOST_COLUMNS_FOR_A_WORD = 3
+_YES_OR_NO = (Role.HAVE, Role.WHETHER, Role.CONFIRM)
 
 
 def columns_asked(question: Question, rows: Rows) -> tuple[list[str], list[Asked]]:
@@ -104,11 +108,33 @@ def own_words(question: Question, rows: Rows, indexes: list[int]) -> tuple[list[
     for index in indexes:
         token = question.tokens[index]
         priced = any(question.tokens[item.first].clause == token.clause for item in prices)
-        telling = len(token.text) > 1 or (len(indexes) == 1 and question.says(Role.HAVE, Role.WHETHER))
-        if not priced and telling and (mentioning := columns_mentioning(question, rows, token.text)):
+        asking = question.says(*_YES_OR_NO) or beside_plays(question.tokens, index, -1, Role.WHAT)
+        if priced or not (len(token.text) > 1 or (len(indexes) == 1 and asking)):
+            continue
+        mentioning = columns_mentioning(question, rows, token.text)
+        if mentioning := mentioning or _in_other_words(question, rows, token.text):
             columns += mentioning
             found.add(index)
     return columns, found
+
+
+def _in_other_words(question: Question, rows: Rows, word: str) -> list[str]:
+    """The columns whose cells or headers say the same: "cook" is answered by a kitchenette."""
+    thesaurus = general_thesaurus()
+    meanings = thesaurus.concepts.get(spell(word).strip(BREAK), ())
+    others = [other for meaning in meanings for other in thesaurus.words[meaning]]
+    cells = (cell for row in rows for cell in question.sheet.products[row].cells.values())
+    written = ((cell.column, spell(f"{cell.column}, {cell.text}")) for cell in cells if others)
+    return [column for column, text in written if any(other in text for other in others)]
+
+
+def columns_of_others(question: Question, rows: Rows, word: str) -> tuple[str, ...]:
+    """Where other products say "lithium", this one says what it has instead."""
+    sheet = question.sheet
+    if len(word) < 2 or not question.says(*_YES_OR_NO):
+        return ()
+    filled = (name for name in sheet.values.columns_using(word) if name in sheet.products[rows[0]].cells)
+    return tuple(name for name in filled if sheet.attributes.concept_of(name) != DESCRIPTION)
 
 
 def figures_stated(question: Question, rows: Rows) -> tuple[Claim | None, list[str], set[int]]:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from bot.planning.question import COMPARING, Question
+from bot.planning.question import Question
 from bot.planning.splitting import is_question
 from bot.products.atoms import is_han
 from bot.products.criteria import is_just_one
@@ -123,19 +123,10 @@ def _weight_for_product(question: Question, index: int) -> Weight:
         return Weight.BACKGROUND
     if not subjects or not targets or not tokens[index].plays(Role.UNKNOWN):
         return Weight.DECISIVE
-    if _is_the_other_side(question, index):
-        return Weight.DECISIVE
     inside = min(*subjects, *targets) < index < max(*subjects, *targets)
     if inside or _modifies_name(question, index) or _changes_the_price_asked(question, index):
         return Weight.DECISIVE if _bears_on_the_answer(question, index) else Weight.DOUBT
     return Weight.DOUBT
-
-
-def _is_the_other_side(question: Question, index: int) -> bool:
-    """It is what our one product is compared with."""
-    if len(question.named) != 1 or not question.says(Role.WHICH, *COMPARING):
-        return False
-    return any(beside_plays(question.tokens, index, step, Role.ALSO, *COMPARING) for step in (-1, 1))
 
 
 def _modifies_name(question: Question, index: int) -> bool:
@@ -163,14 +154,15 @@ def _bears_on_the_answer(question: Question, index: int) -> bool:
     """
     attributes = question.sheet.attributes
     owned = beside_plays(question.tokens, index, -1, Role.NAME) and question.tokens[index - 1].plays(Role.OF)
+    verb = len(question.tokens[index].text) == 1
     for item in question.asked:
         plain = all(map(attributes.is_plain, item.columns))
         if item.is_price or item.attribute.vague or not item.columns:
             return True
-        verb = len(question.tokens[index].text) == 1
         if not item.attribute.header and (owned or not (plain or verb or item.attribute.asks)):
             return True
-    return not question.asked or _modifies_name(question, index)
+    targeted = question.asked or (verb and question.says(Role.VALUE))
+    return not targeted or _modifies_name(question, index)
 
 
 def _weight_for_search(question: Question, index: int) -> Weight:

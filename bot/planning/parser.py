@@ -1,7 +1,8 @@
 """From one question to typed requests. The first thing to settle is what it is about."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from bot.planning.product_questions import about_products
 from bot.planning.question import COMPARING, Question
@@ -9,7 +10,7 @@ from bot.planning.requests import Choose, Decline, Documents, Request, Rows
 from bot.planning.search_questions import about_many, is_search
 from bot.planning.unnamed_questions import for_the_documents, with_no_name
 from bot.products.lexicon import Role
-from bot.products.tokens import beside_plays
+from bot.products.tokens import Token, beside_plays, playing
 from bot.products.tools import MOST_ROWS
 
 _MOST_TO_COMPARE = 4
@@ -74,9 +75,37 @@ def _about_one(question: Question, row: int) -> list[Request]:
     excepted = beside_plays(question.tokens, next(iter(question.where(Role.NAME)), 0), -1, Role.WITHOUT)
     if excepted or (browsing and question.says(Role.THAN, Role.OTHER) and is_search(question)):
         return [about_many(question)]
+    if rival := _rival(question):
+        decline = Decline(product=rival, rows=(row,), rival=True)
+        return [Documents(question.text, (row,), must_mention=(rival,), otherwise=decline)]
     if name := _described_otherwise(question, row):
         return [Decline(product=name, rows=(row,))]
     return about_products(question, _with_the_other(question, row))
+
+
+def _rival(question: Question) -> str:
+    """The unknown words that our one product is compared with."""
+    tokens, names = question.tokens, question.where(Role.NAME)
+    if not names or not question.says(Role.WHICH, *COMPARING):
+        return ""
+    for link in question.where(Role.ALSO) or question.where(Role.THAN, Role.COMPARE):
+        side = tokens[link + 1 :] if link > names[0] else tokens[:link][::-1]
+        run = sorted(_trimmed(takewhile(_may_name_a_rival, side)), key=lambda token: token.start)
+        if any(len(token.text) > 1 for token in playing(run, Role.UNKNOWN)):
+            spaced = (" " * (it.start > last.end) + it.text for last, it in pairwise(run))
+            return run[0].text + "".join(spaced)
+    return ""
+
+
+def _may_name_a_rival(token: Token) -> bool:
+    """Any character may be a part of a brand, even the one for "than"."""
+    slight = token.plays(Role.THAN, Role.FILLER) and len(token.words) == 1
+    return slight or token.plays(Role.UNKNOWN, Role.FIGURE)
+
+
+def _trimmed(tokens: Iterable[Token]) -> list[Token]:
+    rest = list(dropwhile(lambda token: token.idle, tokens))
+    return list(dropwhile(lambda token: token.idle, reversed(rest)))
 
 
 def _described_otherwise(question: Question, row: int) -> str:

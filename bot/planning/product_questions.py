@@ -1,11 +1,11 @@
 """Parsing a question about particular products: their facts, a comparison or a sum."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from bot.planning.columns import (
     columns_asked,
     columns_mentioning,
+    columns_of_others,
     figures_stated,
     for_the_period,
     own_words,
@@ -17,7 +17,7 @@ from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Row
 from bot.planning.sums import SumReading, read_sum
 from bot.products.asked import Asked
 from bot.products.atoms import key_of
-from bot.products.concepts import POLICIES, PRICE
+from bot.products.concepts import INDIVIDUAL, POLICIES, PRICE
 from bot.products.criteria import Order, read_order
 from bot.products.lexicon import Role, listed
 from bot.products.table import sort_keys
@@ -35,14 +35,23 @@ def about_products(question: Question, rows: Rows) -> list[Request]:
     facts = _facts(question, rows, tuple(dict.fromkeys(every_column)), claim)
     leftovers = weigh_for_product(question, [index for index in open_words if index not in found])
     if lacking and not _leads_up_to_a_column(question, lacking[-1]):
-        missing = _documents(question, rows, Decline(attribute=_noun(lacking[0]), rows=rows))
+        individual = lacking[0].attribute.concept in INDIVIDUAL and not (leftovers or lacking[0].costed)
+        subjects = _called(question, rows) if individual else []
+        missing = _documents(question, rows, Decline(attribute=_noun(lacking[0]), rows=rows), *subjects)
         separate = columns and not leftovers and question.says(Role.ALSO)
         return [facts, replace(missing, question=lacking[0].text)] if separate else [missing]
     if costed := [item for item in question.asked if item.costed]:
         return [_what_it_costs(question, facts, costed[0])]
     if found and not question.asked:
         return [_from_own_words(question, facts, [question.tokens[index].text for index in found], leftovers)]
+    only = leftovers[0].text if len(leftovers) == 1 and not question.asked else ""
+    if instead := columns_of_others(question, rows, only):
+        return [_documents(question, rows, replace(facts, columns=instead), only)]
     return [_guarded(question, rows, facts, leftovers)]
+
+
+def _called(question: Question, rows: Rows) -> list[str]:
+    return [*(question.sheet.products[row].name for row in rows), *question.sheet.categories_of(rows)]
 
 
 def _beside_a_sum(question: Question, reading: SumReading) -> list[Leftover]:
@@ -93,15 +102,16 @@ def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[L
     )
     if weight == Weight.DECISIVE or guessing:
         return _documents(question, rows, Decline(rows=rows), *to_be_mentioned(question, leftovers))
+    names = question.tokens if isinstance(request, Facts) and len(rows) == 1 else ()
+    weak = [token.text for token in names if _may_mean_something_else(question, token)]
     if weight == Weight.DOUBT and not _is_a_specification(question):
-        return _documents(question, rows, request, *(it.text for it in leftovers if it.weight == weight))
+        doubts = (it.text for it in leftovers if it.weight == weight)
+        return _documents(question, rows, request, *doubts, *weak)
     if request == Facts(rows) and _asks_more_than_what_it_is(question):
         return _documents(question, rows, Decline(rows=rows))
     if question.asked and _asks_more_than_the_cell_says(question):
         return _documents(question, rows, request, *(item.text for item in question.asked))
-    if weak := [token.text for token in question.tokens if _may_mean_something_else(question, token)]:
-        return _documents(question, rows, request, *weak)
-    return request
+    return _documents(question, rows, request, *weak) if weak else request
 
 
 def _is_a_specification(question: Question) -> bool:
@@ -134,8 +144,10 @@ def _asks_more_than_the_cell_says(question: Question) -> bool:
 
 
 def _may_mean_something_else(question: Question, token: Token) -> bool:
-    """A word from the middle of a name, which the documents use too: the "breakfast" of a room's name."""
-    if token.mention is None or token.mention.whole:
+    """A category, or the middle of a name, which the documents use too: the "breakfast" of a room's name."""
+    if token.mention is None or (token.mention.whole and not token.mention.kind):
+        return False
+    if token.mention.kind and question.named:
         return False
     name = question.sheet.names.names[min(token.mention.rows)]
     return name[0] != token.words[0] and question.sheet.in_documents(token.text)
@@ -172,10 +184,7 @@ def _facts(question: Question, rows: Rows, columns: tuple[str, ...], claim: Clai
 
 
 def _the_one_meant(question: Question, rows: Rows, order: Order) -> Rows:
-    """ "The cheaper one" picks a product to ask about, rather than asking which is cheaper."""
-    pairs = pairwise(question.tokens)
-    picks = any(it.is_adjective and after.plays(Role.OF, Role.THING) for it, after in pairs)
-    if not picks or question.says(Role.WHICH, Role.THAN):
+    if not question.picks_by_degree:
         return ()
     keys = sort_keys([question.sheet.products[row] for row in rows], order.column, order.descending)
     ranked = sorted((key, row) for key, row in zip(keys, rows, strict=True) if key is not None)
@@ -202,5 +211,7 @@ def _unspoken_columns(question: Question, difference: bool) -> tuple[str, ...]:
     remembered = tuple(name for name in question.focus.columns[:1] if name in attributes.columns)
     if difference:
         return remembered or attributes.prices[:1]
+    if any(key_of(token.words) in listed("answers", "counting") for token in question.tokens):
+        return attributes.of_concept("size")[:1]
     priced = question.says(Role.ENTRY, Role.TOP, Role.AMOUNT)
     return tuple(for_the_period(question, attributes.prices)[:1]) if priced else ()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from bot.planning.focus import Focus
 from bot.planning.requests import Rows
@@ -49,6 +50,13 @@ class Question:
     @property
     def asks_beyond_the_sheet(self) -> bool:
         return any(not item.columns or item.costed for item in self.asked)
+
+    @property
+    def picks_by_degree(self) -> bool:
+        """As in "the cheaper one", which asks about a product rather than which is cheaper."""
+        pairs = pairwise(self.tokens)
+        picks = any(it.is_adjective and after.plays(Role.OF, Role.THING) for it, after in pairs)
+        return picks and not self.says(Role.WHICH, Role.THAN)
 
     @cached_property
     def mentions(self) -> list[Mention]:

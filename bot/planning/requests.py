@@ -62,6 +62,8 @@ class Facts:
 class Listing:
     query: Query
     count: bool = False
+    ignored: tuple[str, ...] = ()
+    """Words of the question that the query leaves out, which the answer must own up to."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,8 @@ class Decline:
     attribute: str = ""
     """What the folder does not say about `rows`."""
     rows: Rows = ()
+    rival: bool = False
+    """`product` was to be compared with `rows`."""
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,11 @@ def about_many(question: Question) -> Request:
     query, open_words, features = _query(question)
     leftovers = weigh_for_search(question, open_words)
     rows = question.grouped
+    if heaviest(leftovers) == Weight.DECISIVE and _is_plainly_shopping(question, query):
+        ignored = tuple(it.text for it in leftovers if it.weight == Weight.DECISIVE)
+        return Listing(
+            replace(query, order=query.order or question.sheet.attributes.prices[0]), ignored=ignored
+        )
     if (
         heaviest(leftovers) == Weight.DECISIVE
         or question.asks_beyond_the_sheet
@@ -70,6 +75,16 @@ def about_many(question: Question) -> Request:
     if loose or (doubts and not (query.limit or query.conditions)):
         return Documents(question.text, rows, bool(rows), (*doubts, *loose), request)
     return request
+
+
+def _is_plainly_shopping(question: Question, query: Query) -> bool:
+    """A kind of goods and a budget: no passage answers that, whatever other word it shares."""
+    prices = question.sheet.attributes.prices
+    budget = any(it.column in prices and it.operator.startswith("<") for it in query.conditions)
+    names = question.where(Role.NAME)
+    of_a_part = any(beside_plays(question.tokens, index, 1, Role.UNKNOWN) for index in names)
+    bounded = question.says(*BOUNDS) and not question.asks_beyond_the_sheet
+    return bool(names) and budget and bounded and not of_a_part
 
 
 def _is_aimless(question: Question, query: Query) -> bool:

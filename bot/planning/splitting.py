@@ -38,7 +38,8 @@ def is_question(clause: Sequence[Token]) -> bool:
 def _asks_outright(clause: Sequence[Token]) -> bool:
     if any_plays(clause, *_ASKING) or clause[-1].plays(Role.WHETHER, Role.CONFIRM):
         return True
-    if len(clause) > 1 and (_opens_a_question(clause[0]) or clause[0].plays(Role.HAVE)):
+    first, *rest = clause[1:] if len(clause) > 1 and clause[0].plays(Role.ALSO) else clause
+    if rest and (_opens_a_question(first) or first.plays(Role.HAVE)):
         return True
     return any(len(token.words) > 1 for token in playing(clause, Role.WHETHER, Role.CONFIRM, Role.HAVE))
 
@@ -53,7 +54,8 @@ def _clauses(tokens: Sequence[Token]) -> Iterator[Tokens]:
         clause = list(group)
         start = 0
         for index in range(1, len(clause)):
-            if _starts_a_question(clause[index - 1], clause[index : index + _LONGEST_SEPARATE]):
+            following = clause[index : index + _LONGEST_SEPARATE]
+            if index > 1 and _starts_a_question(clause[index - 1], following):
                 yield clause[start:index]
                 start = index
         yield clause[start:]
@@ -102,10 +104,11 @@ def _is_for_documents(tokens: Tokens) -> bool:
     """Its question, apart from any background, has words that the sheet does not."""
     clauses = [list(group) for _, group in groupby(tokens, key=lambda token: token.clause)]
     asking = [token for clause in clauses if is_question(clause) for token in clause] or tokens
-    lacking = any(it.attribute and not it.attribute.columns and not it.attribute.vague for it in asking)
     unknown = playing(asking, Role.UNKNOWN, Role.DEPOSIT, Role.INSTALMENT)
     summed = any_plays(asking, Role.FIGURE) and not any_plays(asking, Role.UNKNOWN)
     on_the_sheet = any(it.mention or (it.attribute and it.attribute.columns) for it in asking)
+    absent = (it.attribute for it in asking if it.attribute and not it.attribute.columns)
+    lacking = any(not it.vague or (it.asks and not on_the_sheet) for it in absent)
     return not summed and (lacking or sum(len(token.text) for token in unknown) > on_the_sheet)
 
 

@@ -26,6 +26,8 @@ def with_no_name(question: Question) -> list[Request]:
         return [replace(for_the_documents(question), otherwise=otherwise)]
     if len(rows) > 1 and question.says(Role.WHICH, Role.MOST) and _chooses_among_those(question):
         return about_products(question, rows)
+    if len(rows) > 1 and question.picks_by_degree and _asks_more_than_the_degree(question):
+        return about_products(question, rows)
     if is_search(question) or _describes_a_product(question):
         return [_search(question)]
     if rows and (question.asked or question.says(*_POINTING, *_CONTINUING)):
@@ -70,6 +72,11 @@ def _chooses_among_those(question: Question) -> bool:
     if question.says(Role.MOST):
         return among and question.focus.about == "listing" and len(question.in_focus) < MOST_ROWS
     return among or not question.says(*_NEW_SUBJECT, Role.HAVE)
+
+
+def _asks_more_than_the_degree(question: Question) -> bool:
+    """ "What beds has the cheaper one" is of those just listed; "have you a cheaper one" is a new search."""
+    return any(item.columns and not item.attribute.direction for item in question.asked)
 
 
 def _describes_a_product(question: Question) -> bool:

@@ -39,10 +39,18 @@ def asked_in(tokens: Sequence[Token]) -> list[Asked]:
             continue
         if index and token.plays(Role.THING) and tokens[index - 1].plays(Role.NAME):
             continue
+        if index and _measures(token, tokens[index - 1]):
+            continue
         new = _with_hint(Asked(attribute, token.text, index, index), tokens)
         merged = _merged(found[-1], new, tokens) if found else None
         found[-1:] = [merged] if merged else [*found[-1:], new]
     return found
+
+
+def _measures(token: Token, before: Token) -> bool:
+    """ "3 bags" counts, though a column is called "bag size"."""
+    counting = before.figure is not None and not before.figure.unit
+    return counting and "".join(token.words) in listed("measures", "items")
 
 
 def _with_hint(asked: Asked, tokens: Sequence[Token]) -> Asked:

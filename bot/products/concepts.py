@@ -21,6 +21,11 @@ POLICIES = (
     "schedule",
     "place",
 )
+# These differ from one product to the next, so a passage that names none says nothing of them.
+INDIVIDUAL = (
+    "material", "ingredients", "colour", "size", "weight", "length", "width", "height", "thickness", "area",
+    "capacity", "power", "noise", "speed", "range", "flavour", "description", "calories", "memory", "storage",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ BOUNDS = (*_BEFORE, *_AFTER, Role.AROUND, Role.BUDGET)
 _AROUND = Decimal("0.2")
 # A room for 4 suits 3 people too.
 _ENOUGH = (SEATS, "area", "load")
+_TERMS = ("warranty", "shelf_life", "delivery_time")
 _SAMPLE = 200
 
 
@@ -75,7 +76,9 @@ def read_order(
 ) -> Order | None:
     """The column and direction of "cheaper", "the longest range" or "the most storage"."""
     graded = [index for index, token in enumerate(tokens) if token.attribute and _is_graded(tokens, index)]
-    plain = [index for index, token in enumerate(tokens) if token.is_adjective]
+    # Straight after a figure, an adjective says what was measured: 4个月大, "two metres long".
+    measured = {index + 1 for index, token in enumerate(tokens) if token.figure and not is_just_one(token)}
+    plain = [index for index, token in enumerate(tokens) if token.is_adjective and index not in measured]
     for index in (*graded, *plain):
         token = tokens[index]
         column = _ordered_column(sheet, tokens, index, asked, rows)
@@ -116,7 +119,9 @@ def column_of(
         *_people_columns(sheet, figure),
         *sheet.attributes.columns,
     )
-    fitting = [column for column in dict.fromkeys(candidates) if _takes(sheet, column, figure, rows)]
+    # Nobody chooses by a warranty or a shelf life without saying so.
+    unspoken = (name for name in dict.fromkeys(candidates) if sheet.attributes.concept_of(name) not in _TERMS)
+    fitting = [column for column in unspoken if _takes(sheet, column, figure, rows)]
     return max(fitting, key=lambda column: _reaches(sheet, column, figure, rows), default=None)
 
 

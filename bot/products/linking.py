@@ -17,7 +17,11 @@ _NEVER_IN_A_NAME = (Role.WHAT, Role.WHICH, Role.WHETHER, Role.ALSO, Role.AGAIN, 
 _ABOUT_AMOUNTS = (
     Role.AT_MOST, Role.BELOW, Role.AT_LEAST, Role.ABOVE, Role.OR_LESS, Role.OR_MORE, Role.AROUND, Role.BUDGET,
 )  # fmt: skip
+_SETTING_BESIDE = (Role.THAN, Role.ALSO, Role.COMPARE)
+_LISTING_MARKS = frozenset("、,;")
 _MOST_VARIANTS = 50
+# In a shorter word, one wrong letter makes another word: shirt, short.
+_SHORTEST_MISSPELT = 6
 
 
 class Linker:
@@ -30,6 +34,7 @@ class Linker:
         linked: list[Token] = []
         while rest:
             token = rest.pop(0)
+            token = self._as_sibling(token, linked)
             if token.mention is not None:
                 token = _demoted(self._grow(token, linked, rest, text), linked)
             if token.mention is not None and token.plays(Role.NAME):
@@ -54,6 +59,15 @@ class Linker:
         ranked = sorted(((_shared(names[other], names[row]), other) for other in among), reverse=True)
         (most, best), (next_most, _), *_ = [*ranked, (0, 0), (0, 0)]
         return best if most > next_most and best != row else None
+
+    def _as_sibling(self, token: Token, before: Sequence[Token]) -> Token:
+        """In "the 8 inch or the 6 inch", a size alone stands for the same product in that size."""
+        said = [it for it in before if not it.idle][-2:]
+        if len(said) < 2 or not (token.figure and token.figure.unit and said[1].plays(*_SETTING_BESIDE)):
+            return token
+        mention, sized = said[0].mention, self._names.holding(_as_in_a_name(token))
+        row = self.sibling(min(mention.rows), sized) if mention and mention.single else None
+        return token if row is None else _named(token, Mention(frozenset({row}), whole=True))
 
     def _with_short_names(self, tokens: Sequence[Token]) -> list[Token]:
         """A noun of one character, or the number that ends a name, may stand for it."""
@@ -82,13 +96,15 @@ class Linker:
             if mention is None:
                 break
             name = _joined(before.pop(), name, mention, text)
-        while step := self._next_part(name, after):
+        while step := self._next_part(name, after, text):
             count, mention = step
             name = _joined(name, after[count - 1], mention, text)
             del after[:count]
         return name
 
-    def _next_part(self, name: Token, after: list[Token]) -> tuple[int, Mention] | None:
+    def _next_part(self, name: Token, after: list[Token], text: Text) -> tuple[int, Mention] | None:
+        if after and not _LISTING_MARKS.isdisjoint(text.folded[name.end : after[0].start]):
+            return None
         for count, token in enumerate(after[:3], 1):
             if token.start > name.end + 1 and count == 1 and token.clause != name.clause:
                 return None
@@ -136,7 +152,7 @@ class Linker:
             return frozenset()
 
         def fits(name: tuple[str, ...]) -> bool:
-            alike = any(part.startswith(word) or sorted(part) == sorted(word) for part in name)
+            alike = any(part.startswith(word) or _is_misspelt(word, part) for part in name)
             return alike or word in map("".join, pairwise(name))
 
         return frozenset(row for row in mention.rows if fits(self._names.names[row]))
@@ -192,6 +208,13 @@ class Linker:
             return min(named)
         siblings = (self.sibling(earlier, rows) for earlier in context if earlier not in rows)
         return next((row for row in siblings if row is not None), None)
+
+
+def _is_misspelt(typed: str, word: str) -> bool:
+    if len(typed) != len(word):
+        return False
+    slips = sum(map(str.__ne__, typed, word))
+    return sorted(typed) == sorted(word) or (slips == 1 and len(word) >= _SHORTEST_MISSPELT)
 
 
 def _counts_the_group(number: Token, name: Token) -> bool:

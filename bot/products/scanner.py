@@ -20,6 +20,7 @@ _LONGEST_RESPACED = 3
 _LONGEST_NAME = 40
 _NO_ROLES: frozenset[Role] = frozenset()
 _IDLE = frozenset({Role.FILLER})
+_SLIGHT = frozenset({Role.FILLER, Role.THING, Role.BUY})
 _GRAMMAR = frozenset({Role.FILLER, Role.OF, Role.IT, Role.THEM, Role.WHAT, Role.ALSO, Role.HAVE})
 
 
@@ -217,7 +218,7 @@ def _tokens(text: Text, best: list[tuple[int, int, _Sense]]) -> list[Token]:
             sense.figure,
         )
         tokens.append(token)
-    return _join_unknown(_without_stray_characters(tokens), text)
+    return _join_unknown(_without_stray_characters(_with_whole_words(tokens)), text)
 
 
 def _starts_clause(previous: Token, atom: Atom, padded: bool) -> bool:
@@ -225,6 +226,25 @@ def _starts_clause(previous: Token, atom: Atom, padded: bool) -> bool:
     if atom.pause or not atom.spaced or not is_han(previous.words[-1]):
         return atom.pause
     return not previous.plays(Role.THAN, Role.ALSO, Role.PLUS) and (is_han(atom.text) or not padded)
+
+
+def _with_whole_words(tokens: list[Token]) -> list[Token]:
+    """学 alone says nothing, but with an unknown 生 after it, it is half of a word of the dictionary."""
+    kept = list(tokens)
+    for index, (first, second) in enumerate(pairwise(tokens)):
+        for at, half, other in ((index, first, second), (index + 1, second, first)):
+            slight = len(half.text) == 1 and half.roles <= _SLIGHT and other.plays(Role.UNKNOWN)
+            if slight and first.end == second.start and _is_a_word(first.words[-1] + second.words[0]):
+                kept[at] = _as_unknown(half)
+    return kept
+
+
+def _is_a_word(pair: str) -> bool:
+    if not all(map(is_han, pair)):
+        return False
+    import rjieba
+
+    return any(word == pair and tag.startswith("n") for word, tag in rjieba.tag(pair, False))
 
 
 def _without_stray_characters(tokens: list[Token]) -> list[Token]:

@@ -52,6 +52,12 @@ class ValueIndex:
     def written_anywhere(self, text: str) -> bool:
         return _sought(text) in self._everything
 
+    def columns_using(self, text: str) -> list[str]:
+        """The columns in which the words are usual: more than one of their different cells has them."""
+        sought = _sought(text)
+        short = ((name, texts) for name, texts in self._texts.items() if len(texts) <= _MOST_VALUES)
+        return [name for name, texts in short if sum(sought in self._spaced[it] for it in texts) > 1]
+
     def _words(self, cell: Cell) -> str:
         return self._spaced.get(cell.text) or _sought(cell.text)
 

@@ -34,7 +34,9 @@ def test_unexplained_words_fetch_the_documents_as_well_as_the_row(home):
 
 
 def test_a_search_with_an_unknown_word_still_fetches_its_rows_for_a_model(home):
-    assert (PRODUCT_TABLE, "name = 净化器; 售价 <= 1000") in opening(home, "1000以内的车载净化器有哪些")
+    assert (PRODUCT_TABLE, "name = 净化器; 售价 <= 1000; sort 售价 asc") in opening(
+        home, "1000以内的车载净化器"
+    )
 
 
 def test_a_long_question_reaches_the_documents_whole(tmp_path_factory):

@@ -35,9 +35,10 @@ def label(desk: Desk, column: str) -> str:
 def value(desk: Desk, cell: Cell) -> str:
     """The cell as written; but a plain Chinese amount in English units, for a customer who writes English."""
     figures = find_figures(cell.text) if desk.language == "en" and has_han(cell.text) else []
-    if len(figures) == 1 and figures[0].text == cell.text and cell.low is not None and cell.unit.isascii():
+    if len(figures) == 1 and figures[0].text == cell.text and cell.low is not None:
         ends = sorted({cell.low, cell.high or cell.low})
-        return _in_english(ends, cell.unit)
+        if cell.unit.isascii() or dimension(cell.unit) == "count":
+            return _in_english(ends, cell.unit if cell.unit.isascii() else "")
     return shorten(one_line(cell.text), _LONGEST_VALUE)
 
 
@@ -82,6 +83,8 @@ def _form(desk: Desk, cell: Cell) -> str:
     if yes_or_no and desk.language == "zh" and _verb(cell.column):
         return "does" if affirms(cell) else "does_not"
     plural = singular(cell.column.lower()) != cell.column.lower()
+    if plural and key(cell.column) in listed("cells", "actions"):
+        return "verb"
     short = cell.low is not None or len(cell.text) <= _LONGEST_PLAIN_VALUE
     return "value" if short and not plural and not yes_or_no else "prose"
 

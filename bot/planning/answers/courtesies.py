@@ -46,7 +46,8 @@ def answer_decline(desk: Desk, request: Decline) -> Said | None:
     if request.product:
         if desk.find(PRODUCT_LOOKUP, request.product) is None:
             return None
-        return Said(desk.say("decline.product", name=_echo(request.product), others=names), "no_answer")
+        phrase = "decline.rival" if request.rival else "decline.product"
+        return Said(desk.say(phrase, name=_echo(request.product), others=names), "no_answer")
     if request.attribute and names:
         return Said(desk.say("decline.attribute", name=names, column=_echo(request.attribute)), "no_answer")
     return desk.not_found()

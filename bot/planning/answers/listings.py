@@ -15,6 +15,14 @@ _MOST_CATEGORIES = 20
 
 
 def answer_listing(desk: Desk, request: Listing) -> Said | None:
+    said = _listing(desk, request)
+    if said is None or said.status != "answered" or not request.ignored:
+        return said
+    words = desk.join("items", (desk.say("marks.quoted", text=word) for word in request.ignored))
+    return replace(said, text=desk.join("sentences", [desk.say("listing.unsure", words=words), said.text]))
+
+
+def _listing(desk: Desk, request: Listing) -> Said | None:
     query = request.query
     evidence = desk.find(PRODUCT_TABLE, str(query))
     selection = desk.products.table.select(query)
