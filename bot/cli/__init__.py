@@ -13,8 +13,9 @@ def main() -> None:
     from bot.cli.app import build_app
 
     terminal.prepare()
+    arguments = _with_default_command(sys.argv[1:])
     try:
-        build_app()(args=_with_default_command(sys.argv[1:]), prog_name="bot")
+        build_app(arguments[0])(args=arguments, prog_name="bot")
     except BotError as error:
         terminal.print_error(str(error))
         sys.exit(2)

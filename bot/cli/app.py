@@ -16,7 +16,8 @@ COMMANDS = [
 ]
 
 
-def build_app() -> typer.Typer:
+def build_app(chosen: str = "") -> typer.Typer:
+    """Only the chosen subcommand is imported, unless there is none to choose."""
     app = typer.Typer(
         help="A customer-service bot that answers from a company's own files. Alone, `bot` starts the chat.",
         add_completion=False,
@@ -26,6 +27,8 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in COMMANDS:
+    # With a callback, typer keeps a lone command as a subcommand.
+    app.callback()(lambda: None)
+    for name in [chosen] if chosen in COMMANDS else COMMANDS:
         app.command(name)(import_module(f"bot.cli.commands.{name}").command)
     return app

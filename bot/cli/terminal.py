@@ -9,7 +9,8 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from typing import TYPE_CHECKING, TextIO
 
 from bot.text.normalise import one_line, printable
@@ -77,24 +78,20 @@ def print_error(message: str) -> None:
 @contextmanager
 def index_progress() -> Iterator[Callable[[int, int], None]]:
     """A `progress(done, total)` callback, which draws a bar once there is enough to wait for."""
-    if not is_styled(sys.stderr):
-        yield lambda done, total: None
-        return
-    from rich.progress import Progress
+    with ExitStack() as drawn:
 
-    bar = Progress(console=console(stderr=True), transient=True)
-    task = bar.add_task("Indexing")
+        @cache
+        def bar() -> Callable[..., None]:
+            from rich.progress import Progress
 
-    def report(done: int, total: int) -> None:
-        if total >= _FILES_WORTH_A_BAR:
-            bar.start()
-            bar.update(task, completed=done, total=total)
+            progress = drawn.enter_context(Progress(console=console(stderr=True), transient=True))
+            return partial(progress.update, progress.add_task("Indexing"))
 
-    try:
+        def report(done: int, total: int) -> None:
+            if total >= _FILES_WORTH_A_BAR and is_styled(sys.stderr):
+                bar()(completed=done, total=total)
+
         yield report
-    finally:
-        if bar.live.is_started:
-            bar.stop()
 
 
 class _NoticeHandler(logging.Handler):

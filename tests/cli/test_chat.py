@@ -66,6 +66,13 @@ def test_leaving(word, shop):
         assert chat.exit_status() == 0
 
 
+def test_a_mistake_found_behind_the_prompt_ends_the_chat_with_one_line(make_folder):
+    with Terminal("--data", make_folder({"bot.toml": 'language = "zh"'})) as chat:
+        assert chat.exit_status() == 2
+        assert "nothing to answer from" in chat.text.replace("\n", "")
+        assert "Traceback" not in chat.raw
+
+
 def test_no_color_is_obeyed(shop):
     with Terminal("--data", shop, NO_COLOR="1") as chat:
         chat.enter(PRICE_QUESTION)

@@ -4,22 +4,22 @@ import codecs
 import locale
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from bot.cli import terminal
+from bot.cli.chat.loader import BotLoader
 
 # Long enough for the prompt to be drawn before the loader competes for the interpreter.
 _DRAW_SECONDS = 0.02
+_WATCH_SECONDS = 0.1
 
 
 def is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def typed_lines(
-    label: str, commands: list[str], earlier: Iterable[str], on_prompt: Callable[[], None]
-) -> Iterator[str]:
+def typed_lines(label: str, commands: list[str], earlier: Iterable[str], loader: BotLoader) -> Iterator[str]:
     """History is kept in memory only, since customers type phone and ID numbers."""
     import asyncio
 
@@ -38,13 +38,21 @@ def typed_lines(
         reserve_space_for_menu=0,
     )
 
-    def after_drawing() -> None:
-        asyncio.get_running_loop().call_later(_DRAW_SECONDS, on_prompt)
+    async def load_behind_the_prompt() -> None:
+        await asyncio.sleep(_DRAW_SECONDS)
+        loader.start()
+        while not loader.future.done():
+            await asyncio.sleep(_WATCH_SECONDS)
+        if (error := loader.future.exception()) and not session.app.is_done:
+            session.app.exit(exception=error)
+
+    def watch_loader() -> None:
+        session.app.create_background_task(load_behind_the_prompt())
 
     while True:
         try:
             with patch_stdout(raw=True):
-                line = session.prompt(pre_run=after_drawing)
+                line = session.prompt(pre_run=watch_loader)
         except KeyboardInterrupt:
             continue
         except EOFError:

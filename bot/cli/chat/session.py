@@ -14,9 +14,10 @@ from bot.cli.chat.loader import BotLoader
 from bot.errors import BotError
 from bot.events import Reply
 from bot.greeting import greeting
-from bot.knowledge import open_knowledge
+from bot.knowledge.profile import load_profile
 from bot.questions import clean_question
 from bot.settings import Settings
+from bot.text.normalise import Language
 from bot.wording import Wording
 
 if TYPE_CHECKING:
@@ -30,13 +31,11 @@ _TURNS_RECALLED = 3
 
 class Chat:
     def __init__(self, settings: Settings, verbosity: int) -> None:
-        # The folder is read before the prompt shows, so that a mistake in it is reported at once.
-        with terminal.index_progress() as progress:
-            knowledge = open_knowledge(settings.data, settings.home, progress)
-        wording = Wording(settings.data)
+        profile, wording = load_profile(settings.data), Wording(settings.data)
+        language = profile.language or _language_of_files(settings)
         self._settings = settings
-        self._greeting = greeting(knowledge.profile, wording, knowledge.language)
-        self._view = AnswerView(wording, knowledge.language, verbosity)
+        self._greeting = greeting(profile, wording, language)
+        self._view = AnswerView(wording, language, verbosity)
         self._view.speaker = self._phrase("bot")
         self._loader = BotLoader(settings)
         self._session = _new_session()
@@ -51,6 +50,8 @@ class Chat:
         }
 
     def run(self, *, resume: bool) -> None:
+        if not reading.is_interactive():
+            self._loader.wait()  # Nobody is waiting for a prompt, so a mistake is reported first.
         announce_offline(self._settings)
         self._view.print_answer(self._greeting)
         if reading.is_interactive():
@@ -73,7 +74,7 @@ class Chat:
             return reading.piped_lines()
         earlier = [reply.question for reply in self._replies]
         label = f"\n{self._phrase('you')} › "
-        return reading.typed_lines(label, [*self._commands, "/quit"], earlier, self._loader.start)
+        return reading.typed_lines(label, [*self._commands, "/quit"], earlier, self._loader)
 
     def _take(self, line: str, typed: str) -> None:
         command, _, argument = typed.partition(" ")
@@ -90,7 +91,7 @@ class Chat:
             print()
             self._tell("cancelled")
         except BotError as error:
-            if self._loader.is_ready:
+            if self._loader.future.done():
                 self._loader.wait()  # If the Bot itself could not be built, the chat cannot go on.
             terminal.print_error(str(error))
 
@@ -100,7 +101,7 @@ class Chat:
         self._replies.append(self._view.show(self._bot().stream(question, self._session, trace=True)))
 
     def _bot(self) -> Bot:
-        if self._loader.is_ready:
+        if self._loader.future.done():
             return self._loader.wait()
         with self._view.spinner():
             return self._loader.wait()
@@ -167,6 +168,13 @@ class Chat:
 
     def _phrase(self, key: str, **values: object) -> str:
         return self._view.wording.say(self._view.language, f"chat.{key}", **values)
+
+
+def _language_of_files(settings: Settings) -> Language:
+    from bot.knowledge import open_knowledge
+
+    with terminal.index_progress() as progress:
+        return open_knowledge(settings.data, settings.home, progress).language
 
 
 def _new_session() -> str:
