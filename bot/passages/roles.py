@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.passages.kinds import Kind
 from bot.passages.spelling import part_of_speech, usage
-from bot.passages.thesaurus import asking_words, attribute_concepts
+from bot.passages.thesaurus import asking_words, concept_set
 from bot.passages.vocabulary import Vocabulary
 from bot.text.figures import canonical_unit
 from bot.text.normalise import has_han
@@ -60,7 +60,9 @@ def roles(clause: str, words: Sequence[str], kind: Kind | None, vocabulary: Voca
         if is_shipping and vocabulary.is_domestic_place(word):
             yield SPECIAL_CASE
         elif vocabulary.is_everywhere(word):
-            yield replace(role, need=min(role.need, CIRCUMSTANCE.need))
+            yield replace(
+                role, weight=min(role.weight, ACTION.weight), need=min(role.need, CIRCUMSTANCE.need)
+            )
         elif role != HINT and _is_unknown_variety(words[place : place + 2], clause, vocabulary):
             yield SUBJECT
         elif place < point and not _narrows(word, words[place + 1], clause, vocabulary):
@@ -71,7 +73,7 @@ def roles(clause: str, words: Sequence[str], kind: Kind | None, vocabulary: Voca
 
 
 def _is_particular(word: str, vocabulary: Vocabulary) -> bool:
-    return vocabulary.has_same(word) and attribute_concepts().isdisjoint(vocabulary.concepts(word))
+    return vocabulary.has_same(word) and concept_set("attributes").isdisjoint(vocabulary.concepts(word))
 
 
 def _is_unknown_variety(pair: Sequence[str], clause: str, vocabulary: Vocabulary) -> bool:
@@ -108,6 +110,8 @@ def _role(word: str, is_last: bool, kind: Kind | None, vocabulary: Vocabulary) -
         return DETAIL
     if role := next((role for section, role in _BY_SECTION.items() if section in sections), None):
         return role
+    if not is_last and not concept_set("backdrop").isdisjoint(vocabulary.concepts(word)):
+        return CIRCUMSTANCE
     if len(word) == 1 or word in asking_words("everyday"):
         return ACTION
     is_verb = has_han(word) and not part_of_speech(word).startswith((*_NOUNS, "q", "t", "s"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.passages.kinds import KINDS, Kind
 from bot.passages.roles import Role
 from bot.passages.spelling import chinese_words, index_terms
-from bot.passages.thesaurus import asking_words, attribute_concepts
+from bot.passages.thesaurus import asking_words, concept_set
 from bot.passages.vocabulary import Vocabulary
 from bot.passages.words import halves
 
@@ -73,7 +73,7 @@ def make_term(word: str, role: Role, vocabulary: Vocabulary) -> Term:
         weight=role.weight * vocabulary.rarity(word),
         need=role.need,
         is_topic=role.is_topic,
-        is_attribute=not attribute_concepts().isdisjoint(vocabulary.concepts(word)),
+        is_attribute=not concept_set("attributes").isdisjoint(vocabulary.concepts(word)),
         parts=tuple(Term(half, vocabulary.forms(half)) for half in halves(word, vocabulary)),
         fragments=_fragments(word, vocabulary),
         kind=next((kind for kind in KINDS if kind.concept in vocabulary.concepts(word)), None),

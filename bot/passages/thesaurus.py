@@ -65,8 +65,9 @@ def build_thesaurus(
 
 
 @cache
-def attribute_concepts() -> frozenset[str]:
-    return frozenset(word_lists("relations", "en")["attributes"].split())
+def concept_set(name: str) -> frozenset[str]:
+    """One of the plain lists of `relations.toml`."""
+    return frozenset(word_lists("relations", "en")[name].split())
 
 
 @cache

@@ -14,7 +14,7 @@ def test_every_concept_is_listed_once_in_each_language():
 
 def test_relations_name_only_listed_concepts():
     relations = dict(word_lists("relations", "en"))
-    named = set(relations.pop("attributes").split())
+    named = {name for listed in ("attributes", "backdrop") for name in relations.pop(listed).split()}
     for table in relations.values():
         named.update(table, " ".join(table.values()).split())
     named.update(name for classes in word_lists("members", "zh").values() for name in classes)
