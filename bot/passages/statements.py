@@ -9,7 +9,7 @@ from typing import Literal
 from bot.evidence import Source
 from bot.passages.spelling import spell
 from bot.passages.thesaurus import asking_words, asking_words_as_written
-from bot.text.normalise import has_han
+from bot.text.normalise import HAN, has_han
 from bot.text.sentences import sentences
 
 Shape = Literal["sentence", "lead", "item", "step", "row", "answer"]
@@ -22,6 +22,7 @@ _HEADING_NUMBER = re.compile(
 _BULLET = re.compile(r"[-*+]\s+|[•·●▪◆■]\s*")
 _STEP = re.compile(r"\d{1,2}(?:[.．](?!\d)|[、)）])\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*")
 _CELL = re.compile(r"([^:：。]{1,30}?)(?:：|: )(.+)")
+_SUBHEADING = re.compile(rf"[{HAN}]{{2,10}}|[A-Z][A-Za-z]+(?: [A-Za-z]+){{0,3}}")
 _LONGEST_ITEM = 120
 
 
@@ -68,7 +69,11 @@ def _read_document(title: str, text: str) -> Passage:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     found = [statement for number, line in enumerate(lines) for statement in _read_line(line, number)]
     return Passage(
-        headings[-1], " ".join(headings), spell(headings[-1]), spell(title), tuple(_link_leads(found))
+        headings[-1],
+        " ".join(headings),
+        spell(headings[-1]),
+        spell(title),
+        tuple(_link_leads(list(_mark_subheadings(found)))),
     )
 
 
@@ -107,6 +112,17 @@ def _cell(header: str, value: str) -> str:
     if value[:1].isdigit() and not header[-1].isdigit():
         return header + value
     return f"{header}：{value}" if spell(value) in asking_words("verdicts") else f"{header}为{value}"
+
+
+def _mark_subheadings(statements: list[Statement]) -> Iterator[Statement]:
+    """A few unpunctuated words on a line above prose are a heading that the file did not mark as one."""
+    for statement, following in zip(statements, [*statements[1:], None], strict=False):
+        is_over_prose = following and following.line > statement.line and following.text.endswith(("。", "."))
+        if is_over_prose and statement.shape == "sentence" and _SUBHEADING.fullmatch(statement.text):
+            colon = "：" if has_han(statement.text) else ":"
+            yield replace(statement, shape="lead", shown=statement.shown + colon)
+        else:
+            yield statement
 
 
 def _link_leads(statements: list[Statement]) -> Iterator[Statement]:

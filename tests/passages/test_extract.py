@@ -204,6 +204,11 @@ def test_a_rare_word_carries_a_question_whose_story_the_folder_lacks(make_asker)
     assert ask("家里有孕妇，甲醛超不超标").certainty == "sure"
 
 
+def test_an_unmarked_heading_belongs_to_the_text_below_it(make_asker):
+    ask = make_asker({"a.md": "# 规定\n七天内可退货。\n\n运输破损\n\n请在48小时内拍照联系客服。"})
+    assert ask("运输破损怎么办").text == "运输破损：请在48小时内拍照联系客服。"
+
+
 def test_the_next_code_along_is_not_an_answer(make_asker):
     ask = make_asker({"a.md": "# 故障\n烤箱显示屏显示E1表示温度过高，请断电冷却。"})
     assert "断电" in ask("烤箱显示屏显示E1").text
