@@ -86,7 +86,7 @@ class _Working:
 
     def steps(self) -> Iterator[_Step]:
         claim, question = self.claim, self.customer.question
-        is_difference = _announces_difference(claim, question)
+        is_difference = _announces_difference(claim)
         if is_difference:
             yield from self._differences()
             yield from self._spans()
@@ -198,16 +198,12 @@ class _Working:
         """A fee for each unit beyond an allowance, the customer's quantity, and how far that goes beyond."""
         fees = [it for it in self.facts.of_dimension("money") if _is_surcharge(it)]
         totals = [it for it in self.customer.own if it.figure.unit and not cue("excess").within(it.lead)]
-        found = []
-        for fee, total in product(fees, totals):
-            for limit in self.facts.of_dimension(total.dimension):
-                if limit.source is fee.source and limit.figure.unit == total.figure.unit:
-                    is_first_charged = limit.end == "start" or limit.hedge == "over"
-                    allowance = (
-                        limit.value - 1 if limit.dimension == "label" and is_first_charged else limit.value
-                    )
-                    found.append((fee, total, max(total.value - allowance, Decimal(0))))
-        return found
+        return [
+            (fee, total, max(total.value - _allowance(limit), Decimal(0)))
+            for fee, total in product(fees, totals)
+            for limit in self.facts.of_dimension(total.dimension)
+            if limit.source is fee.source and limit.figure.unit == total.figure.unit
+        ]
 
     def _exchanges(self) -> Iterator[_Step]:
         """The customer's points as money, or their money as points, by a rate such as 100积分抵1元."""
@@ -230,6 +226,12 @@ def _is_surcharge(fee: Mention) -> bool:
     return cue("each").within(fee.near) and cue("excess").within(fee.clause)
 
 
+def _allowance(limit: Mention) -> Decimal:
+    """A fee "from the 4th floor" leaves three floors free."""
+    is_first_charged = limit.dimension == "label" and (limit.end == "start" or limit.hedge == "over")
+    return limit.value - 1 if is_first_charged else limit.value
+
+
 def _is_discussed(fact: Mention, products: Subjects, words: str) -> bool:
     if fact.figure.kind != "quantity" or fact.source is None or fact.source.kind == "outside":
         return False
@@ -244,18 +246,17 @@ def _is_amount(operand: Mention, claim: Mention) -> bool:
     return claim.dimension in (operand.dimension, "")
 
 
-def _announces_difference(claim: Mention, question: str) -> bool:
+def _announces_difference(claim: Mention) -> bool:
     """The word must be next to the figure: 重 is "heavier" in 重2千克, and a label in 净重2千克."""
-    if not claim.near_terms:
-        return cue("difference").within(f"{claim.lead} {claim.wide} {question}")
-    cues = [cue("difference")] if claim.dimension == "money" else [cue("difference"), cue("bigger")]
+    is_money = claim.dimension == "money"
+    cues = [cue("difference")] if is_money else [cue("difference"), cue("bigger")]
     lead = claim.lead.rstrip(" :")
     if lead.strip() in cue("joiner").all:  # 还剩5年或7万公里
         lead = claim.clause.partition(FIGURE)[0]
-    is_label = bool(attributes_in(lead[-2:])) and claim.dimension != "money"
-    before = any(it.ends(lead, slack=8 if lead.isascii() else 3) for it in cues) and not is_label
-    after = claim.trail.isascii() and any(it.within(claim.trail[:24]) for it in cues)
-    return before or after or cue("deducting").within(claim.sentence)
+    is_label = not is_money and bool(attributes_in(lead[-2:]))
+    said_before = not is_label and any(it.ends(lead, slack=8 if lead.isascii() else 3) for it in cues)
+    said_after = claim.trail.isascii() and any(it.within(claim.trail[:24]) for it in cues)
+    return said_before or said_after or cue("deducting").within(claim.sentence)
 
 
 def _pairs(

@@ -35,6 +35,7 @@ def _is_implied(claim: Mention, facts: Facts) -> bool:
 
 
 def _counts_a_list(claim: Mention, facts: Facts, question: str, named: int) -> bool:
+    """The list that follows a colon, the answer's own remarks, or a list in the evidence."""
     items = claim.sentence.partition(":")[2]
     if ":" in claim.trail and _SEPARATOR.search(items):
         return claim.value in (_length(items), len(re.split("[;；]", items.rstrip(";；。"))))

@@ -11,7 +11,7 @@ from bot.grounding.names import Names
 from bot.grounding.outcome import UNCONFIRMED, Outcome
 from bot.grounding.reading import Reading, read
 from bot.grounding.rivals import Context
-from bot.grounding.sentence import NAME
+from bot.grounding.sentence import FIGURE, NAME
 from bot.grounding.subjects import Topic
 from bot.grounding.support import find_support
 from bot.grounding.values import in_units_of, same_moment_or_contact
@@ -82,6 +82,7 @@ def hear(questions: tuple[str, ...], names: Names) -> Customer:
 
 
 def _is_own(mention: Mention) -> bool:
+    """Whether the figure is the customer's to state, like a budget, or a guess at the company's terms."""
     if _is_given_as_a_term(mention) and not mention.hedge:
         return False
     guessing = cue("guessing").within(mention.clause) or _ends_in_a_tag(mention)
@@ -90,13 +91,12 @@ def _is_own(mention: Mention) -> bool:
         return not (guessing and prices_a_product)
     if mention.dimension not in _COMPANYS:
         asks_of_a_product = NAME in mention.lead and cue("polar").within(mention.clause)
-        return mention.dimension == "count" or not (
-            guessing or (asks_of_a_product and mention.dimension not in _NEEDS)
-        )
+        supposes_a_property = asks_of_a_product and mention.dimension not in _NEEDS
+        return mention.dimension == "count" or not (guessing or supposes_a_property)
     if guessing:
         return False
     if mention.dimension == "duration" and mention.trail.startswith(("了", "前")):
-        return True
+        return True  # time gone by, as in 10天了
     if cue("how_much").within(mention.clause):  # the figure is what they want priced
         return not prices_a_product
     return mention.hedge != "" and mention.dimension != "duration"
@@ -148,16 +148,21 @@ def echo(claim: Mention, customer: Customer, facts: Facts) -> Outcome | None:
         return UNCONFIRMED
     if _is_denied(claim):
         return Outcome(True, "customers" if own else "denied")
+    accepted = _may_repeat(claim, own, facts) and _bound_holds(claim, facts)
+    return Outcome(True, "customers") if accepted else UNCONFIRMED
+
+
+def _may_repeat(claim: Mention, own: list[Mention], facts: Facts) -> bool:
+    """`own` holds the customer's own figures of this value. It is empty if they only guessed it."""
     if claim.dimension == "duration" and claim.hedge == "within":  # their ten days, made into a deadline
-        accepted = _is_attributed(claim) or any(said.hedge == "within" for said in own)
-    elif claim.figure.kind in ("date", "time") and claim.end:  # their hour, made into the closing time
-        accepted = _is_attributed(claim) or any(said.end for said in own)
-    elif claim.hedge in _BOUNDS:
-        accepted = bool(own or claim.products) or _is_attributed(claim)
-    else:
-        accepted = bool(own) or _is_attributed(claim) or _is_within_reach(claim, facts)
-        accepted = accepted and not _is_given_as_a_term(claim)
-    return Outcome(True, "customers") if accepted and _bound_holds(claim, facts) else UNCONFIRMED
+        return _is_attributed(claim) or any(said.hedge == "within" for said in own)
+    if claim.figure.kind in ("date", "time") and claim.end:  # their hour, made into the closing time
+        return _is_attributed(claim) or any(said.end for said in own)
+    if claim.hedge in _BOUNDS:
+        return bool(own or claim.products) or _is_attributed(claim)
+    if _is_given_as_a_term(claim):
+        return False
+    return bool(own) or _is_attributed(claim) or _is_within_reach(claim, facts)
 
 
 def _repeats(claim: Mention, said: Mention) -> bool:
@@ -209,8 +214,6 @@ def _bound_holds(claim: Mention, facts: Facts) -> bool:
 
 def wrongly_confirmed(answer: Reading, customer: Customer, facts: Facts) -> Iterable[Mention]:
     """The wrong guesses that an opening "yes" agrees to, though it repeats no figure."""
-    if not customer.to_confirm:
-        return []
     opening = [clause for sentence in answer.sentences[:2] for clause in _clauses(sentence.words)]
     if not any(clause in cue("yes").all for clause in opening[:3]):
         return []
@@ -240,5 +243,5 @@ def _is_within_reach(mention: Mention, facts: Facts) -> bool:
 
 
 def _clauses(words: str) -> list[str]:
-    found = (clause.strip() for clause in _CLAUSES.split(words.replace(NAME, "x")))
+    found = (clause.strip() for clause in _CLAUSES.split(words.replace(NAME, "x").replace(FIGURE, "0")))
     return [it if it in cue("yes").all else it.strip(_PARTICLES) for it in found if it]

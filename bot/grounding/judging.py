@@ -13,6 +13,7 @@ from bot.grounding.outcome import Outcome
 from bot.grounding.reading import Reading
 from bot.grounding.rivals import Context
 from bot.grounding.support import find_support
+from bot.grounding.vocabulary import cue
 from bot.grounding.weekdays import days_of
 
 _EXACT = ("stated", "calculated", "derived")
@@ -56,7 +57,7 @@ class _Judging:
         """Until the answer names another day, its hours are those of the day in the question."""
         if claim.figure.kind == "weekday" and not days_of(claim.figure) <= self._days:
             self._days = frozenset()
-        if claim.figure.kind != "time" or claim.days:
+        if claim.figure.kind != "time" or claim.days or cue("any_day").within(claim.clause):
             return claim
         has_hours = any(it.days & self._days for it in self._facts.of_dimension("time"))
         return replace(claim, days=self._days) if has_hours else claim

@@ -47,6 +47,7 @@ def _attributes_clash(claim: Mention, fact: Mention, question: str) -> bool:
         return bool(fees) and fees.isdisjoint(in_play)
     if fact.attributes:
         return True
+    # The claim names an attribute, and the fact names none that it could be a measure of.
     if claim.dimension != "money":
         return bool(attributes_in(fact.near))
     same_script = claim.near.isascii() == fact.near.isascii()

@@ -8,6 +8,7 @@ from typing import Literal
 
 from bot.evidence import Source
 from bot.grounding.names import Subjects
+from bot.grounding.sentence import RANGE_MARKS
 from bot.grounding.vocabulary import attribute_dimension, attributes_in, cue, terms
 from bot.grounding.weekdays import Days
 from bot.text.figures import Figure, canonical_unit, dimension
@@ -18,7 +19,6 @@ _HEDGES: tuple[Hedge, ...] = ("within", "under", "over", "about")
 _PER_AFTER = re.compile(r" ?(?:/|每|per |an? |each )(?:个|一)?(?P<unit>[a-z]+|小时|.)")
 _PER_BEFORE = re.compile(r"(?:每个?|(?<![第这那])一个?)(?P<unit>小时|[天日周月年])\D{0,4}$")
 _BILLING = {"#billing.monthly": "month", "#billing.yearly": "year"}
-_RANGE_MARKS = ("-", "~", "至", "到", "to")
 _SMALLEST_BUDGET = 100
 _OPERATORS = ("×", "*", "÷")
 _FILLER = re.compile(r"(?:[ :为是在有要需达到了]|\bis\b|\bof\b|\bjust\b)+$")
@@ -144,9 +144,9 @@ class Mention:
         return "" if start == top else "start" if start > top else "top"
 
     def _end_of_period(self) -> End:
-        if self.trail.strip() in _RANGE_MARKS:
+        if self.trail.strip() in RANGE_MARKS:
             return "start"
-        if self.lead.strip() in _RANGE_MARKS and self.clause.strip().find(self.lead.strip()) > 0:
+        if self.lead.strip() in RANGE_MARKS and self.clause.strip().find(self.lead.strip()) > 0:
             return "top"
         opens, closes = (
             cue(it).ends(self.lead, 4) or cue(it).starts(self.trail) for it in ("opens", "closes")

@@ -173,6 +173,8 @@ def _by_code(names: Subjects) -> dict[str, set[str]]:
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether the name is no part of a longer word or number. K1 is not in K12, or in K1.5."""
+
     def joined(inner: str, outer: str) -> bool:
         return (inner + outer).isascii() and inner.isalnum() and outer.isalnum()
 

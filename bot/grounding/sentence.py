@@ -12,6 +12,7 @@ from bot.grounding.weekdays import Days, days_for, days_of, part_of_week
 from bot.text.figures import Figure, dimension, find_figures
 
 NAME, FIGURE = "\x01", "\x02"
+RANGE_MARKS = ("-", "~", "至", "到", "to")
 _CLAUSE_END = re.compile(r"[，；;。！？,{}]|(?<=[哦呢啦哈呀~])~|\b(?:while|whereas|but)\b")
 _CLAUSE = re.compile("[^，；;,]+.?")
 _SEMICOLON = re.compile("[；;]")
@@ -116,10 +117,8 @@ def _is_set_phrase(text: str, figure: Figure) -> bool:
     """0-100 km/h names a measure, and the 7 of 7×24 or 24/7 only says "every day"."""
     if figure.text == "7":
         return text.startswith(("×24", "x24", "*24"), figure.end) or text.endswith("24/", 0, figure.start)
-    if any(
-        it.start() <= figure.start < it.end()
-        for it in _SPRINT.finditer(text, max(0, figure.start - 8), figure.end + 8)
-    ):
+    sprint = _SPRINT.search(text, max(0, figure.start - 8), figure.end + 8)
+    if sprint and sprint.start() <= figure.start < sprint.end():
         return True
     return figure.value == 0 and figure.high in (60, 100) and figure.unit in ("", "km", "km/h", "mph")
 
@@ -132,8 +131,9 @@ def _is_article(text: str, figure: Figure, following: Figure | None) -> bool:
         return not cue("limit").ends(text[max(0, figure.start - 12) : figure.start].lower())
     if dimension(figure.unit) == "duration" and text.endswith(("元", "块", "块钱"), 0, figure.start):
         return True
-    is_rate = following is not None and kind_of(following) in ("money", "count", "")
-    return is_rate and following is not None and bool(_RATE_FOLLOWS.match(text[figure.end : following.start]))
+    if following is None or kind_of(following) not in ("money", "count", ""):
+        return False
+    return bool(_RATE_FOLLOWS.match(text[figure.end : following.start]))
 
 
 def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Setting:
@@ -174,8 +174,8 @@ def _near(
         before = own if terms(own) else opening  # the two ends of "9:00 to 18:00" share a label
     if following:
         pieces = cue("joiner").split(after)
-        if after.strip() in cue("joiner").all:
-            after = words[following.end : end]  # the two choices of "6 or 12 months to pay" share a label
+        if after.strip() in cue("joiner").all or after.strip() in RANGE_MARKS:
+            after = words[following.end : end]  # "6 or 12 months to pay" and "9:00-17:00开放" have one label
         else:
             after = pieces[0] if len(pieces) > 1 or labels_follow else ""
     return f"{before} {after}"
@@ -189,9 +189,13 @@ def _wide(sentence: Sentence, index: int, start: int, end: int) -> str:
     for match in _CLAUSE.finditer(words, max(0, start - _REACH), end + _REACH):
         clause, (first, last) = match.group(), match.span()
         if any(first <= other < last for other in alike):
-            kept += [clause.partition(":")[0]] if first == 0 and ":" in clause[: alike[0]] else []
-        elif last <= alike[0] or not _SEMICOLON.search(words, min(last - 1, end - 1), max(first, start)):
-            kept += [] if cue("compared").starts(clause) else [clause]
+            if first == 0 and ":" in clause[: alike[0]]:  # "Delivery: …" heads the whole sentence
+                kept.append(clause.partition(":")[0])
+            continue
+        is_opening = last <= alike[0]
+        is_cut_off = _SEMICOLON.search(words, min(last - 1, end - 1), max(first, start))
+        if (is_opening or not is_cut_off) and not cue("compared").starts(clause):
+            kept.append(clause)
     return " ".join(kept)
 
 
@@ -199,10 +203,21 @@ def _days(sentence: Sentence, figure: Figure, clause: list[Figure]) -> Days:
     """Those of its clause, or those that open the sentence, as in "On Sundays, we close at 4pm"."""
     if figure.kind == "weekday":
         return frozenset()
+    words = sentence.words
     if any(it.kind == "weekday" for it in clause):
-        return days_for(figure, [it for it in clause if kind_of(it) in ("weekday", kind_of(figure))])
+        paired = [it for it in clause if kind_of(it) in ("weekday", kind_of(figure))]
+        return days_for(figure, [it for it in paired if not _is_day_off(words, it)])
     opening = list(takewhile(lambda it: it.kind == "weekday", sentence.figures))
-    return days_of(*opening) if opening and sentence.figures[len(opening)] in clause else frozenset()
+    if not opening or sentence.figures[len(opening)] not in clause:
+        return frozenset()
+    stands_alone = _CLAUSE_END.match(words, opening[-1].end) and not terms(words[: opening[0].start])
+    return days_of(*opening) if stands_alone else frozenset()
+
+
+def _is_day_off(words: str, day: Figure) -> bool:
+    if day.kind != "weekday":
+        return False
+    return cue("shut").ends(words[: day.start]) or cue("shut").starts(words[day.end :])
 
 
 def _pair_up(sentence: Sentence, settings: list[Setting]) -> list[Setting]:
@@ -216,8 +231,8 @@ def _pair_up(sentence: Sentence, settings: list[Setting]) -> list[Setting]:
     first = sentence.figures[listed_figures[0]]
     indexes = [n for n in listed_figures if kind_of(sentence.figures[n]) == kind_of(first)]
     stop = min(mark.start(), first.start)
-    joints = [match.span() for match in re.finditer(r",(?! ?and )", words[:stop])]
-    joints = sorted([*joints, *(match.span() for match in cue("joiner").matches(words[:stop]))])
+    commas = re.finditer(r",(?! ?and )", words[:stop])
+    joints = sorted(match.span() for match in (*commas, *cue("joiner").matches(words[:stop])))
     indexes = indexes[: len(joints) + 1]
     if len(indexes) < 2:
         return settings

@@ -74,6 +74,7 @@ def _pronouns(sentence: Sentence, named: list[Subjects]) -> list[_Group]:
 
 
 def _owner(sentence: Sentence, index: int, groups: list[_Group], topic: Topic) -> tuple[Topic, bool]:
+    """The figure's subjects, and whether its clause names them. The last name before it mostly decides."""
     figure, setting, words = sentence.figures[index], sentence.settings[index], sentence.words
     before = [group for group in groups if group.end <= figure.start]
     after = next((group for group in groups if group.start >= figure.end and not group.compared), None)

@@ -25,11 +25,15 @@ def days_of(*weekdays: Figure) -> Days:
 def days_for(figure: Figure, clause: Sequence[Figure]) -> Days:
     """`clause` holds its weekdays and the figures of this kind. Days lead in all of its pairs, or follow."""
     runs = [list(run) for _, run in groupby(clause, key=lambda it: it.kind == "weekday")]
-    if len(runs) < 2:
-        return frozenset()
     place = next(index for index, run in enumerate(runs) if figure in run)
-    place += -1 if runs[0][0].kind == "weekday" else 1
-    return days_of(*runs[place]) if place < len(runs) else frozenset()
+    before = runs[place - 1] if place else []
+    after = runs[place + 1] if place + 1 < len(runs) else []
+    if runs[0][0].kind == "weekday":
+        return days_of(*before)
+    if runs[-1][0].kind == "weekday":
+        return days_of(*after)
+    # Figures at both ends, as in 平日9:00、周六10:00, so only days that touch them can be trusted.
+    return days_of(*before) if before and runs[place][0].start - before[-1].end <= 2 else frozenset()
 
 
 def part_of_week(days: Days) -> str:

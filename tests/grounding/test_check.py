@@ -152,3 +152,19 @@ def test_a_citation_is_no_claim():
 def test_a_company_can_reword_the_reason(make_folder):
     wording = Wording(make_folder({"prompts/zh/check.toml": 'rejected = "重写：{problems}"'}))
     assert check_answer("只要5元。", [], wording=wording).reason == "重写：“5元”在资料中找不到"
+
+
+@pytest.mark.parametrize(
+    ("evidence", "question", "good", "bad"),
+    [
+        ("配送免运费。", "运费多少", "运费0元。", "运费5元。"),
+        ("每天9:00开门。", "几点开门", "周一至周日9:00开门。", "周一至周日8:00开门。"),
+        ("可用微信付款。也收现金。", "怎么付款", "有2种：微信、现金。", "有3种：微信、现金。"),
+        ("签收后15天内可换货。", "10天了还能换吗", "才10天，可以换货。", "10天内可以换货。"),
+        ("押金500元，不退。", "押金800元能退吗", "800元押金的说法不对，是500元。", "800元押金不能退。"),
+        ("每消费1元得1积分，100积分抵2元。", "我有500积分，能抵多少", "能抵10元。", "能抵500元。"),
+    ],
+)
+def test_a_figure_that_the_evidence_only_implies_passes_if_it_is_right(evidence, question, good, bad):
+    assert check_answer(good, evidence, question).supported
+    assert not check_answer(bad, evidence, question).supported
