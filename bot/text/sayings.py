@@ -13,6 +13,7 @@ _WORDS_LIKE_UNITS = (
     "度假 度过 转账 转让 转换 部分 部门 名称 名额 名字 位于 位置 条件 条款 年轻 年龄 天然 天猫 天气 门店 "
     "门槛 套餐 家用 家庭 家电 只要 只有 只需 只能 只是 只支 双人 双门 节省 节能 节假 节日 节约 期间 期待 "
     "期限 款式 款项 折叠 个性 克服 级别 把它 把您 把你 成人 成年 成本 成为 成功 成都 成立 成员 成色 成交 "
+    "饼干 幅度 "
 )
 _SAYING_STARTS = tuple(_SAYINGS.split())
 _LIKE_UNITS = frozenset(_WORDS_LIKE_UNITS.split())
