@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.passages.spelling import BREAK, spell
 from bot.passages.thesaurus import general_thesaurus
-from bot.planning.quantities import columns_per
+from bot.planning.quantities import columns_per, pack_column
 from bot.planning.question import Question
 from bot.planning.requests import Claim, Rows
 from bot.products.asked import Asked
@@ -142,14 +142,15 @@ def figures_stated(question: Question, rows: Rows) -> tuple[Claim | None, list[s
     claim, columns, used = None, [], set()
     for index in question.where(Role.FIGURE):
         token = question.tokens[index]
-        column = (
-            None
-            if is_just_one(token)
-            else column_of(question.sheet, question.tokens, index, question.asked, rows)
-        )
+        column = pack_column(question, index, rows[0])
+        if not (column or is_just_one(token)):
+            column = column_of(question.sheet, question.tokens, index, question.asked, rows)
         if column is None or token.figure is None:
             continue
-        columns.append(column)
+        # With no attribute named, 90 kg may be the product's weight or its load: give both.
+        unsaid = token.figure.unit and not question.asked and column not in question.sheet.attributes.prices
+        alike = question.sheet.attributes.in_unit(token.figure.unit) if unsaid else ()
+        columns += [column, *(name for name in alike if name in question.sheet.products[rows[0]].cells)]
         used.add(index)
         priced = column in question.sheet.attributes.prices and question.says(Role.WHETHER)
         if (

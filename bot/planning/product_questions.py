@@ -106,7 +106,7 @@ def _guarded(question: Question, rows: Rows, request: Request, leftovers: list[L
     weak = [token.text for token in names if _may_mean_something_else(question, token)]
     if weight == Weight.DOUBT and not _is_a_specification(question):
         doubts = (it.text for it in leftovers if it.weight == weight)
-        return _documents(question, rows, request, *doubts, *weak)
+        return replace(_documents(question, rows, request, *doubts, *weak), adds=not weak)
     if request == Facts(rows) and _asks_more_than_what_it_is(question):
         return _documents(question, rows, Decline(rows=rows))
     if question.asked and _asks_more_than_the_cell_says(question):

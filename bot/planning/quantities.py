@@ -8,16 +8,18 @@ from itertools import pairwise
 from bot.planning.question import Question
 from bot.products.atoms import words_of
 from bot.products.concepts import SEATS, STOCK
+from bot.products.counts import PIECES
 from bot.products.criteria import BOUNDS, counts_people, is_just_one
 from bot.products.lexicon import Role, counted, listed
 from bot.products.tokens import any_plays, beside_plays
 from bot.text.figures import Figure, canonical_unit, dimension
-from bot.text.normalise import fold
+from bot.text.normalise import HAN, fold
 
 MONTHS_IN_A_YEAR = 12
 NIGHTS = "晚"
 # A name may say what its price is for: 寄养(每天), "Boarding (per night)".
 _IN_BRACKETS = re.compile(r"[(（](\D+)[)）]")
+_PIECES_PER_PACK = re.compile(rf"\d(?P<piece>[个只片枚颗粒支块])/(?P<pack>[{HAN}])")
 _LARGEST_BARE_COUNT = 200
 _PERIODS = {
     "day": "daily_payment",
@@ -41,11 +43,8 @@ def quantity(question: Question, index: int, row: int, column: str) -> Figure | 
     if figure.unit == "year" and _is_priced_per(question, row, column, "month"):
         return replace(figure, value=figure.value * MONTHS_IN_A_YEAR)
     unit = NIGHTS if figure.unit == "day" and _is_priced_per(question, row, column, NIGHTS) else figure.unit
-    return (
-        figure
-        if _is_priced_per(question, row, column, unit) or _counts_items(question, index, figure)
-        else None
-    )
+    counts = _counts_items(question, index, figure) and not pack_column(question, index, row)
+    return figure if counts or _is_priced_per(question, row, column, unit) else None
 
 
 def factors(
@@ -105,6 +104,16 @@ def _counts_items(question: Question, index: int, figure: Figure) -> bool:
     described = any(attributes.concept_of(name) != STOCK for name in attributes.in_unit(figure.unit))
     measured = question.tokens[index].words[-1] in listed("measures", "items")
     return dimension(figure.unit) == "count" and measured and not described
+
+
+def pack_column(question: Question, index: int, row: int) -> str | None:
+    """The column that says 4只/盒, if the figure counts pieces: 12个 must not multiply the price of a box."""
+    cells, measure = question.sheet.products[row].cells, question.tokens[index].words[-1]
+    for name in question.sheet.attributes.of_concept("size"):
+        pack = _PIECES_PER_PACK.search(cells[name].text) if name in cells else None
+        if pack and measure in (pack["piece"], PIECES) and pack["pack"] not in question.text:
+            return name
+    return None
 
 
 def _is_priced_per(question: Question, row: int, column: str, unit: str) -> bool:

@@ -93,6 +93,15 @@ class Question:
     def in_focus(self) -> Rows:
         return rows_named(self.sheet, self.focus.products)
 
+    @property
+    def asks_for_a_margin(self) -> bool:
+        """As in 贵多少, or "how much more is that"."""
+        return any(
+            (it.is_adjective and after.plays(Role.AMOUNT))
+            or (it.plays(Role.WHAT) and after.plays(Role.MORE, Role.LESS))
+            for it, after in pairwise(self.tokens)
+        )
+
     @cached_property
     def pointed_at(self) -> Rows:
         """The products that "it", "both" or "the second" means, or that go without saying."""
@@ -104,6 +113,8 @@ class Question:
             earlier = rows_named(self.sheet, self.focus.earlier)[:1]
             counted = self.says(Role.FIGURE, Role.IT) and not self.says(Role.THEM)
             return rows if counted else (*earlier, *rows)
+        if len(rows) == 1 and self.asks_for_a_margin:
+            return (*rows_named(self.sheet, self.focus.earlier)[:1], *rows)
         return rows or ((0,) if len(self.sheet.products) == 1 else ())
 
 

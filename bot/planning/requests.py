@@ -129,6 +129,8 @@ class Documents:
     otherwise: "Request" = Decline()
     search: Query | None = None
     """What the table makes of the question without its unexplained words. Fetched for a model only."""
+    adds: bool = False
+    """The sheet's answer in `otherwise` stands, and an excerpt is said after it."""
     priced: bool = False
     """It asks what something costs, so an excerpt that gives no amount is no answer."""
 

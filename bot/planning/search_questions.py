@@ -6,7 +6,8 @@ from bot.planning.leftovers import Weight, heaviest, to_be_mentioned, unexplaine
 from bot.planning.question import Question
 from bot.planning.requests import Choose, Decline, Documents, Listing, Request, Rows
 from bot.products.atoms import key
-from bot.products.criteria import BOUNDS, is_ruled_out, read_criteria
+from bot.products.concepts import SEATS
+from bot.products.criteria import BOUNDS, counts_people, is_ruled_out, read_criteria
 from bot.products.lexicon import Role
 from bot.products.synonyms import synonyms
 from bot.products.table import ANY_COLUMN, Condition, Query
@@ -40,6 +41,11 @@ def _sets_a_limit(question: Question) -> bool:
         return False
     if question.says(*BOUNDS):
         return True
+    party = any(token.figure and counts_people(token.figure) for token in question.tokens)
+    plain = not (question.in_focus or question.says(Role.UNKNOWN, Role.DISCOUNT))
+    between = any(token.figure and token.figure.high for token in question.tokens)
+    if plain and (between or (party and question.sheet.attributes.of_concept(SEATS))):
+        return True
     if any(token.figure and dimension(token.figure.unit) == "money" for token in question.tokens):
         return question.says(Role.WHAT, Role.LISTING, Role.HAVE) and not question.says(Role.CONFIRM)
     choosing = question.says(Role.LISTING) or (
@@ -70,6 +76,9 @@ def about_many(question: Question) -> Request:
         search = query if query.conditions or query.limit else None
         return Documents(question.text, rows, bool(rows), to_be_mentioned(question, leftovers), search=search)
     request = _listing_or_choice(question, query)
+    if isinstance(request, Listing):
+        figures = (it.text for it in leftovers if question.tokens[it.index].figure)
+        request = replace(request, ignored=tuple(figures))
     doubts = [leftover.text for leftover in leftovers if leftover.weight == Weight.DOUBT]
     loose = [] if _clearly_browsing(question, query) else [*features, *_loose_words(question)]
     if loose or (doubts and not (query.limit or query.conditions)):
@@ -150,6 +159,12 @@ def _clearly_browsing(question: Question, query: Query) -> bool:
     if any(mention.whole for mention in question.mentions):
         return question.says(*_BROWSING, Role.MOST, Role.HAVE)
     listing = question.says(*_BROWSING) or (question.says(Role.HAVE) and question.says(Role.OF))
+    described = question.says(Role.VALUE) and not question.says(Role.UNKNOWN)
+    in_names = (question.sheet.names.holding(it.words) for it in question.tokens if it.value)
+    if described and (question.says(Role.THING) or any(len(rows) > 1 for rows in in_names)):
+        return True
+    if any(described or question.tokens[index - 1].plays(Role.OF) for index in question.where(Role.LISTING)):
+        return True
     return question.says(Role.WHICH, Role.MOST) or (listing and question.says(Role.THING))
 
 

@@ -141,7 +141,8 @@ def _counts_periods(question: Question, token: Token, near: list[Token]) -> bool
         return True
     if not unit:
         return any(it.plays(Role.INSTALMENT) for it in near)
-    by_the_month = question.says(Role.MONTHLY) and not columns_per(question, "month")
+    spread = question.says(Role.MONTHLY) or any(it.plays(Role.ABOVE) for it in near)
+    by_the_month = spread and not columns_per(question, "month")
     return (
         unit in ("month", "year")
         and not is_just_one(token)

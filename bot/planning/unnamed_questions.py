@@ -89,7 +89,9 @@ def _describes_a_product(question: Question) -> bool:
 
 
 def _means_one_of_several(question: Question) -> bool:
-    singular = question.says(Role.IT) and not question.says(Role.OF, *COMPARING)
+    singular = question.says(Role.IT) and not (
+        question.says(Role.OF, *COMPARING) or question.asks_for_a_margin
+    )
     return len(question.pointed_at) > 1 and singular and question.asks_the_sheet
 
 

@@ -19,8 +19,11 @@ _AFTER: dict[Role, Operator] = {Role.OR_LESS: "<=", Role.OR_MORE: ">="}
 BOUNDS = (*_BEFORE, *_AFTER, Role.AROUND, Role.BUDGET)
 _AROUND = Decimal("0.2")
 # A room for 4 suits 3 people too.
-_ENOUGH = (SEATS, "area", "load")
+ENOUGH = (SEATS, "area", "load", "range", "battery_life")
+# But a range of these says what is too few as well.
+_FITTED = (SEATS, "area")
 _TERMS = ("warranty", "shelf_life", "delivery_time")
+_SMALL = 10
 _SAMPLE = 200
 
 
@@ -60,15 +63,25 @@ def read_criteria(sheet: Sheet, tokens: Sequence[Token], asked: Sequence[Asked])
         unused += [
             index for index, token in enumerate(tokens) if token.attribute and _is_graded(tokens, index)
         ]
+    limit = 1 if order and order.extreme else None
+    if limit and unused and (wanted := _handful(tokens[unused[0]].figure)):
+        limit, unused = wanted, unused[1:]
     query = Query(
         names=tuple(name.text for name in names),
         conditions=tuple(conditions),
         order=order.column if order else "",
         descending=bool(order and order.descending),
-        limit=1 if order and order.extreme else None,
+        limit=limit,
         show=tuple(dict.fromkeys(column for item in asked for column in item.columns[:2])),
     )
     return Criteria(query, tuple(unused))
+
+
+def _handful(figure: Figure | None) -> int:
+    """The 3 of "the three cheapest". 0 if the figure is no such count."""
+    if figure is None or figure.value is None or counts_people(figure):
+        return 0
+    return int(figure.value) if figure.value < _SMALL and dimension(figure.unit) in ("", "count") else 0
 
 
 def read_order(
@@ -88,11 +101,10 @@ def read_order(
         direction = direction or token.attribute.direction or 1
         flipped = beside_plays(tokens, index, -1, Role.LEAST, Role.LESS)
         extreme = token.plays(Role.MOST) or beside_plays(tokens, index, -1, Role.MOST, Role.LEAST)
-        return Order(
-            column,
-            (direction > 0) != flipped,
-            extreme or _is_best(tokens, index) or any_plays(tokens, Role.WHICH),
-        )
+        extreme = extreme or _is_best(tokens, index) or any_plays(tokens, Role.WHICH)
+        # "The second cheapest" gets the rows in order.
+        runner_up = any_plays(tokens[max(index - 2, 0) : index], Role.SECOND, Role.THIRD)
+        return Order(column, (direction > 0) != flipped, extreme and not runner_up)
     return None
 
 
@@ -106,12 +118,19 @@ def column_of(
     near = sorted(asked, key=lambda item: min(abs(item.first - index), abs(item.last - index)))
     budget = not figure.unit and any_plays(tokens, Role.BUDGET)
     for item in near:
-        if not figure.unit and (budget or not _adjoins(tokens, item, index)) and not item.is_price:
+        # In 3000以内续航最长的, the range is to be the longest, and the figure is the price.
+        ranked = index < item.first and any_plays(tokens[item.first : item.last + 2], Role.MOST)
+        unrelated = (budget or ranked or not _adjoins(tokens, item, index)) and not item.is_price
+        if not figure.unit and (unrelated or (ranked and _handful(figure))):
             continue
         if fitting := [column for column in item.columns if _takes(sheet, column, figure, rows)]:
             return fitting[0]
         if not item.columns and _adjoins(tokens, item, index):
             return None
+    if not figure.unit and _handful(figure) and _operator(tokens, index) is None:
+        # Too small for a price: "does it fit 3".
+        ranking = any_plays(tokens[index : index + 2], Role.MOST)
+        return None if ranking else next(iter(sheet.attributes.of_concept(SEATS)), None)
     if not figure.unit or dimension(figure.unit) == "money":
         return next(iter(sheet.attributes.prices), None)
     candidates = (
@@ -145,9 +164,8 @@ def _bounds(
     unit = figure.unit if _has_unit(sheet, column, figure, rows) else ""
     is_price = column in sheet.attributes.prices
     operator = _operator(tokens, index)
-    if is_price and operator is None and not figure.unit and figure.value < 10:
-        return []
-    if is_price and operator is None and _is_a_budget(tokens, index) and not _roughly(tokens, index):
+    loose = operator is None and figure.high is None and not _roughly(tokens, index)
+    if is_price and loose and _is_a_budget(tokens, index):
         operator = "<="
     if operator is not None:
         value = (figure.high or figure.value) if operator.startswith("<") else figure.value
@@ -157,7 +175,8 @@ def _bounds(
         low, high = low * (1 - _AROUND), low * (1 + _AROUND)
     if high is not None:
         return [Condition(column, ">=", low, unit), Condition(column, "<=", high, unit)]
-    enough = sheet.attributes.concept_of(column) in _ENOUGH and not _has_ranges(sheet, column, rows)
+    concept = sheet.attributes.concept_of(column)
+    enough = concept in ENOUGH and not (concept in _FITTED and _has_ranges(sheet, column, rows))
     return [Condition(column, ">=" if enough else "=", low, unit)]
 
 

@@ -65,7 +65,7 @@ class Linker:
         said = [it for it in before if not it.idle][-2:]
         if len(said) < 2 or not (token.figure and token.figure.unit and said[1].plays(*_SETTING_BESIDE)):
             return token
-        mention, sized = said[0].mention, self._names.holding(_as_in_a_name(token))
+        mention, sized = said[0].mention, self._holding(token)
         row = self.sibling(min(mention.rows), sized) if mention and mention.single else None
         return token if row is None else _named(token, Mention(frozenset({row}), whole=True))
 
@@ -128,8 +128,7 @@ class Linker:
             settled = name.plays(Role.NAME) and (bool(mention.exact) or len(mention.rows) == 1)
             if token.roles == {Role.FILLER} or (settled and not _may_extend(token)):
                 return None
-            rows = self._names.holding(_as_in_a_name(token)) or self._names.holding(token.words)
-            rows = rows or self._loosely(mention, token)
+            rows = self._holding(token) or self._loosely(mention, token)
             other = Mention(rows, whole=token.plays(Role.THING))
         elif set(name.words) <= set(token.words):
             return None
@@ -139,6 +138,9 @@ class Linker:
         exact = (mention.exact | other.exact) & rows
         whole = mention.whole or other.whole or len(rows) == 1
         return Mention(rows, exact, kind=mention.kind and other.kind, whole=whole)
+
+    def _holding(self, token: Token) -> frozenset[int]:
+        return self._names.holding(_as_in_a_name(token)) or self._names.holding(token.words)
 
     def _loosely(self, mention: Mention, token: Token) -> frozenset[int]:
         """Beside the rest of a name, a word may be cut short, jumbled, or run together with the next."""

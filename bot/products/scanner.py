@@ -10,6 +10,7 @@ from bot.products.attributes import AttributeIndex
 from bot.products.counts import Span, figures_by_span
 from bot.products.lexicon import Role, roles
 from bot.products.names import NameIndex, Words
+from bot.products.spelling import is_a_noun
 from bot.products.synonyms import synonyms
 from bot.products.tokens import Attribute, Mention, Token, Value
 from bot.products.values import ValueIndex
@@ -234,17 +235,9 @@ def _with_whole_words(tokens: list[Token]) -> list[Token]:
     for index, (first, second) in enumerate(pairwise(tokens)):
         for at, half, other in ((index, first, second), (index + 1, second, first)):
             slight = len(half.text) == 1 and half.roles <= _SLIGHT and other.plays(Role.UNKNOWN)
-            if slight and first.end == second.start and _is_a_word(first.words[-1] + second.words[0]):
+            if slight and first.end == second.start and is_a_noun(first.words[-1] + second.words[0]):
                 kept[at] = _as_unknown(half)
     return kept
-
-
-def _is_a_word(pair: str) -> bool:
-    if not all(map(is_han, pair)):
-        return False
-    import rjieba
-
-    return any(word == pair and tag.startswith("n") for word, tag in rjieba.tag(pair, False))
 
 
 def _without_stray_characters(tokens: list[Token]) -> list[Token]:

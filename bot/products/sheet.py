@@ -16,12 +16,13 @@ from bot.products.names import NameIndex, Words
 from bot.products.scanner import Scanner
 from bot.products.spelling import Speller
 from bot.products.synonyms import synonyms
-from bot.products.tokens import Token, any_plays, playing
+from bot.products.tokens import Token, any_plays, beside_plays, playing
 from bot.products.values import ValueIndex
 from bot.text.normalise import HAN
 from bot.text.tokens import tokens as search_terms
 
 _OFTEN = 3
+_CHOOSING = (Role.LISTING, Role.COUNT, Role.RECOMMEND)
 _SPLIT_VERB = re.compile(
     rf"(?P<verb>[{HAN}])(?P<count>个|一?下|[\d一两二三四五六七八九十]{{1,2}}[个次颗])(?P<noun>[{HAN}])"
 )
@@ -84,7 +85,19 @@ class Sheet:
         doubtful = self.products and any_plays(tokens, Role.UNKNOWN)
         if doubtful and (mended := self.speller.mend(normalised, tokens)):
             tokens = min(tokens, self._scanner.scan(mended), key=_unknown)
-        return normalised, tokens
+        return normalised, [self._as_feature(tokens, index) for index in range(len(tokens))]
+
+    def _as_feature(self, tokens: Sequence[Token], index: int) -> Token:
+        """In 实木的有哪些 or "without chicken", a piece of a name is what to look for in every cell."""
+        token = tokens[index]
+        if not token.plays(Role.NAME) or token.mention is None or token.mention.whole:
+            return token
+        describes = any_plays(tokens[index + 1 : index + 2], Role.OF) and any_plays(tokens, *_CHOOSING)
+        describes = describes and not any_plays(tokens, Role.COMPARE, Role.DIFFERENCE)
+        sought = describes or beside_plays(tokens, index, -1, Role.WITHOUT)
+        if sought and self.values.written_anywhere(token.text):
+            return replace(token, roles=frozenset({Role.UNKNOWN}), mention=None, attribute=None, value=None)
+        return token
 
     def _rejoined(self, match: re.Match[str]) -> str:
         """洗个车 is 洗车, and 补两颗牙 is 两颗补牙, if the sheet has such a service."""

@@ -54,6 +54,9 @@ class Speller:
             beside_code = any(word.isascii() for word in words[index + 2 : index + 3])
             if not (beside_code or self._characters.intersection(pair)) or self._is_real("".join(pair)):
                 continue
+            if index - 1 in doubtful and index in doubtful and is_a_noun(words[index - 1] + pair[0]):
+                # 会员价 has no 原价 in it.
+                continue
             readings = product(_sounds(pair[0]), _sounds(pair[1]))
             alike = [known for sound in readings for known in self._pairs_by_sound.get(sound, ())]
             close = [known for known in alike if known[0] == pair[0] or known[1] == pair[1]]
@@ -104,6 +107,15 @@ class Speller:
     def _latin_words(self) -> list[str]:
         words = {word for words in self._vocabulary() for word in words}
         return sorted(word for word in words if len(word) >= _SHORTEST_MENDED and word.isalpha())
+
+
+def is_a_noun(pair: str) -> bool:
+    """A general dictionary has these two Chinese characters as one noun."""
+    if len(pair) != 2 or not all(map(is_han, pair)):
+        return False
+    import rjieba
+
+    return any(word == pair and tag.startswith("n") for word, tag in rjieba.tag(pair, False))
 
 
 def _is_slip(typed: str, known: str) -> bool:

@@ -12,11 +12,13 @@ from itertools import takewhile
 from typing import Any, Literal
 
 from bot.knowledge.catalog import Cell, Product
-from bot.products.lexicon import Role
+from bot.products.atoms import key_of, words_of
+from bot.products.lexicon import Role, roles
 from bot.products.sheet import Sheet
 from bot.products.tokens import playing
 from bot.products.values import affirms
 from bot.text.figures import convert, find_figures, format_number
+from bot.text.normalise import fold
 
 Operator = Literal["<=", "<", ">=", ">", "=", "!="]
 Span = tuple[Decimal, Decimal]
@@ -141,7 +143,22 @@ class Table:
         if compare := _COMPARE.get(condition.operator):
             end = 0 if condition.operator.startswith("<") else 1
             return any(compare(span[end], value) for span in spans(cell, condition.unit))
-        return any(low <= value <= high for low, high in spans(cell, condition.unit))
+        # "Ages 3 and up" takes in a child of 5.
+        said = _open_ends(cell.text)
+        return any(
+            (low <= value or Role.OR_LESS in said) and (value <= high or Role.OR_MORE in said)
+            for low, high in spans(cell, condition.unit)
+        )
+
+
+@lru_cache(maxsize=4096)
+def _open_ends(text: str) -> frozenset[Role]:
+    """The parts played by the words just after a cell's only figure."""
+    figures = find_figures(text)
+    rest = fold(text[figures[0].end :]).strip() if len(figures) == 1 else ""
+    if text.endswith("+") or rest.startswith("+ "):
+        return frozenset({Role.OR_MORE})
+    return roles().get(key_of(words_of(rest)[:2]), frozenset())
 
 
 def spans(cell: Cell, unit: str = "") -> Iterator[Span]:

@@ -20,16 +20,16 @@ _MOST_VALUES = 400
 
 class ValueIndex:
     def __init__(self, catalog: Catalog, colour_columns: Iterable[str]) -> None:
-        self._catalog = catalog
         self._values: dict[str, Value] = {}
         self.switches: set[str] = set()
         """The columns whose cells say only yes or no."""
         self._texts: dict[str, set[str]] = defaultdict(set)
-        worded = [column.name for column in catalog.columns if not column.numeric]
-        for column in worded:
-            cells = (product.cells.get(column) for product in catalog.products)
-            self._texts[column] = {cell.text for cell in cells if cell}
-        for column in sorted(worded, key=lambda name: len(self._texts[name])):
+        self._numeric = {column.name for column in catalog.columns if column.numeric}
+        for column in (it.name for it in catalog.columns):
+            cells = (product.cells[column] for product in catalog.products if column in product.cells)
+            # A column of numbers has its words too: 现货 among lead times.
+            self._texts[column] = {it.text for it in cells if column not in self._numeric or it.low is None}
+        for column in sorted(self._texts, key=lambda name: (name in self._numeric, len(self._texts[name]))):
             if len(self._texts[column]) <= _MOST_VALUES:
                 self._add(column)
         for column in colour_columns:
@@ -73,7 +73,8 @@ class ValueIndex:
     def _add(self, column: str) -> None:
         cells = fold_all(sorted(self._texts[column]))
         answers = listed("cells", "yes") | listed("cells", "no")
-        if cells and sum(phrase_key(cell) in answers for cell in cells) >= min(2, len(cells)):
+        answered = sum(phrase_key(cell) in answers for cell in cells)
+        if cells and column not in self._numeric and answered >= min(2, len(cells)):
             self.switches.add(column)
         for cell in cells:
             items = [item.strip() for item in _SEPARATOR.split(cell)]

@@ -62,8 +62,10 @@ def statement(desk: Desk, cell: Cell, name: str = "") -> str:
 
 def degree(desk: Desk, column: str, high: bool, superlative: bool) -> str:
     """An area is larger and a time longer; anything else is higher."""
-    unit = desk.products.sheet.attributes.columns[column].unit
-    measured = "area" if unit == "inch" else dimension(unit)
+    attributes = desk.products.sheet.attributes
+    unit = attributes.columns[column].unit
+    sized = unit == "inch" or attributes.concept_of(column) in ("size", "capacity")
+    measured = "area" if sized else dimension(unit)
     way = ("most" if high else "least") if superlative else ("more" if high else "less")
     return desk.say(f"degrees.{_SCALES.get(measured, 'height')}.{way}")
 

@@ -1,5 +1,6 @@
 """Answers from the documents and the FAQ."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from bot.evidence import Source
@@ -7,7 +8,6 @@ from bot.passages import Excerpt
 from bot.planning.answers.desk import Desk, Said
 from bot.planning.records import COMPANY_INFO, PRODUCT_TABLE
 from bot.planning.requests import Decline, Documents, Faq, Request, Rows
-from bot.products.atoms import key
 from bot.products.lexicon import listed
 from bot.text.figures import dimension, find_figures
 from bot.text.normalise import has_han, squash
@@ -37,11 +37,13 @@ def answer_documents(
         desk.find_rows(request.rows)
     if request.search:
         desk.find(PRODUCT_TABLE, str(request.search))
-    if sources is None:
+    if sources is None or (request.adds and otherwise is None):
         return None
     excerpt = desk.reader.extract(request.question, sources, about)
     if excerpt is None or not _bears_on(desk, excerpt, request) or _is_of_others(desk, excerpt, request):
         return otherwise
+    if excerpt.certainty == "sure" and request.adds and otherwise and otherwise.status == "answered":
+        return Said(f"{otherwise.text}\n{excerpt.text}", sources=(*otherwise.sources, *excerpt.sources))
     if excerpt.certainty == "sure":
         return Said(excerpt.text, sources=tuple(excerpt.sources))
     if otherwise is None or otherwise.status != "no_answer" or not excerpt.candidates:
@@ -90,7 +92,8 @@ def _is_of_others(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
 def _gives_an_amount(text: str) -> bool:
     """Any amount counts in English, where "how much" asks for more than prices."""
     units = (dimension(figure.unit) for figure in find_figures(text) if figure.kind == "quantity")
-    free = any(word in key(text) for word in listed("answers", "free"))
+    # From the start of a word only: coffee has no fee, and "sugar-free" is not free.
+    free = any(re.search(rf"(?<![a-z-]){cue}", text.lower()) for cue in listed("answers", "free"))
     return free or any(unit in _PRICE_DIMENSIONS or not has_han(text) for unit in units)
 
 

@@ -8,6 +8,7 @@ from bot.planning.answers import cells
 from bot.planning.answers.desk import Desk, Said
 from bot.planning.records import PRODUCT_TABLE
 from bot.planning.requests import Listing
+from bot.products.criteria import ENOUGH
 from bot.products.table import ANY_COLUMN, Query
 from bot.products.tools import MOST_ROWS
 
@@ -52,7 +53,7 @@ def _listing(desk: Desk, request: Listing) -> Said | None:
 
 def _nearest(desk: Desk, query: Query) -> Said | None:
     """Nothing matches, so offer what comes closest."""
-    for looser in _loosened(query):
+    for looser in _loosened(desk, query):
         if rows := desk.products.table.select(looser).rows:
             evidence = desk.find(PRODUCT_TABLE, str(looser))
             if evidence is None or not evidence.sources:
@@ -64,11 +65,15 @@ def _nearest(desk: Desk, query: Query) -> Said | None:
     return Said(desk.say("listing.none"), "no_answer")
 
 
-def _loosened(query: Query) -> Iterator[Query]:
-    """The query without the words that it only guessed were features; then with its one bound given up."""
+def _loosened(desk: Desk, query: Query) -> Iterator[Query]:
+    """The query without the words that it only guessed were features, with a size up, or without its bound."""
     firm = tuple(it for it in query.conditions if it.column != ANY_COLUMN or it.operator == "!=")
     if firm and firm != query.conditions:
         yield replace(query, conditions=firm)
+    for exact in (it for it in firm if it.operator == "=" and not isinstance(it.value, str)):
+        if desk.products.sheet.attributes.concept_of(exact.column) in ENOUGH:
+            ample = tuple(replace(it, operator=">=") if it == exact else it for it in firm)
+            yield replace(query, conditions=ample, order=exact.column, descending=False, limit=1)
     bounds = [condition for condition in query.conditions if condition.operator not in ("=", "!=")]
     if len(bounds) == 1:
         others = tuple(condition for condition in query.conditions if condition not in bounds)
