@@ -16,8 +16,9 @@ _COVERS = {
 
 
 def is_mislabelled(claim: Mention, fact: Mention, context: Context) -> bool:
-    if claim.sentence == fact.sentence and claim.quote == fact.quote and len(claim.near_terms) > TERSE:
-        return False  # quoted word for word
+    is_quoted = claim.sentence == fact.sentence and claim.quote == fact.quote
+    if is_quoted and (len(claim.near_terms) > TERSE or claim.figure.kind == "weekday"):
+        return False
     return (
         _periods_clash(claim, fact)
         or claim.excludes(fact)

@@ -14,6 +14,7 @@ SPLIT_WEEK = "Open Monday to Friday 8am-6pm, Saturday 9am-2pm and Sunday 10am-1p
         ("工作日9:00开门、周六10:00开门。", "周六几点开", "周六10:00开门。"),
         ("Open 9am-5pm daily except Monday.", "Open on Friday?", "On Friday we open at 9am."),
         (SPLIT_WEEK, "Hours on Saturday?", "We open at 8am on weekdays. On Saturday, it is 9am."),
+        (f"{SPLIT_WEEK} Closed Fridays in May.", "When do you close on Saturday?", SPLIT_WEEK),
         (SPLIT_WEEK, "Hours on Saturday?", "Saturday is 9am-2pm, and Sunday is 10am-1pm."),
     ],
 )
