@@ -7,6 +7,7 @@ from bot.grounding.values import in_units_of
 from bot.grounding.vocabulary import attributes_asked, attributes_in, terms
 from bot.passages.spelling import spell
 from bot.passages.thesaurus import general_thesaurus
+from bot.text.figures import find_figures
 
 # What the evidence calls by the general name, an answer may call by a particular one.
 _COVERS = {
@@ -16,9 +17,10 @@ _COVERS = {
 
 
 def is_mislabelled(claim: Mention, fact: Mention, context: Context) -> bool:
-    is_quoted = claim.sentence == fact.sentence and claim.quote == fact.quote
-    if is_quoted and (len(claim.near_terms) > TERSE or claim.figure.kind == "weekday"):
-        return False
+    if claim.sentence == fact.sentence and claim.quote == fact.quote and len(claim.near_terms) > TERSE:
+        return False  # quoted word for word
+    if claim.figure.kind == "weekday" and _has_hours(claim) and _has_hours(fact):
+        return False  # the hours are checked against their days
     return (
         _periods_clash(claim, fact)
         or claim.excludes(fact)
@@ -27,6 +29,10 @@ def is_mislabelled(claim: Mention, fact: Mention, context: Context) -> bool:
         or _takes_the_wrong_cell(claim, fact, context)
         or has_better_rival(claim, fact, context)
     )
+
+
+def _has_hours(day: Mention) -> bool:
+    return any(figure.kind == "time" for figure in find_figures(day.quote))
 
 
 def _periods_clash(claim: Mention, fact: Mention) -> bool:

@@ -35,11 +35,11 @@ _MAY_HOLD_DATE = re.compile(rf"[\d〇零一二三四五六七八九十] ?[年月
 _WEEKDAY = re.compile(
     rf"""(?<![\d一两二三四五六七八九十个]) (?:周|星期|礼拜) (?P<first>[一二三四五六日天]) (?![次个节天常期])
          (?:{_TO} (?:周|星期|礼拜)? (?P<last>[一二三四五六日天]))?
-    | \b(?P<first_en>{"|".join(_WEEKDAYS)}|Mon|Tue|Wed|Thu|Fri|Sat|Sun(?![ ][a-zA-Z]{{3}}))s?\b
-      (?:(?:{_TO}|[ ](?:to|through)[ ]) (?P<last_en>Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?""",
+    | \b(?P<first_en>(?i:{"|".join(_WEEKDAYS)})|Mon|Tue|Wed|Thu|Fri|Sat|Sun(?![ ][a-zA-Z]{{3}}))s?\b
+      (?:(?:{_TO}|[ ](?:to|through)[ ]) (?P<last_en>(?i:{"|".join(_WEEKDAYS)})|Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?""",
     re.ASCII | re.VERBOSE,
 )
-_MAY_HOLD_WEEKDAY = re.compile("周|星期|礼拜|Mon|Tue|Wed|Thu|Fri|Sat|Sun")
+_MAY_HOLD_WEEKDAY = re.compile("周|星期|礼拜|Mon|Tue|Wed|Thu|Fri|Sat|Sun|[a-z]day")
 
 _MORNING = ("凌晨", "清晨", "早上", "早晨", "上午", "早", "am")
 _TIME = re.compile(
@@ -119,7 +119,7 @@ def _number(text: str | None) -> int:
 
 def _weekday(name: str) -> Decimal:
     if name.isascii():
-        return Decimal([day[:3] for day in _WEEKDAYS].index(name[:3]) + 1)
+        return Decimal([day[:3] for day in _WEEKDAYS].index(name[:3].title()) + 1)
     return Decimal(min("一二三四五六日天".index(name) + 1, 7))
 
 

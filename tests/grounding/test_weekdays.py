@@ -15,6 +15,11 @@ SPLIT_WEEK = "Open Monday to Friday 8am-6pm, Saturday 9am-2pm and Sunday 10am-1p
         ("Open 9am-5pm daily except Monday.", "Open on Friday?", "On Friday we open at 9am."),
         (SPLIT_WEEK, "Hours on Saturday?", "We open at 8am on weekdays. On Saturday, it is 9am."),
         (f"{SPLIT_WEEK} Closed Fridays in May.", "When do you close on Saturday?", SPLIT_WEEK),
+        (
+            f"{SPLIT_WEEK} Closed Fridays in May.",
+            "when do you close saturday",
+            "On Saturday we close at 2pm.",
+        ),
         (SPLIT_WEEK, "Hours on Saturday?", "Saturday is 9am-2pm, and Sunday is 10am-1pm."),
     ],
 )
@@ -26,4 +31,4 @@ def test_hours_pass_for_their_own_days(hours, question, answer):
     "answer", ["We open at 10am.", "On Saturday, we close at 1pm.", "8am-6pm on Saturday."]
 )
 def test_another_days_hours_fail(answer):
-    assert not check_answer(answer, SPLIT_WEEK, "Hours on Saturday?").supported
+    assert not check_answer(answer, SPLIT_WEEK, "hours on saturday?").supported
