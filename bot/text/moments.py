@@ -36,7 +36,8 @@ _WEEKDAY = re.compile(
     rf"""(?<![\d一两二三四五六七八九十个]) (?:周|星期|礼拜) (?P<first>[一二三四五六日天]) (?![次个节天常期])
          (?:{_TO} (?:周|星期|礼拜)? (?P<last>[一二三四五六日天]))?
     | \b(?P<first_en>(?i:{"|".join(_WEEKDAYS)})|Mon|Tue|Wed|Thu|Fri|Sat|Sun(?![ ][a-zA-Z]{{3}}))s?\b
-      (?:(?:{_TO}|[ ](?:to|through)[ ]) (?P<last_en>(?i:{"|".join(_WEEKDAYS)})|Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?""",
+      (?:(?:{_TO}|[ ](?:to|through)[ ])
+         (?P<last_en>(?i:{"|".join(_WEEKDAYS)})|Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?""",
     re.ASCII | re.VERBOSE,
 )
 _MAY_HOLD_WEEKDAY = re.compile("周|星期|礼拜|Mon|Tue|Wed|Thu|Fri|Sat|Sun|[a-z]day")

@@ -113,7 +113,10 @@ _UNITS: dict[str, dict[str, tuple[str, str]]] = {
         "课时": ("", "个课时|节课|lesson|lessons"),
     },
 }
-_MEASURE_WORDS = "个台件辆款种只条张套份位名家间层盒瓶包袋箱罐杯片粒支双本节门项把部颗枚页档挡口卷桶笔饼碗束盆幅册扇盏匣坛筐捆"
+_MEASURE_WORDS = (
+    "个台件辆款种只条张套份位名家间层盒瓶包袋箱罐杯片粒支双本节门项把部颗枚页档挡口卷桶笔"
+    "饼碗束盆幅册扇盏匣坛筐捆"
+)
 # As single letters, these are units only in this case: 5g and 4s are figures, 5G and 4S are names.
 _EXACT_CASE = frozenset("gstmA")
 
