@@ -26,4 +26,7 @@ def __getattr__(name: str) -> Any:
     # Resolved on first use, because LangChain takes seconds to import.
     if name not in _HOMES:
         raise AttributeError(f"module 'bot' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    from bot.quiet import no_deprecation_warnings
+
+    with no_deprecation_warnings():
+        return getattr(import_module(_HOMES[name]), name)
