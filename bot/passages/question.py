@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.passages.kinds import Kind, expected_kind
 from bot.passages.roles import HINT, SUBJECT, roles
 from bot.passages.spelling import BREAK, index_terms, spell
 from bot.passages.terms import Term, any_product, make_term
-from bot.passages.thesaurus import asking_words, general_thesaurus
+from bot.passages.thesaurus import asking_words, category_concepts, general_thesaurus
 from bot.passages.vocabulary import Vocabulary
 from bot.passages.words import content_words
 from bot.text.normalise import HAN, fold, has_han
@@ -52,6 +52,8 @@ def parse_question(text: str, vocabulary: Vocabulary, about: Sequence[str] = ())
     kind = expected_kind(spelt)
     names = [spelt_name for name in about if (spelt_name := spell(name).strip(BREAK))]
     terms = list(_distinct(_terms(text, kind, names, vocabulary), vocabulary))
+    if kind is None and sum(term.need > 0 for term in terms) == 1:
+        terms = [_itself_only(term, vocabulary) for term in terms]
     terms += _implied_topic(terms, kind, vocabulary)
     names += [term.word for term in terms if len(term.word) > 1 and _is_part_of(term.word, names)]
     return Question(spelt, tuple(terms), kind, any_product(names, vocabulary) if names else None)
@@ -96,6 +98,17 @@ def _distinct(terms: list[Term], vocabulary: Vocabulary) -> Iterator[Term]:
         if meaning not in seen:
             seen.add(meaning)
             yield term
+
+
+def _itself_only(term: Term, vocabulary: Vocabulary) -> Term:
+    """A bare "do you have X?" is not answered by what the folder says of the class that X belongs to."""
+    concepts = set(vocabulary.concepts(term.word))
+    if concepts.isdisjoint(category_concepts()) or not term.is_topic:
+        return term
+    forms = (
+        pair for pair in term.forms if pair[1] == 1 or concepts.intersection(vocabulary.concepts(pair[0]))
+    )
+    return replace(term, forms=tuple(forms))
 
 
 def _implied_topic(terms: list[Term], kind: Kind | None, vocabulary: Vocabulary) -> list[Term]:

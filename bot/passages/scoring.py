@@ -96,7 +96,9 @@ def _by_words(question: Question, glance: _Glance) -> Iterator[Match]:
 def _worth(term: Term, own: float, around: float, mentions: int) -> float:
     # A term that many of a passage's statements mention says little about which of them answers.
     telling = (1 + math.sqrt(1 / max(1, mentions))) / 2
-    return term.weight * (around + telling * max(0, own - around) + _SAID_TWICE * min(own, around))
+    found = around + telling * max(0, own - around) + _SAID_TWICE * min(own, around)
+    # The thing itself outranks two things that are only related.
+    return term.weight * found * math.sqrt(max(own, around))
 
 
 def _in_statement(question: Question, glance: _Glance, statement: Statement) -> list[float]:

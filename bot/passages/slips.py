@@ -31,8 +31,10 @@ def _is_a_word(typed: str, vocabulary: Vocabulary) -> bool:
 
 def _homophone(typed: str, vocabulary: Vocabulary) -> str:
     """A word of the folder's subjects that differs in one character of the same sound."""
-    strays = [not vocabulary.has_meaning(part) and not vocabulary.is_filler(part) for part in typed]
-    if len(typed) < 2 or BREAK in typed or not any(strays) or vocabulary.frequency(typed):
+    if len(typed) < 2 or BREAK in typed or vocabulary.frequency(typed):
+        return ""
+    is_known = [vocabulary.has_meaning(part) or vocabulary.is_filler(part) for part in typed]
+    if all(is_known) or vocabulary.is_filler(typed[0]):
         return ""
     for place, character in enumerate(typed):
         for word in _by_clue().get(_blanked(typed, place), ()):

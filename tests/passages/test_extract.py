@@ -85,6 +85,10 @@ def test_a_place_without_delivery_terms_of_its_own_gets_the_usual_ones(make_aske
     assert "满88元包邮" in ask("寄到武汉包邮吗").text
 
 
+def test_a_mention_of_the_class_does_not_show_that_a_member_is_sold(make_asker):
+    assert make_asker({"a.md": "# 服务\n旧家具可免费清运。"})("有茶几吗") is None
+
+
 def test_a_general_word_does_not_vouch_for_one_kind_of_it(make_asker):
     assert make_asker({"a.md": "# 付款\n请在下单后一小时内付款。"})("能分期吗") is None
 
