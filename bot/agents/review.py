@@ -41,13 +41,16 @@ class Reviewer:
 
     def check_figures(self, text: str) -> Verdict:
         looked_up = [lookup.input for lookup in self._plan.lookups if lookup.tool == PRODUCT_LOOKUP]
+        evidence = self._evidence()
+        # A passage may price several products whose rows were not looked up.
+        passages = [source.text for source in evidence if source.kind in ("passage", "faq")]
         return check_answer(
             text,
-            self._evidence(),
+            evidence,
             self._plan.question,
             earlier_questions=[exchange.question for exchange in self._conversation.exchanges],
             language=self._kit.language,
-            products=self._products_in([*looked_up, *sentences(text)]),
+            products=self._products_in([*looked_up, *sentences(text), *passages]),
             about=self._products_in(looked_up),
             wording=self._kit.wording,
         )

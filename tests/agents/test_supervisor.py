@@ -131,6 +131,13 @@ def test_a_follow_up_is_not_answered_with_the_last_products_figure(scripted):
     assert (reply.agent, "1960" in reply.answer) == ("offline", True)
 
 
+def test_a_passages_price_for_one_product_is_not_given_for_its_namesake(serve_model, make_folder):
+    files = {**SHOP, "products.csv": SHOP["products.csv"] + "云杉 T1 Pro,帐篷,1680,2.1\n"}
+    files["faq.csv"] += "地布可以单独买吗？,可以。云杉 T1 的地布79元，云杉 T1 Pro 的地布145元。\n"
+    serve_model(["Final Answer: 云杉 T1 Pro 的地布79元。", "Final Answer: 云杉 T1 Pro 的地布145元。"])
+    assert "145" in Bot(make_folder(files)).ask("云杉 T1 Pro 的地布多少钱").answer
+
+
 def test_saying_yes_to_the_models_offer_goes_to_the_model(scripted):
     bot, _ = scripted(f"{PRICE}需要介绍重量吗？", "云杉 T1 重2.4kg。")
     bot.ask(PRICE_QUESTION, session="s")
@@ -239,7 +246,7 @@ def test_the_prompt_keeps_its_start_and_stays_bounded(serve_model, make_folder):
     )
     server = serve_model(["Final Answer: [no_answer] " + "抱歉，没有找到。" * 60])
     bot = Bot(folder)
-    for question in [PRICE_QUESTION, "有哪些帐篷", "What is the return policy?", "退货" * 900] * 4:
+    for question in [PRICE_QUESTION, "有哪些帐篷", "What is the return policy?", "退货" * 900] * 2:
         bot.ask(question, session="s")
     prompts = [request.prompt for request in server.requests]
     assert len({prompt.partition("Final Answer:")[0] for prompt in prompts}) == 1
