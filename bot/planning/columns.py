@@ -9,12 +9,13 @@ from bot.planning.question import Question
 from bot.planning.requests import Claim, Rows
 from bot.products.asked import Asked
 from bot.products.attributes import TELLING_CONCEPTS
+from bot.products.bounds import BOUNDS, column_of, is_just_one
 from bot.products.concepts import DESCRIPTION, PRICE, concepts
-from bot.products.criteria import BOUNDS, column_of, is_just_one
 from bot.products.lexicon import Role
 from bot.products.table import amounts, spans
 from bot.products.tokens import beside_plays
 from bot.text.figures import canonical_unit, dimension
+from bot.text.normalise import has_han
 
 _MOST_COLUMNS_FOR_A_WORD = 3
 _YES_OR_NO = (Role.HAVE, Role.WHETHER, Role.CONFIRM)
@@ -111,11 +112,17 @@ def own_words(question: Question, rows: Rows, indexes: list[int]) -> tuple[list[
         asking = question.says(*_YES_OR_NO) or beside_plays(question.tokens, index, -1, Role.WHAT)
         if priced or not (len(token.text) > 1 or (len(indexes) == 1 and asking)):
             continue
-        mentioning = columns_mentioning(question, rows, token.text)
-        if mentioning := mentioning or _in_other_words(question, rows, token.text):
+        mentioning = speaking_of(question, rows, token.text) or _in_other_words(question, rows, token.text)
+        if mentioning:
             columns += mentioning
             found.add(index)
     return columns, found
+
+
+def speaking_of(question: Question, rows: Rows, word: str) -> list[str]:
+    """A run of unknown Chinese may be a verb of one character and then the noun: 送路由器."""
+    forms = [word, word[1:]] if has_han(word) and len(word) > 2 else [word]
+    return [name for form in forms for name in columns_mentioning(question, rows, form)]
 
 
 def _in_other_words(question: Question, rows: Rows, word: str) -> list[str]:

@@ -8,12 +8,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from bot.planning.question import Question
+from bot.planning.quantities import is_for_hire
+from bot.planning.question import COMPARING, Question
 from bot.planning.splitting import is_question
 from bot.products.atoms import is_han
-from bot.products.criteria import is_just_one
+from bot.products.bounds import is_just_one
 from bot.products.lexicon import Role, listed
 from bot.products.tokens import Token, any_plays, beside, beside_plays
+from bot.text.figures import dimension
 
 # With no figure to work on, these ask about a policy.
 _POLICY = (Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT, Role.WHY)
@@ -63,7 +65,8 @@ def heaviest(leftovers: Sequence[Leftover]) -> Weight:
 def to_be_mentioned(question: Question, leftovers: Sequence[Leftover]) -> tuple[str, ...]:
     """What a passage must speak of, since the rest of a question to the sheet matches many passages."""
     on_the_sheet = any(item.columns and not item.attribute.direction for item in question.asked)
-    if not on_the_sheet and not question.says(Role.WHICH):
+    choosing = question.says(Role.WHICH) or (question.says(Role.HAVE) and question.says(Role.FIGURE))
+    if not (on_the_sheet or choosing):
         return ()
     lacking = (item.text for item in question.asked if not item.columns or item.costed)
     return (*(leftover.text for leftover in leftovers), *lacking)
@@ -72,9 +75,15 @@ def to_be_mentioned(question: Question, leftovers: Sequence[Leftover]) -> tuple[
 def _needs_explaining(question: Question, index: int) -> bool:
     token = question.tokens[index]
     if token.figure:
-        return not is_just_one(token)
+        # The two in "compare A and B, the two tables" only counts what has been named.
+        recount = token.figure.value == len(question.named) and question.says(Role.WHICH, *COMPARING)
+        return not (is_just_one(token) or (recount and dimension(token.figure.unit) == "count"))
+    if token.text in listed("answers", "giving") and beside_plays(question.tokens, index, 1, Role.VALUE):
+        return False
     if token.plays(Role.PLUS, Role.DIFFERENCE):
         return _starts_a_noun(question, index)
+    if token.words[0] in listed("answers", "hiring") and token.plays(Role.BUY) and question.named:
+        return not is_for_hire(question, question.named[0])
     per = index > 0 and question.tokens[index - 1].words[-1] in listed("measures", "each")
     unit_of_sale = per and "".join(token.words) in listed("measures", "items")
     denial = token.words[-1] in listed("cells", "free_of") and beside_plays(
@@ -122,6 +131,9 @@ def _weight_for_product(question: Question, index: int) -> Weight:
     if targets and _is_background(question, index) and not spaced_out:
         return Weight.BACKGROUND
     if not subjects or not targets or not tokens[index].plays(Role.UNKNOWN):
+        return Weight.DECISIVE
+    if not question.asked and index > 0 and tokens[index - 1].plays(Role.AMOUNT):
+        # It is what the question counts: 多少电.
         return Weight.DECISIVE
     inside = min(*subjects, *targets) < index < max(*subjects, *targets)
     if inside or _modifies_name(question, index) or _changes_the_price_asked(question, index):

@@ -9,16 +9,25 @@ from bot.planning.question import COMPARING, Question
 from bot.planning.requests import Choose, Decline, Documents, Request, Rows
 from bot.planning.search_questions import about_many, is_search
 from bot.planning.unnamed_questions import for_the_documents, with_no_name
+from bot.products.concepts import concepts
 from bot.products.lexicon import Role
 from bot.products.tokens import Token, beside_plays, playing
 from bot.products.tools import MOST_ROWS
 
 _MOST_TO_COMPARE = 4
+_ALWAYS_MEASURED = ("battery_capacity", "voltage", "width", "thickness", "weight")
 
 
 def parse(question: Question) -> list[Request]:
-    priced = any(item.costed or (item.is_price and item.attribute.asks) for item in question.asked)
-    return [replace(it, priced=priced) if isinstance(it, Documents) else it for it in _by_subject(question)]
+    measure = _measure(question)
+    return [replace(it, measure=measure) if isinstance(it, Documents) else it for it in _by_subject(question)]
+
+
+def _measure(question: Question) -> str:
+    if any(item.costed or (item.is_price and item.attribute.asks) for item in question.asked):
+        return "money"
+    asked = (it.attribute for it in question.asked if it.attribute.asks and not it.attribute.vague)
+    return next((concepts()[it.concept].dimension for it in asked if it.concept in _ALWAYS_MEASURED), "")
 
 
 def _by_subject(question: Question) -> list[Request]:

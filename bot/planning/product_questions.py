@@ -17,9 +17,10 @@ from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Row
 from bot.planning.sums import SumReading, read_sum
 from bot.products.asked import Asked
 from bot.products.atoms import key_of
-from bot.products.concepts import INDIVIDUAL, POLICIES, PRICE
-from bot.products.criteria import Order, read_order
+from bot.products.bounds import is_just_one
+from bot.products.concepts import INDIVIDUAL, POLICIES, PRICE, STOCK
 from bot.products.lexicon import Role, listed
+from bot.products.ordering import Order, read_order
 from bot.products.table import sort_keys
 from bot.products.tokens import Token, playing
 
@@ -212,6 +213,7 @@ def _unspoken_columns(question: Question, difference: bool) -> tuple[str, ...]:
     if difference:
         return remembered or attributes.prices[:1]
     if any(key_of(token.words) in listed("answers", "counting") for token in question.tokens):
-        return attributes.of_concept("size")[:1]
+        in_one = any(map(is_just_one, question.tokens))
+        return attributes.of_concept("size" if in_one or not question.says(Role.HAVE) else STOCK)[:1]
     priced = question.says(Role.ENTRY, Role.TOP, Role.AMOUNT)
     return tuple(for_the_period(question, attributes.prices)[:1]) if priced else ()

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from bot.planning.question import Question
 from bot.products.atoms import words_of
+from bot.products.bounds import BOUNDS, counts_people, is_just_one
 from bot.products.concepts import SEATS, STOCK
 from bot.products.counts import PIECES
-from bot.products.criteria import BOUNDS, counts_people, is_just_one
 from bot.products.lexicon import Role, counted, listed
 from bot.products.tokens import any_plays, beside_plays
 from bot.text.figures import Figure, canonical_unit, dimension
@@ -114,6 +114,15 @@ def pack_column(question: Question, index: int, row: int) -> str | None:
         if pack and measure in (pack["piece"], PIECES) and pack["pack"] not in question.text:
             return name
     return None
+
+
+def is_for_hire(question: Question, row: int) -> bool:
+    """The sheet speaks of hire, or its price is for a period."""
+    sheet, product = question.sheet, question.sheet.products[row]
+    written = fold(" ".join([product.file, product.name, *product.cells, *sheet.categories]))
+    periods = (NIGHTS, "h", *_PERIODS)
+    periodic = (_is_priced_per(question, row, name, it) for name in sheet.attributes.prices for it in periods)
+    return any(word in written for word in listed("answers", "hiring")) or any(periodic)
 
 
 def _is_priced_per(question: Question, row: int, column: str, unit: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from bot.planning.focus import Focus
 from bot.planning.requests import Rows
 from bot.products.asked import Asked, asked_in
-from bot.products.criteria import is_just_one
+from bot.products.bounds import is_just_one
 from bot.products.lexicon import Role
 from bot.products.sheet import Sheet
 from bot.products.tokens import Mention, Token

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Literal
 
 from bot.evidence import Source
-from bot.products.criteria import Order
+from bot.products.ordering import Order
 from bot.products.table import Query
 from bot.text.figures import Figure
 
@@ -131,8 +131,12 @@ class Documents:
     """What the table makes of the question without its unexplained words. Fetched for a model only."""
     adds: bool = False
     """The sheet's answer in `otherwise` stands, and an excerpt is said after it."""
-    priced: bool = False
-    """It asks what something costs, so an excerpt that gives no amount is no answer."""
+    measure: str = ""
+    """The dimension that it asks for, such as `money`. An excerpt that gives no such amount is no answer."""
+
+    @property
+    def priced(self) -> bool:
+        return self.measure == "money"
 
 
 Request = SmallTalk | Handoff | Faq | Arithmetic | Facts | Listing | Sum | Choose | Decline | Documents

@@ -6,8 +6,9 @@ from bot.planning.leftovers import Weight, heaviest, to_be_mentioned, unexplaine
 from bot.planning.question import Question
 from bot.planning.requests import Choose, Decline, Documents, Listing, Request, Rows
 from bot.products.atoms import key
+from bot.products.bounds import BOUNDS, counts_people
 from bot.products.concepts import SEATS
-from bot.products.criteria import BOUNDS, counts_people, is_ruled_out, read_criteria
+from bot.products.criteria import is_ruled_out, read_criteria
 from bot.products.lexicon import Role
 from bot.products.synonyms import synonyms
 from bot.products.table import ANY_COLUMN, Condition, Query
@@ -41,12 +42,14 @@ def _sets_a_limit(question: Question) -> bool:
         return False
     if question.says(*BOUNDS):
         return True
-    party = any(token.figure and counts_people(token.figure) for token in question.tokens)
+    figures = [token.figure for token in question.tokens if token.figure]
+    attributes = question.sheet.attributes
+    party = attributes.of_concept(SEATS) and any(map(counts_people, figures))
+    aged = any(dimension(it.unit) == "age" and attributes.in_unit(it.unit) for it in figures)
     plain = not (question.in_focus or question.says(Role.UNKNOWN, Role.DISCOUNT))
-    between = any(token.figure and token.figure.high for token in question.tokens)
-    if plain and (between or (party and question.sheet.attributes.of_concept(SEATS))):
+    if plain and (party or aged or any(figure.high for figure in figures)):
         return True
-    if any(token.figure and dimension(token.figure.unit) == "money" for token in question.tokens):
+    if any(dimension(figure.unit) == "money" for figure in figures):
         return question.says(Role.WHAT, Role.LISTING, Role.HAVE) and not question.says(Role.CONFIRM)
     choosing = question.says(Role.LISTING) or (
         question.says(Role.WHAT) and question.says(Role.BUY, Role.THING)

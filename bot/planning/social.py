@@ -36,7 +36,9 @@ def _handoff(text: Text, words: Sequence[str], phrases: set[str]) -> Handoff | N
     own_report = personal or (len(words) <= _LONGEST_BARE_REPORT and not asks)
     if says("incident") and own_report and not says("hypothetical") and not says("factual"):
         return Handoff("incident")
-    if says("complaint") and (personal or not asks or says("how_to_complain")):
+    wonders = words[-1] in _list("question_endings") and "!" not in text.folded
+    aggrieved = says("complaint") or (says("grievance") and not wonders)
+    if aggrieved and (personal or not asks or says("how_to_complain")):
         return Handoff("complaint")
     if says("person") and not says("hours") and (personal or not says("factual")):
         return Handoff("person")

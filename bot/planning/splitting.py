@@ -66,7 +66,7 @@ def _starts_a_question(before: Token, rest: Tokens) -> bool:
     if not is_han(rest[0].text):
         opening = (it for it in rest[1:2] if rest[0].plays(Role.ALSO))
         return any(it.plays(*_ASKING, Role.WHETHER) or _opens_a_question(it) for it in opening)
-    finished = before.attribute is not None and before.attribute.asks and not before.attribute.vague
+    finished = _names_an_attribute(before) and before.plays(Role.WHAT)
     has_topic = any_plays(rest, Role.UNKNOWN, Role.ATTRIBUTE) and not rest[0].plays(Role.FIGURE, Role.OF)
     return finished and has_topic and is_question(rest)
 

@@ -15,8 +15,8 @@ from bot.planning.quantities import (
 )
 from bot.planning.question import Question
 from bot.planning.requests import Extra, Item, Rows, Sum
+from bot.products.bounds import counts_people, is_just_one
 from bot.products.concepts import STOCK
-from bot.products.criteria import counts_people, is_just_one
 from bot.products.lexicon import Role, roles
 from bot.products.tokens import Token, beside
 from bot.text.figures import Figure, dimension

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from bot.planning.columns import speaking_of
 from bot.planning.leftovers import Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
 from bot.planning.product_questions import about_products
 from bot.planning.question import COMPARING, ORDINALS, Question
-from bot.planning.requests import Choose, Decline, Documents, Request
+from bot.planning.requests import Choose, Decline, Documents, Request, Rows
 from bot.planning.search_questions import about_many, is_search
 from bot.products.asked import Asked
 from bot.products.concepts import POLICIES, PRICE, STOCK
@@ -32,6 +33,8 @@ def with_no_name(question: Question) -> list[Request]:
         return [_search(question)]
     if rows and (question.asked or question.says(*_POINTING, *_CONTINUING)):
         return [Choose(rows)] if _means_one_of_several(question) else about_products(question, rows)
+    if len(rows) == 1 and _is_in_its_cells(question, rows):
+        return about_products(question, rows)
     if question.asks_the_sheet or question.says(Role.VALUE):
         return [_which_product(question)]
     if question.says(Role.HAVE) and question.says(Role.WHAT, Role.LISTING, Role.UNKNOWN, Role.FIGURE):
@@ -86,6 +89,13 @@ def _describes_a_product(question: Question) -> bool:
     if question.pointed_at:
         return described and question.says(Role.THING)
     return described or (question.says(Role.VALUE) and not question.says(Role.IT))
+
+
+def _is_in_its_cells(question: Question, rows: Rows) -> bool:
+    """Straight after a product, a question in the words of that product's own row is about it."""
+    words = [token.text for token in playing(question.tokens, Role.UNKNOWN)]
+    said = (len(word) > 1 and speaking_of(question, rows, word) for word in words)
+    return question.focus.about == "facts" and bool(words) and all(said)
 
 
 def _means_one_of_several(question: Question) -> bool:

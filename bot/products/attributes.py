@@ -128,6 +128,7 @@ class AttributeIndex:
         """How many watts, 多少公里: any column in such a unit."""
         for spelling, unit in spellings().items():
             if dimension(unit) != "money" and (columns := self.in_unit(unit)):
+                columns = tuple(name for name in columns if self.columns[name].unit == unit) or columns
                 for form in spelled("forms", "unit_asks"):
                     key = phrase_key(form.format(spelling))
                     if key not in roles() and not ((known := self.get(key)) and known.columns):

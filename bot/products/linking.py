@@ -31,6 +31,7 @@ class Linker:
     def link(self, tokens: Sequence[Token], text: Text, context: Sequence[int] = ()) -> list[Token]:
         """The tokens, with each name as one. `context` is the rows under discussion."""
         rest = self._with_short_names(tokens)
+        comparing = any_plays(tokens, Role.COMPARE, Role.DIFFERENCE, Role.WHICH)
         linked: list[Token] = []
         while rest:
             token = rest.pop(0)
@@ -42,8 +43,10 @@ class Linker:
                     row for name in linked if (found := name.mention) and found.single for row in found.rows
                 ]
                 token = replace(token, mention=self._settle(token, [*earlier[-1:], *context]))
-            if linked and _counts_the_group(linked[-1], token):
-                linked[-1] = replace(linked[-1], roles=frozenset({Role.EACH}), figure=None)
+            if linked and _counts_the_group(linked[-1], token, comparing):
+                linked[-1] = _as_each(linked[-1])
+            elif linked and _counts_the_group(token, linked[-1], comparing):
+                token = _as_each(token)
             linked.append(token)
         return linked
 
@@ -219,12 +222,16 @@ def _is_misspelt(typed: str, word: str) -> bool:
     return sorted(typed) == sorted(word) or (slips == 1 and len(word) >= _SHORTEST_MISSPELT)
 
 
-def _counts_the_group(number: Token, name: Token) -> bool:
+def _counts_the_group(number: Token, name: Token, comparing: bool) -> bool:
     """The two in "compare the two gift boxes" is no quantity."""
     if number.figure is None or name.mention is None or name.mention.single:
         return False
-    kinds = not number.figure.unit or number.words[-1] in listed("measures", "kinds")
+    kinds = comparing or not number.figure.unit or number.words[-1] in listed("measures", "kinds")
     return kinds and number.figure.value == len(name.mention.rows) and not number.text.isdigit()
+
+
+def _as_each(number: Token) -> Token:
+    return replace(number, roles=frozenset({Role.EACH}), figure=None)
 
 
 def _as_in_a_name(token: Token) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from bot.text.figures import Figure
 # A name typed with spaces that it does not have, in at most this many pieces.
 _LONGEST_RESPACED = 3
 _LONGEST_NAME = 40
+_NAME_BONUS = 0.01
 _NO_ROLES: frozenset[Role] = frozenset()
 _IDLE = frozenset({Role.FILLER})
 _SLIGHT = frozenset({Role.FILLER, Role.THING, Role.BUY})
@@ -64,7 +65,7 @@ class Scanner:
         figures = figures_by_span(text)
         chinese = any(is_han(atom.text) for atom in atoms)
         # best[i]: the score of the best reading of the first i atoms, and its last word.
-        best: list[tuple[int, int, _Sense]] = [(0, 0, _UNKNOWN)] + [(-1, 0, _UNKNOWN)] * len(atoms)
+        best: list[tuple[float, int, _Sense]] = [(0.0, 0, _UNKNOWN)] + [(-1.0, 0, _UNKNOWN)] * len(atoms)
         for start in range(len(atoms)):
             reached = best[start][0]
             if reached > best[start + 1][0]:
@@ -72,6 +73,8 @@ class Scanner:
             for end, sense in self._senses_from(text, start, figures, chinese):
                 length = end - start
                 score = reached + 100 * length + (length * length if sense.firm else 2 * length - 1)
+                # Of two equal readings, the one with a name in it wins.
+                score += _NAME_BONUS * (Role.NAME in sense.roles)
                 if score > best[end][0]:
                     best[end] = (score, start, sense)
         return _tokens(text, best)
@@ -191,7 +194,7 @@ def _is_a_name(
     return pointed and (chinese or not general & {*_GRAMMAR, Role.THING, Role.MOST, Role.FIRST, Role.SECOND})
 
 
-def _tokens(text: Text, best: list[tuple[int, int, _Sense]]) -> list[Token]:
+def _tokens(text: Text, best: list[tuple[float, int, _Sense]]) -> list[Token]:
     spans: list[tuple[int, int, _Sense]] = []
     end = len(text.atoms)
     while end:

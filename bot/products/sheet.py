@@ -85,7 +85,14 @@ class Sheet:
         doubtful = self.products and any_plays(tokens, Role.UNKNOWN)
         if doubtful and (mended := self.speller.mend(normalised, tokens)):
             tokens = min(tokens, self._scanner.scan(mended), key=_unknown)
-        return normalised, [self._as_feature(tokens, index) for index in range(len(tokens))]
+        return normalised, [self._in_own_units(self._as_feature(tokens, at)) for at in range(len(tokens))]
+
+    def _in_own_units(self, token: Token) -> Token:
+        """100g is gigabytes where nothing is weighed."""
+        figure, in_unit = token.figure, self.attributes.in_unit
+        if figure and figure.unit == "g" and in_unit("GB") and not in_unit("g"):
+            return replace(token, figure=replace(figure, unit="GB"))
+        return token
 
     def _as_feature(self, tokens: Sequence[Token], index: int) -> Token:
         """In 实木的有哪些 or "without chicken", a piece of a name is what to look for in every cell."""

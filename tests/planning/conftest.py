@@ -22,3 +22,8 @@ def software(tmp_path_factory):
 @pytest.fixture(scope="session")
 def clothes(tmp_path_factory):
     return shop_of(shops.CLOTHES, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def bakery(tmp_path_factory):
+    return shop_of(shops.BAKERY, tmp_path_factory)

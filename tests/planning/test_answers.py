@@ -7,6 +7,10 @@ from tests.planning.harness import shop_of
 from tests.planning.shops import DINER
 
 FACTS = [
+    ("bakery", "小贝一盒几个", "4只", "20"),
+    ("bakery", "12个小贝多少钱", "20 4只", "240"),
+    ("bakery", "海盐卷是奶油的吧", "肉松、海盐", "12"),
+    ("hotel", "标准大床房能冲凉吗", "淋浴", "360"),
     ("home", "how much is the R5", "price 480-520 yuan", "元"),
     ("home", "A1多少钱", "800", "1400"),
     ("home", "A1 Pro多沉 我怕搬不动", "7kg", "1400"),
@@ -23,6 +27,14 @@ FACTS = [
     ("clothes", "what is the cardigan made of", "Wool", "£110"),
 ]
 SEARCHES = [
+    ("home", "1000以内功率最大的", "R5", "A2"),
+    ("home", "最便宜的三款", "R3 R5 800", "1400"),
+    ("home", "1000以内的车载净化器", "「车载」 800", "1400"),
+    ("bakery", "哪些是现做", "小贝 海盐卷", "蛋糕"),
+    ("bakery", "肉松的有哪些", "小贝 海盐卷", "蛋糕"),
+    ("bakery", "30个人吃买哪个", "符合的是祝寿", "栗子"),
+    ("bakery", "5个人吃买哪个", "最接近 8寸", "6寸"),
+    ("software", "plans between 30 and 50", "$39", "$12"),
     ("home", "除了R3还有什么电饭煲", "R5", "260"),
     ("home", "1500以内的净化器", "A1 Pro", "A2 R3"),
     ("home", "卧室40平 净化器买哪个", "Pro", "A2"),
@@ -35,6 +47,8 @@ SEARCHES = [
     ("software", "cheapest plan with API access", "$39", "$12"),
 ]
 SUMS = [
+    ("bakery", "栗子蛋糕8寸比6寸贵多少", "60", "400"),
+    ("bakery", "三盒小贝一个海盐卷 算下总价", "72", "快递"),
     ("home", "123乘456等于多少", "56088", "800"),
     ("home", "A1 Pro比A1贵多少", "600", "2300"),
     ("home", "两台A1加一个R3一共多少", "1860", "1400"),
@@ -48,6 +62,9 @@ SUMS = [
     ("clothes", "how much for 3 pairs of socks", "£29.97", "£85"),
 ]
 FOLLOW_UPS = [
+    ("home", "A1多少钱||A2呢||贵多少", "1500", "1400"),
+    ("hotel", "亲子房多少钱||送帐篷不", "帐篷", "790"),
+    ("clothes", "which shirts do you have||what colours does the cheaper one have", "Pink", "Navy"),
     ("home", "谷香多少钱||都多少钱", "260 480", "800"),
     ("home", "500以上的有哪些||最轻的呢", "R5", "R3"),
     ("home", "A1多少钱||pro呢", "1400", "800"),
@@ -64,6 +81,8 @@ FOLLOW_UPS = [
     ("clothes", "price of the linen shirt||women's", "£52", "£55"),
 ]
 DOCUMENTS = [
+    ("bakery", "海盐卷啥价？你们店在哪", "12 青禾路", "20"),
+    ("software", "how much is Team and is there a refund", "$39 refunded", "$69"),
     ("home", "A1的滤芯多少钱", "129", "800"),
     ("home", "A1多少钱||运费多少钱", "199", "800"),
     ("home", "A1多少钱，保修几年？", "800 2年", "1400"),
@@ -93,11 +112,13 @@ def test_answers_what_was_asked_with_supported_figures(request, shop, questions,
     ("shop", "question"),
     [
         ("home", "晨风A3多少钱"),
+        ("home", "A1租一天多少"),
+        ("home", "A1开一晚多少电"),
+        ("bakery", "海盐卷什么颜色"),
         ("home", "华美A1多少钱"),
         ("home", "A1的遥控器多少钱"),
         ("home", "R5内胆多少钱"),
         ("home", "A2多重"),
-        ("home", "华美Z9和A1哪个好"),
         ("home", "A1噪音多大"),
         ("home", "A1怎么重置"),
         ("home", "最便宜的洗碗机"),
@@ -112,6 +133,21 @@ def test_declines_rather_than_answer_about_something_else(request, shop, questio
     answer = request.getfixturevalue(shop).ask(question)
     assert answer.status == "no_answer", answer.text
     assert not answer.sources
+
+
+@pytest.mark.parametrize(
+    ("question", "rival"),
+    [
+        ("华美Z9和A1哪个好", "华美Z9"),
+        ("A1和比邻风哪个重", "比邻风"),
+        ("is A1 better than Acme Z9", "Acme Z9"),
+    ],
+)
+def test_a_comparison_names_the_product_that_is_unknown(home, question, rival):
+    answer = home.ask(question)
+    assert answer.status == "no_answer"
+    assert rival in answer.text
+    assert "晨风 A1" in answer.text
 
 
 def test_asks_which_and_each_candidate_answers_the_question(home):

@@ -6,6 +6,8 @@ import pytest
     [
         "转人工",
         "人工人工",
+        "人工客服在不在",
+        "你们卖的是假货",
         "我要投诉你们",
         "净化器刚才冒烟了",
         "I want to talk to a person",
@@ -35,6 +37,7 @@ def test_with_no_contact_anywhere_none_is_invented(clothes):
     [
         "人工客服几点下班",
         "电饭煲会不会漏电",
+        "提前退要赔钱吗",
         "人工智能是哪一年提出的",
         "那座工厂是哪一年爆炸的？",
         "你好，A1多少钱",

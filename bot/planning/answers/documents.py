@@ -89,9 +89,11 @@ def _is_of_others(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
     return of_another and not any(request.rows[0] in mention.rows for mention in named)
 
 
-def _gives_an_amount(text: str) -> bool:
+def _gives_an_amount(text: str, request: Documents) -> bool:
     """Any amount counts in English, where "how much" asks for more than prices."""
     units = (dimension(figure.unit) for figure in find_figures(text) if figure.kind == "quantity")
+    if not request.priced:
+        return not request.named or request.measure in units
     # From the start of a word only: coffee has no fee, and "sugar-free" is not free.
     free = any(re.search(rf"(?<![a-z-]){cue}", text.lower()) for cue in listed("answers", "free"))
     return free or any(unit in _PRICE_DIMENSIONS or not has_han(text) for unit in units)
@@ -99,7 +101,7 @@ def _gives_an_amount(text: str) -> bool:
 
 def _bears_on(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
     """It speaks of the words that sent the question to the documents, literally or in other words."""
-    if request.priced and not _gives_an_amount(excerpt.text):
+    if request.measure and not _gives_an_amount(excerpt.text, request):
         return False
     if not request.must_mention:
         return True

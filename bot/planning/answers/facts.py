@@ -8,7 +8,7 @@ from bot.planning.answers.desk import Desk, Said
 from bot.planning.records import CALCULATOR
 from bot.planning.requests import Claim, Facts
 from bot.products.calculator import plain, result_of
-from bot.products.criteria import Order
+from bot.products.ordering import Order
 from bot.products.table import Span, common_unit, sort_keys, spans
 from bot.products.tools import MOST_ROWS
 from bot.products.values import is_a_list

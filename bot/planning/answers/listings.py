@@ -8,7 +8,7 @@ from bot.planning.answers import cells
 from bot.planning.answers.desk import Desk, Said
 from bot.planning.records import PRODUCT_TABLE
 from bot.planning.requests import Listing
-from bot.products.criteria import ENOUGH
+from bot.products.bounds import ENOUGH
 from bot.products.table import ANY_COLUMN, Query
 from bot.products.tools import MOST_ROWS
 
@@ -66,7 +66,7 @@ def _nearest(desk: Desk, query: Query) -> Said | None:
 
 
 def _loosened(desk: Desk, query: Query) -> Iterator[Query]:
-    """The query without the words that it only guessed were features, with a size up, or without its bound."""
+    """The query without the words that it guessed were features; a size up; without its one bound."""
     firm = tuple(it for it in query.conditions if it.column != ANY_COLUMN or it.operator == "!=")
     if firm and firm != query.conditions:
         yield replace(query, conditions=firm)
