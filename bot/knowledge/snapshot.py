@@ -50,6 +50,10 @@ class Knowledge:
         """As `search`, for terms from `tokens`, each with a factor for its score."""
         return self._index.search(weights, k)
 
+    def passages_of(self, file: str) -> list[Source]:
+        """In the file's own order."""
+        return self._index.passages_of(file)
+
     def document_frequency(self, token: str) -> int:
         return self._index.document_frequency(token)
 

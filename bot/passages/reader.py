@@ -35,6 +35,7 @@ _WORTH_READING, _WORTH_SHOWING = 0.25, 0.4
 _ECHO_BONUS, _TRUST_WITHOUT_ECHO, _TRUST_PER_ECHO = 0.4, 0.78, 0.5
 _ABOUT_ANOTHER_PRODUCT = 0.55
 _SETTLED = 0.7
+_OPENING_PASSAGES = 30
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,11 @@ class DocumentReader:
         survey = survey_for(asked, self._vocabulary)
         if survey is None:
             return []
-        return survey.sections(self._knowledge.search_terms(survey.search_weights(), _SEARCHED))
+        sections = survey.sections(self._knowledge.search_terms(survey.search_weights(), _SEARCHED))
+        if not sections or survey.is_contrast:
+            return sections
+        # A reader expects a document's sections in its own order, not by score.
+        return survey.sections(self._knowledge.passages_of(sections[0].file)[:_OPENING_PASSAGES]) or sections
 
     def _search(self, question: str, asked: Question) -> list[Source]:
         if asked.terms:

@@ -16,7 +16,7 @@ from bot.passages.vocabulary import Vocabulary
 _OF_THE_WHOLE = {"introduction", "policy", "information"}
 _OF_THE_COMPANY = {"company", "brand", "shop"}
 _PLAINLY = 0.8
-_LONGEST_SURVEY, _MOST_SECTIONS, _FEW_SECTIONS = 320, 4, 2
+_LONGEST_SURVEY, _MOST_SECTIONS = 320, 4
 
 
 @dataclass(frozen=True)
@@ -82,16 +82,16 @@ def summaries(sections: Sequence[Source]) -> list[str]:
     """How each section opens, for as many as fit a reply."""
     lines: list[str] = []
     for passage in map(read_passage, sections):
-        line = _summary(passage, is_one_of_many=len(sections) > _FEW_SECTIONS)
+        line = _summary(passage)
         if lines and size("".join([*lines, line])) > _LONGEST_SURVEY:
             break
         lines.append(line)
     return lines
 
 
-def _summary(passage: Passage, is_one_of_many: bool) -> str:
+def _summary(passage: Passage) -> str:
     has_list = any(statement.shape in LISTED for statement in passage.statements)
-    limit = SHORT_ANSWER if has_list else 0 if is_one_of_many else SHORT_ANSWER // 2
+    limit = SHORT_ANSWER if has_list else SHORT_ANSWER // 2
     text = set_out(passage, fitting(passage, range(len(passage.statements)), limit))
     heading = set(index_terms(passage.spelt_heading))
     repeats_heading = len(heading & set(index_terms(spell(text)))) >= len(heading) / 2

@@ -232,7 +232,7 @@ COMPANY = {
 )
 def test_a_request_for_an_overview_gets_the_opening_of_the_about_page(make_asker, question):
     text = make_asker(COMPANY)(question).text
-    assert text.startswith("创立：青禾成立于2015年。\n")
+    assert text.startswith("创立：青禾成立于2015年。店名取自一首诗。\n")
     assert "业务：我们生产台灯。" in text.splitlines()
 
 
