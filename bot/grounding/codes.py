@@ -25,6 +25,10 @@ def invented_codes(sentences: Iterable[Sentence], facts: Facts, questions: Itera
 
 
 def _is_code(word: str) -> bool:
-    if word.isalpha() or word.startswith(("0-100", "0-60")) or word in listed("common_codes"):
+    if (
+        word.isalpha()
+        or word.startswith(("0-100", "0-60", "100km", "60mph"))
+        or word in listed("common_codes")
+    ):
         return False
     return sum(map(str.isdigit, word)) >= _FEWEST_DIGITS and any(map(str.isalpha, word))

@@ -29,6 +29,8 @@ _BOUNDS = ("within", "under", "over")
 _SMALL_NUMBER = re.compile(
     r"(?<!ty[ -])\b(?:two|three|four|five|six|seven|eight|nine|ten)\b(?! hundred| thousand| million|-)", re.I
 )
+# In 68一位, the yuan goes unsaid.
+_PRICE_PER_ITEM = re.compile(r"(?<![A-Za-z\d.])(\d{2,}(?:\.\d+)?)(?=一(?![般共样下起直定]))")
 _SPOKEN_COUNTS = {
     "俩": "2个",
     "仨": "3个",
@@ -112,6 +114,7 @@ def _in_digits(question: str) -> str:
     """A small number in words, with no unit, is no figure in an answer. In a question it is a quantity."""
     for words, digits in _SPOKEN_COUNTS.items():
         question = question.replace(words, digits)
+    question = _PRICE_PER_ITEM.sub(r"\1元", question)
     return _SMALL_NUMBER.sub(lambda match: str(NUMBER_WORDS[match.group().lower()]), question)
 
 

@@ -16,3 +16,10 @@ DELIVERY = ["Delivery costs $49 and takes 4 days.", "上门配送每单49元。"
 )
 def test_a_fee_supports_only_what_it_is_the_fee_for(question, answer, evidence, supported):
     assert check_answer(answer, [evidence], question).supported is supported
+
+
+@pytest.mark.parametrize(
+    ("answer", "supported"), [("是的，每位68元。", False), ("不是68元，是每位98元。", True)]
+)
+def test_a_customers_bare_price_per_item_is_their_guess(answer, supported):
+    assert check_answer(answer, ["体验课每位98元。"], "体验课是68一位吧？").supported is supported
