@@ -1,7 +1,7 @@
 """Two questions in one line: cutting a message where a new question starts, and nowhere else."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from bot.products.atoms import is_han
 from bot.products.lexicon import Role, listed
@@ -9,6 +9,8 @@ from bot.products.tokens import Token, any_plays, playing
 
 Tokens = list[Token]
 MOST_PARTS = 3
+# A longer message is a story, and comparing all its clauses would be slow.
+_MOST_CLAUSES = 12
 # Longer than this, a question to the documents is one long question and not several.
 _LONGEST_SEPARATE = 14
 # Customers break their words up with everyday ones; a longer unknown run is a title or a term.
@@ -17,9 +19,12 @@ _ASKING = (Role.WHAT, Role.WHY, Role.WHICH, Role.LISTING, Role.COUNT, Role.RECOM
 
 
 def split(tokens: Sequence[Token]) -> list[Tokens]:
+    clauses = list(islice(_clauses(tokens), _MOST_CLAUSES + 1))
+    if len(clauses) > _MOST_CLAUSES:
+        return [list(tokens)]
     parts: list[Tokens] = [[]]
     background: Tokens = []
-    for clause in _clauses(tokens):
+    for clause in clauses:
         if not is_question(clause):
             background += clause
             continue

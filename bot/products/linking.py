@@ -20,6 +20,7 @@ _ABOUT_AMOUNTS = (
 _SETTING_BESIDE = (Role.THAN, Role.ALSO, Role.COMPARE)
 _LISTING_MARKS = frozenset("、,;")
 _MOST_VARIANTS = 50
+_LOOK_BACK = 6
 # In a shorter word, one wrong letter makes another word: shirt, short.
 _SHORTEST_MISSPELT = 6
 
@@ -65,7 +66,7 @@ class Linker:
 
     def _as_sibling(self, token: Token, before: Sequence[Token]) -> Token:
         """In "the 8 inch or the 6 inch", a size alone stands for the same product in that size."""
-        said = [it for it in before if not it.idle][-2:]
+        said = [it for it in before[-_LOOK_BACK:] if not it.idle][-2:]
         if len(said) < 2 or not (token.figure and token.figure.unit and said[1].plays(*_SETTING_BESIDE)):
             return token
         mention, sized = said[0].mention, self._holding(token)

@@ -84,8 +84,9 @@ def _form(desk: Desk, cell: Cell) -> str:
             return "in_stock" if affirms(cell) else "sold_out"
     if yes_or_no and desk.language == "zh" and _verb(cell.column):
         return "does" if affirms(cell) else "does_not"
-    plural = singular(cell.column.lower()) != cell.column.lower()
-    if plural and key(cell.column) in listed("cells", "actions"):
+    shown = label(desk, cell.column).lower()
+    plural = singular(shown) != shown
+    if plural and key(shown) in listed("cells", "actions"):
         return "verb"
     short = cell.low is not None or len(cell.text) <= _LONGEST_PLAIN_VALUE
     return "value" if short and not plural and not yes_or_no else "prose"
