@@ -67,6 +67,7 @@ def main():
             for prefetch in ("1", "0"):
                 os.environ.update(BOT_BASE_URL=base_url, BOT_PREFETCH=prefetch)
                 with Bot() as bot:
+                    bot.warm_up()
                     bot.ask(CONVERSATION[0][0])
                     rows = [
                         measure(bot, asked, answer, provider + prefetch) for asked, _, answer in CONVERSATION
