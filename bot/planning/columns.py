@@ -49,6 +49,17 @@ def columns_asked(question: Question, rows: Rows) -> tuple[list[str], list[Asked
     ], lacking
 
 
+def prices_compared(question: Question, rows: Rows) -> tuple[str, ...]:
+    """Two prices of one product, as in "how much less do members pay". The usual one may go unsaid."""
+    named = question.prices_singled_out
+    comparing = question.says(Role.THAN, Role.DIFFERENCE) or question.asks_for_a_margin
+    if len(rows) != 1 or not named or not comparing:
+        return ()
+    cells = question.sheet.products[rows[0]].cells
+    pair = tuple(dict.fromkeys([*named, *(it for it in question.sheet.attributes.prices if it in cells)]))[:2]
+    return pair if len(pair) == 2 else ()
+
+
 def for_the_period(question: Question, columns: Sequence[str]) -> list[str]:
     """Of the prices by the day and by the month, the one for the period that the question names."""
     units = (token.figure.unit for token in question.tokens if token.figure)
@@ -108,6 +119,9 @@ def own_words(question: Question, rows: Rows, indexes: list[int]) -> tuple[list[
     found: set[int] = set()
     for index in indexes:
         token = question.tokens[index]
+        if _says_what_it_is(question, rows, index):
+            found.add(index)
+            continue
         priced = any(question.tokens[item.first].clause == token.clause for item in prices)
         asking = question.says(*_YES_OR_NO) or beside_plays(question.tokens, index, -1, Role.WHAT)
         if priced or not (len(token.text) > 1 or (len(indexes) == 1 and asking)):
@@ -117,6 +131,16 @@ def own_words(question: Question, rows: Rows, indexes: list[int]) -> tuple[list[
             columns += mentioning
             found.add(index)
     return columns, found
+
+
+def _says_what_it_is(question: Question, rows: Rows, index: int) -> bool:
+    """In "A1 这个帐篷", the noun is only another word for a whole cell of that product, such as "Tents"."""
+    if not (question.asked and beside_plays(question.tokens, index, -1, Role.IT)):
+        return False
+    meanings = general_thesaurus().concepts
+    meant = set(meanings.get(spell(question.tokens[index].text).strip(BREAK), ()))
+    cells = question.sheet.products[rows[0]].cells.values()
+    return any(meant.intersection(meanings.get(spell(cell.text).strip(BREAK), ())) for cell in cells)
 
 
 def speaking_of(question: Question, rows: Rows, word: str) -> list[str]:

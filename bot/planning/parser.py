@@ -133,4 +133,5 @@ def _with_the_other(question: Question, row: int) -> Rows:
     others = [other for other in question.in_focus if other != row][:1]
     joined = question.says(Role.ALSO) and question.says(Role.IT, Role.WHICH)
     added = question.tokens[0].plays(Role.PLUS) or (question.says(Role.PLUS) and question.says(Role.IT))
-    return (*others, row) if question.says(*COMPARING) or joined or added else (row,)
+    compared = question.says(*COMPARING) and len(question.prices_singled_out) < 2
+    return (*others, row) if compared or joined or added else (row,)

@@ -9,9 +9,11 @@ from bot.planning.columns import (
     figures_stated,
     for_the_period,
     own_words,
+    prices_compared,
     value_columns,
 )
 from bot.planning.leftovers import Leftover, Weight, heaviest, to_be_mentioned, unexplained, weigh_for_product
+from bot.planning.quantities import is_periodic
 from bot.planning.question import COMPARING, Question
 from bot.planning.requests import Claim, Decline, Documents, Facts, Request, Rows
 from bot.planning.sums import SumReading, read_sum
@@ -165,6 +167,9 @@ def _noun(item: Asked) -> str:
 
 def _facts(question: Question, rows: Rows, columns: tuple[str, ...], claim: Claim | None) -> Facts:
     sheet = question.sheet
+    if pair := prices_compared(question, rows):
+        # A year's price less a month's is no saving.
+        return Facts(rows, pair, difference=not any(is_periodic(question, name) for name in pair))
     order = read_order(sheet, question.tokens, question.asked, rows) if len(rows) > 1 else None
     if order and (winner := _the_one_meant(question, rows, order)):
         others = tuple(

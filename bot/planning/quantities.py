@@ -64,6 +64,10 @@ def columns_per(question: Question, unit: str) -> tuple[str, ...]:
     return question.sheet.attributes.of_concept(_PERIODS[unit]) if unit in _PERIODS else ()
 
 
+def is_periodic(question: Question, column: str) -> bool:
+    return any(column in columns_per(question, unit) for unit in _PERIODS)
+
+
 def sessions_asked(question: Question, rows: Sequence[int]) -> str:
     """For "how much is one lesson", the column that says how many lessons the price buys."""
     columns = question.sheet.attributes.of_concept("sessions")

@@ -43,6 +43,13 @@ class Question:
     def asks_price(self) -> bool:
         return any(item.is_price for item in self.asked)
 
+    @cached_property
+    def prices_singled_out(self) -> tuple[str, ...]:
+        """Of several prices, those that it names: the members', the weekend's."""
+        prices = self.sheet.attributes.prices
+        named = (token.attribute.columns for token in self.tokens if token.attribute)
+        return tuple(dict.fromkeys(it[0] for it in named if it and set(it) < set(prices)))
+
     @property
     def asks_the_sheet(self) -> bool:
         return any(item.columns for item in self.asked)
@@ -109,6 +116,8 @@ class Question:
         picks = [ORDINALS[role] for token in self.tokens for role in token.roles if role in ORDINALS]
         if picks and len(rows) > max(1, *picks):
             return tuple(rows[pick] for pick in picks)
+        if len(self.prices_singled_out) > 1 and rows and not self.says(Role.THEM):
+            return rows
         if len(rows) == 1 and self.says(Role.THEM, Role.DIFFERENCE, Role.COMPARE, Role.WHICH, Role.TOTAL):
             earlier = rows_named(self.sheet, self.focus.earlier)[:1]
             counted = self.says(Role.FIGURE, Role.IT) and not self.says(Role.THEM)

@@ -164,7 +164,8 @@ def _clearly_browsing(question: Question, query: Query) -> bool:
     listing = question.says(*_BROWSING) or (question.says(Role.HAVE) and question.says(Role.OF))
     described = question.says(Role.VALUE) and not question.says(Role.UNKNOWN)
     in_names = (question.sheet.names.holding(it.words) for it in question.tokens if it.value)
-    if described and (question.says(Role.THING) or any(len(rows) > 1 for rows in in_names)):
+    alone = len(question.tokens) > 1 and sum(not token.idle for token in question.tokens) == 1
+    if described and (alone or question.says(Role.THING) or any(len(rows) > 1 for rows in in_names)):
         return True
     if any(described or question.tokens[index - 1].plays(Role.OF) for index in question.where(Role.LISTING)):
         return True
@@ -234,9 +235,9 @@ def _listing_or_choice(question: Question, query: Query) -> Request:
     wants_a_fact = question.asked or question.says(Role.FIGURE) or how_many
     if wants_a_fact and not (narrowed or wants_all or _all_alike(question, question.grouped, query.show)):
         return Choose(question.grouped)
-    price = question.sheet.catalog.price_column
+    price = question.sheet.price_for(question.grouped)
     if price and not query.order and (query.conditions or query.names):
-        query = replace(query, order=price.name)
+        query = replace(query, order=price)
     return Listing(query, counting)
 
 

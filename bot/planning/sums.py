@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from bot.planning.columns import prices_compared
 from bot.planning.quantities import (
     MONTHS_IN_A_YEAR,
     columns_per,
@@ -33,7 +34,7 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
     if not rows or not question.sheet.attributes.prices:
         return None
     terms, fees, extra = _terms(question), _fees(question, rows), _extra(question)
-    column, rule = _price_column(question, rows), _left_to_the_documents(question, terms)
+    column, rule = _price_column(question, rows[0]), _left_to_the_documents(question, terms)
     taken = {*terms.values(), *extra}
     quantities = {
         index: count
@@ -49,9 +50,9 @@ def read_sum(question: Question, rows: Rows) -> SumReading | None:
     figures = {name: _figure(question, index) for name, index in terms.items()}
     request = Sum(
         tuple(
-            Item(row, name, factors(question, row, quantities, once=name != column))
+            Item(row, name, factors(question, row, quantities, once=name in fees))
             for row in rows
-            for name in (column, *fees)
+            for name in (_price_column(question, row), *fees)
         ),
         extra=_as_extra(question, extra),
         discount=figures.get("discount"),
@@ -111,6 +112,8 @@ def _fees(question: Question, rows: Rows) -> list[str]:
 def _asks_for_something_else(question: Question, rows: Rows, fees: list[str], extra: range) -> bool:
     if len(rows) > 1 and question.says(Role.DIFFERENCE, Role.THAN, Role.COMPARE, Role.WHICH):
         return True
+    if prices_compared(question, rows) and not question.says(Role.TOTAL, Role.PLUS):
+        return True
     money = (*question.sheet.attributes.prices, *fees)
     others = (
         it for it in question.asked if it.columns and it.columns[0] not in money and it.first not in extra
@@ -154,9 +157,9 @@ def _periods(figure: Figure) -> Decimal | None:
     return figure.value and figure.value * (MONTHS_IN_A_YEAR if figure.unit == "year" else 1)
 
 
-def _price_column(question: Question, rows: Rows) -> str:
+def _price_column(question: Question, row: int) -> str:
     """The price that the question singles out, or else the one for the period that it counts in."""
-    prices, cells = question.sheet.attributes.prices, question.sheet.products[rows[0]].cells
+    prices, cells = question.sheet.attributes.prices, question.sheet.products[row].cells
     singled_out = [item.columns[0] for item in question.asked if 0 < len(item.columns) < len(prices)]
     periodic = [
         name for token in question.tokens if token.figure for name in columns_per(question, token.figure.unit)

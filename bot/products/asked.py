@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.products.atoms import is_han
+from bot.products.atoms import is_han, key_of
 from bot.products.concepts import PRICE
 from bot.products.lexicon import Role, listed
 from bot.products.tokens import Attribute, Token, any_plays
@@ -45,6 +45,28 @@ def asked_in(tokens: Sequence[Token]) -> list[Asked]:
         merged = _merged(found[-1], new, tokens) if found else None
         found[-1:] = [merged] if merged else [*found[-1:], new]
     return found
+
+
+def with_denied_prices(tokens: Sequence[Token], prices: Sequence[str]) -> list[Token]:
+    """ "I'm not a member" asks for the prices other than the members'."""
+    kept = list(tokens)
+    for index, token in enumerate(tokens):
+        denied = token.attribute.columns if token.attribute else ()
+        if not denied or not set(denied) < set(prices):
+            continue
+        clause = [at for at, other in enumerate(tokens) if other.clause == token.clause]
+        denials = [at for at in clause if at < index and key_of(tokens[at].words) in listed("answers", "not")]
+        if not denials or not all(it.idle or it.plays(Role.HAVE) for it in tokens[denials[-1] + 1 : index]):
+            continue
+        # 不是会员价吗 expects a yes.
+        if tokens[clause[-1]].plays(Role.WHETHER, Role.CONFIRM) and not any_plays(
+            tokens[index + 1 :], Role.WHAT
+        ):
+            continue
+        others = Attribute(tuple(name for name in prices if name not in denied), PRICE)
+        kept[index] = replace(token, attribute=others)
+        kept[denials[-1]] = replace(tokens[denials[-1]], roles=frozenset({Role.FILLER}))
+    return kept
 
 
 def _measures(token: Token, before: Token) -> bool:

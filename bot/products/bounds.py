@@ -58,7 +58,7 @@ def column_of(
     if few:
         return next(iter(sheet.attributes.of_concept(SEATS)), None)
     if not figure.unit or dimension(figure.unit) == "money":
-        return next(iter(sheet.attributes.prices), None)
+        return sheet.price_for(rows)
     return _column_by_unit(sheet, figure, rows)
 
 

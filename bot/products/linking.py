@@ -21,6 +21,7 @@ _SETTING_BESIDE = (Role.THAN, Role.ALSO, Role.COMPARE)
 _LISTING_MARKS = frozenset("、,;")
 _MOST_VARIANTS = 50
 _LOOK_BACK = 6
+_SHORTEST_BARE_CODE = 3
 # In a shorter word, one wrong letter makes another word: shirt, short.
 _SHORTEST_MISSPELT = 6
 
@@ -74,24 +75,34 @@ class Linker:
         return token if row is None else _named(token, Mention(frozenset({row}), whole=True))
 
     def _with_short_names(self, tokens: Sequence[Token]) -> list[Token]:
-        """A noun of one character, or the number that ends a name, may stand for it."""
+        """A noun of one character, the number that ends a name, or a piece before 那个, may stand for it."""
         found = list(tokens)
         for index, token in enumerate(tokens):
             before = tokens[index - 1] if index else None
-            if len(token.words) > 1 or (before and before.plays(Role.NAME) and before.end >= token.start - 1):
+            if before and before.plays(Role.NAME) and before.end >= token.start - 1:
+                continue
+            if token.plays(Role.VALUE) and token.mention and token.mention.single:
+                pointed = is_han(token.text) and any_plays(tokens[index + 1 : index + 2], Role.IT)
+                found[index] = _named(token, token.mention) if pointed else token
+            if len(token.words) > 1:
                 continue
             word = token.words[0]
             free = before is None or before.roles != {Role.FILLER} or len(before.words) > 1
             if token.plays(Role.UNKNOWN) and free and (rows := self._names.headed_by(word)):
                 found[index] = _named(token, Mention(rows, kind=True))
             elif token.figure and word.isdigit() and _reads_as_a_name(tokens, index):
-                rows = frozenset(row for row in self._names.holding((word,)) if self._ends_in(row, word))
+                coded = len(word) >= _SHORTEST_BARE_CODE and any_plays(
+                    tokens[index + 1 : index + 2], Role.IT, Role.ATTRIBUTE
+                )
+                rows = frozenset(
+                    row for row in self._names.holding((word,)) if self._ends_in(row, word, coded)
+                )
                 found[index] = _named(token, Mention(rows, whole=True)) if rows else token
         return found
 
-    def _ends_in(self, row: int, number: str) -> bool:
+    def _ends_in(self, row: int, number: str, coded: bool) -> bool:
         words = self._names.names[row]
-        return len(words) > 1 and words[-1] == number and not is_code_part(words[-2])
+        return len(words) > 1 and words[-1] == number and (coded or not is_code_part(words[-2]))
 
     def _grow(self, name: Token, before: list[Token], after: list[Token], text: Text) -> Token:
         """Take from both sides of a name whatever else belongs to it."""
@@ -274,7 +285,7 @@ def _reads_as_a_name(tokens: Sequence[Token], index: int) -> bool:
     near = tokens[max(index - 1, 0) : index + 2]
     pointed = any_plays(near, Role.ALSO, Role.AGAIN, Role.THAN, Role.COMPARE) or len(tokens) == 1
     pointed = pointed or (index > 0 and tokens[index - 1].words == ("the",))
-    leading = index == 0 and any_plays(near, Role.ATTRIBUTE, Role.OF) and is_han(near[-1].text)
+    leading = index == 0 and any_plays(near, Role.ATTRIBUTE, Role.OF, Role.IT) and is_han(near[-1].text)
     return (pointed or leading) and not any_plays(tokens, *_ABOUT_AMOUNTS)
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from bot.knowledge.profile import Profile
 from bot.products.atoms import Atom, Text, extend, is_han, key, key_of, run_together
 from bot.products.attributes import AttributeIndex
+from bot.products.concepts import PRICE
 from bot.products.counts import Span, figures_by_span
 from bot.products.lexicon import Role, roles
 from bot.products.names import NameIndex, Words
@@ -238,9 +239,17 @@ def _with_whole_words(tokens: list[Token]) -> list[Token]:
     for index, (first, second) in enumerate(pairwise(tokens)):
         for at, half, other in ((index, first, second), (index + 1, second, first)):
             slight = len(half.text) == 1 and half.roles <= _SLIGHT and other.plays(Role.UNKNOWN)
-            if slight and first.end == second.start and is_a_noun(first.words[-1] + second.words[0]):
+            # Nor is 啥皮肤 a question about leather.
+            cut = half is first and other.plays(Role.UNKNOWN) and _asks_by_a_noun(half)
+            if (slight or cut) and first.end == second.start and is_a_noun(first.words[-1] + second.words[0]):
                 kept[at] = _as_unknown(half)
     return kept
+
+
+def _asks_by_a_noun(token: Token) -> bool:
+    """As 啥皮 and 什么木 do."""
+    asks = token.attribute is not None and token.attribute.asks and token.attribute.concept != PRICE
+    return asks and roles().get(key_of(token.words[:-1])) == {Role.WHAT}
 
 
 def _without_stray_characters(tokens: list[Token]) -> list[Token]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from bot.knowledge import Knowledge
+from bot.products.asked import with_denied_prices
 from bot.products.atoms import Text, key, normalise
 from bot.products.attributes import AttributeIndex
 from bot.products.concepts import COLOUR
@@ -54,6 +55,12 @@ class Sheet:
         longest = [term for term in terms if len(term) > 1] or terms
         return bool(longest) and all(self._knowledge.document_frequency(term) >= at_least for term in longest)
 
+    def price_for(self, rows: Sequence[int]) -> str | None:
+        """The first price that these rows have: two price lists may head theirs differently."""
+        prices = self.attributes.prices
+        filled = (name for name in prices if any(name in self.products[row].cells for row in rows))
+        return next(filled, prices[0] if prices else None)
+
     def trade_named(self, word: str) -> tuple[str, ...] | None:
         """The categories under a word for the company's trade: empty for all, None for any other word.
 
@@ -85,6 +92,7 @@ class Sheet:
         doubtful = self.products and any_plays(tokens, Role.UNKNOWN)
         if doubtful and (mended := self.speller.mend(normalised, tokens)):
             tokens = min(tokens, self._scanner.scan(mended), key=_unknown)
+        tokens = with_denied_prices(tokens, self.attributes.prices)
         return normalised, [self._in_own_units(self._as_feature(tokens, at)) for at in range(len(tokens))]
 
     def _in_own_units(self, token: Token) -> Token:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import pairwise, product
+from itertools import groupby, pairwise, product
 
 from bot.products.atoms import Text, is_han
 from bot.products.lexicon import Role
@@ -83,8 +83,9 @@ class Speller:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        near = process.extract(word, self._latin_words, scorer=OSA.distance, score_cutoff=1)
-        likely = [known for known, _, _ in near if _is_slip(word, known)]
+        near = process.extract(word, self._latin_words, scorer=OSA.distance, score_cutoff=2)
+        likely = [known for known, edits, _ in near if edits <= 1 and _is_slip(word, known)]
+        likely = likely or [known for known, _, _ in near if _is_spelt_by_ear(word, known)]
         return likely[0] if len(likely) == 1 else None
 
     @cached_property
@@ -122,6 +123,12 @@ def _is_slip(typed: str, known: str) -> bool:
     if len(known) >= _SHORTEST_WITH_A_WRONG_LETTER or sorted(typed) == sorted(known):
         return True
     return len(typed) != len(known) and len(known) > _SHORTEST_MENDED and typed[0] == known[0]
+
+
+def _is_spelt_by_ear(typed: str, known: str) -> bool:
+    """A long word with its consonants right, and only its vowels and doubled letters wrong."""
+    first, second = ([letter for letter, _ in groupby(it) if letter not in "aeiouy"] for it in (typed, known))
+    return len(known) > _SHORTEST_WITH_A_WRONG_LETTER and typed[0] == known[0] and first == second
 
 
 @cache

@@ -27,3 +27,8 @@ def clothes(tmp_path_factory):
 @pytest.fixture(scope="session")
 def bakery(tmp_path_factory):
     return shop_of(shops.BAKERY, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def mixed(tmp_path_factory):
+    return shop_of(shops.MIXED, tmp_path_factory)

@@ -47,6 +47,16 @@ BAKERY = {
     "## 色卡\n奶油的颜色可以免费看色卡。\n",
 }
 
+MIXED = {
+    "护肤.csv": """名称,品类,日常价,会员价,适用肤质,主要成分
+蜂蜜面霜,面霜,100元,90元,干皮,蜂蜡、甘油
+芦荟凝胶,凝胶,60元,55元,油皮,芦荟、甘油
+燕麦面膜,面膜,40元,35元,干皮,燕麦
+""",
+    "仪器.csv": "名称,品类,含税单价\nKT-100,美容仪,300元\nKT-8200,美容仪,900元\nKT-900,美容仪,\n",
+    "用法.md": "# 用法\n## 顺序\n洗脸后涂面霜，睡前敷面膜。\n",
+}
+
 SOFTWARE = {
     "plans.csv": """Plan,Monthly price,Annual price,Users,Storage,API access,Features
 Starter,$12,$120,5,50 GB,No,"Boards, calendar view"

@@ -7,6 +7,16 @@ from tests.planning.harness import shop_of
 from tests.planning.shops import DINER
 
 FACTS = [
+    ("mixed", "不是会员，两个蜂蜜面霜多少钱", "200", "180"),
+    ("mixed", "蜂蜜面霜会员价比平时便宜多少", "相差10元", "60"),
+    ("hotel", "标准大床房多少钱||亲子房周末比平日贵多少", "相差160", "标准"),
+    ("software", "Starter annual price vs monthly, what's the difference", "$120 $12", "108"),
+    ("mixed", "蜂蜜面霜适合啥皮肤", "干皮", "蜂蜡"),
+    ("mixed", "蜂蜜面霜多少钱||芦荟那个呢", "60", "100"),
+    ("mixed", "8200那台什么价", "900", "300"),
+    ("mixed", "蜂蜜面霜加KT-8200一共多少", "1000", "没有"),
+    ("mixed", "500以内的美容仪", "KT-100", "8200"),
+    ("clothes", "cardegen price", "£110", "Sorry"),
     ("bakery", "小贝一盒几个", "4只", "20"),
     ("bakery", "12个小贝多少钱", "20 4只", "240"),
     ("bakery", "海盐卷是奶油的吧", "肉松、海盐", "12"),
@@ -112,6 +122,8 @@ def test_answers_what_was_asked_with_supported_figures(request, shop, questions,
     ("shop", "question"),
     [
         ("home", "晨风A3多少钱"),
+        ("mixed", "蜂蜜面霜加KT-900一共多少"),
+        ("mixed", "蜂蜜面霜是睡前用的对吧"),
         ("home", "A1租一天多少"),
         ("home", "A1开一晚多少电"),
         ("bakery", "海盐卷什么颜色"),

@@ -8,11 +8,13 @@ from bot.passages import Excerpt
 from bot.planning.answers.desk import Desk, Said
 from bot.planning.records import COMPANY_INFO, PRODUCT_TABLE
 from bot.planning.requests import Decline, Documents, Faq, Request, Rows
-from bot.products.lexicon import listed
+from bot.products.lexicon import Role, listed
+from bot.products.tokens import any_plays, playing
 from bot.text.figures import dimension, find_figures
 from bot.text.normalise import has_han, squash
 from bot.text.tokens import tokens
 
+CLAUSE_END = re.compile(r"[，；。\n]|[,;.] ")
 _MOST_SUBJECTS = 3
 _PRICE_DIMENSIONS = ("money", "discount", "points", "")
 # How much of a question an excerpt must cover to be preferred to an answer from the sheet.
@@ -82,11 +84,25 @@ def _is_of_others(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
     """It gives figures for other products by name, and says nothing of the one asked about."""
     if not (request.named and len(request.rows) == 1):
         return False
+    if _confirms_of_another(desk, excerpt, request):
+        return True
     lines = [desk.products.sheet.read(line) for line in excerpt.text.splitlines()]
     named = [token.mention for line in lines for token in line if token.mention and token.mention.whole]
     openings = [token.mention for line in lines for token in line[:1] if token.mention]
     of_another = any(mention.single and not mention.kind for mention in openings)
     return of_another and not any(request.rows[0] in mention.rows for mention in named)
+
+
+def _confirms_of_another(desk: Desk, excerpt: Excerpt, request: Documents) -> bool:
+    """What the customer wants confirmed is said only in clauses about other products."""
+    read = desk.products.sheet.read
+    asked = read(request.question)
+    if not any_plays(asked, Role.CONFIRM):
+        return False
+    words = [token.text for token in playing(asked, Role.UNKNOWN) if len(token.text) > 1]
+    clauses = (clause for clause in CLAUSE_END.split(excerpt.text) if any(word in clause for word in words))
+    subjects = [{row for it in read(clause) if it.mention for row in it.mention.rows} for clause in clauses]
+    return bool(subjects) and all(rows and request.rows[0] not in rows for rows in subjects)
 
 
 def _gives_an_amount(text: str, request: Documents) -> bool:

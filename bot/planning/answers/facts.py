@@ -20,7 +20,8 @@ _MOST_IN_AN_OVERVIEW = 8
 def answer_facts(desk: Desk, request: Facts) -> Said | None:
     products = [desk.products.sheet.products[row] for row in request.rows[:MOST_ROWS]]
     rows = desk.find_rows(request.rows)
-    gap = _difference(desk, request, products) if request.difference else Said("")
+    compare = _difference if len(products) > 1 else _between_columns
+    gap = compare(desk, request, products) if request.difference else Said("")
     if rows is None or gap is None:
         return None
     if not rows.sources:
@@ -127,6 +128,18 @@ def _difference(desk: Desk, request: Facts, products: list[Product]) -> Said | N
     ranged = any(span[0] != span[1] for span, _ in ends)
     basis = desk.say("sums.from_top" if request.top else "sums.from_bottom") if ranged else ""
     return Said(basis + text, sources=calculation.sources)
+
+
+def _between_columns(desk: Desk, request: Facts, products: list[Product]) -> Said | None:
+    pair = [cell for name in request.columns if (cell := products[0].cells.get(name))]
+    amounts = sorted(cell.low for cell in pair if cell.low is not None and cell.high in (None, cell.low))
+    if len(amounts) != 2 or pair[0].unit != pair[1].unit:
+        return Said("")
+    calculation = desk.find(CALCULATOR, f"{plain(amounts[1])} - {plain(amounts[0])}")
+    if calculation is None or not calculation.sources:
+        return None if calculation is None else Said("")
+    amount = cells.amount(desk, result_of(calculation.sources[0]), pair[0])
+    return Said(desk.say("compare.apart", amount=amount), sources=calculation.sources)
 
 
 def _ends(cell: Cell | None, unit: str) -> Span | None:

@@ -10,7 +10,7 @@ from bot.planning.answers.desk import Desk, Said
 from bot.planning.answers.facts import answer_facts
 from bot.planning.answers.terms import Term, price_of, rule_for
 from bot.planning.records import CALCULATOR
-from bot.planning.requests import Arithmetic, Facts, Item, Sum
+from bot.planning.requests import Arithmetic, Facts, Item, Rows, Sum
 from bot.products.calculator import plain, result_of
 from bot.text.figures import Figure
 
@@ -32,9 +32,7 @@ def answer_arithmetic(desk: Desk, request: Arithmetic) -> Said | None:
 
 def answer_sum(desk: Desk, request: Sum) -> Said | None:
     """The prices, then what the documents add to them, then the working."""
-    rows = tuple(dict.fromkeys(item.row for item in request.items))
-    columns = (*(item.column for item in request.items), request.sessions)
-    prices = answer_facts(desk, Facts(rows, tuple(dict.fromkeys(filter(None, columns)))))
+    prices = _prices(desk, request)
     rule = rule_for(desk, request) if request.rule else Term()
     extra = price_of(desk, request, request.extra) if request.extra else Term()
     if rule is None or extra is None:
@@ -52,8 +50,25 @@ def answer_sum(desk: Desk, request: Sum) -> Said | None:
     working = _working(desk, request, extra.figures)
     if prices is None or working is None or not prices.sources:
         return working and prices
+    if len(request.items) > 1 and not working.text:
+        return Said(desk.say("sums.no_total", facts=prices.text), "no_answer")
     text = desk.join("sentences", [prices.text, rule.text, extra.text, working.text])
     return Said(text, prices.status, prices.sources + rule.sources + extra.sources + working.sources)
+
+
+def _prices(desk: Desk, request: Sum) -> Said | None:
+    """Each product with the columns that the sum takes from it, and no others."""
+    rows_by_columns: dict[tuple[str, ...], Rows] = {}
+    for row in dict.fromkeys(item.row for item in request.items):
+        used = (*(item.column for item in request.items if item.row == row), request.sessions)
+        columns = tuple(dict.fromkeys(filter(None, used)))
+        rows_by_columns[columns] = (*rows_by_columns.get(columns, ()), row)
+    answers = [answer_facts(desk, Facts(rows, columns)) for columns, rows in rows_by_columns.items()]
+    said = [answer for answer in answers if answer]
+    if len(said) < len(answers):
+        return None
+    sources = tuple(source for answer in said for source in answer.sources)
+    return Said(desk.join("sentences", (answer.text for answer in said)), said[0].status, sources)
 
 
 def _working(desk: Desk, request: Sum, extra: tuple[Figure, ...]) -> Said | None:
@@ -118,7 +133,7 @@ def _clause(desk: Desk, request: Sum, step: _Step, calculation: Source, like: Ce
     amount = cells.amount(desk, result, like)
     if cells.is_rounded(result):
         amount = desk.say("sums.about", amount=amount)
-    with_fees = request.extra or len({item.column for item in request.items}) > 1
+    with_fees = request.extra or len({item.row for item in request.items}) < len(request.items)
     if step.phrase != "total" or with_fees or not any(item.factors for item in request.items):
         return desk.say(f"sums.{step.phrase}", term=step.term, amount=amount)
     counts = [

@@ -3,20 +3,17 @@
 Each is used only where the sentence that gives it can be read in one way.
 """
 
-import re
 from dataclasses import dataclass
 
 from bot.evidence import Source
 from bot.planning.answers.desk import Desk
-from bot.planning.answers.documents import mentions
+from bot.planning.answers.documents import CLAUSE_END, mentions
 from bot.planning.quantities import NIGHTS
 from bot.planning.records import COMPANY_INFO
 from bot.planning.requests import Extra, Sum
 from bot.products.atoms import key
 from bot.products.lexicon import listed
 from bot.text.figures import Figure, dimension, find_figures
-
-_CLAUSE_END = re.compile(r"[，；。\n]|[,;.] ")
 
 
 @dataclass(frozen=True)
@@ -85,7 +82,7 @@ def _rate(rule: str, counts: list[Figure]) -> Figure | None:
 def _reduction(desk: Desk, rule: str, row: int) -> Figure | None:
     """The one amount that the rule takes off, or the one in the clause about this kind of product."""
     applying = []
-    for clause in filter(_money, _CLAUSE_END.split(rule)):
+    for clause in filter(_money, CLAUSE_END.split(rule)):
         amount, *thresholds = _money(clause)
         if thresholds or not any(word in key(clause) for word in listed("answers", "reductions")):
             return None
