@@ -89,7 +89,8 @@ def _are_separate(first: Tokens, second: Tokens) -> bool:
         short = short and all(len(token.words) <= _LONGEST_TERM for token in (*first, *second))
         dependent = second[0].plays(Role.IT, Role.THEM) or _content(second) <= _content(first)
         # What comes before "so what do I do" is the story, whatever words it has.
-        story = any_plays(second, Role.WHY) or not _asks_outright(first)
+        own_topic = first[-1].plays(Role.WHETHER) and any_plays(second, Role.ATTRIBUTE)
+        story = (any_plays(second, Role.WHY) and not own_topic) or not _asks_outright(first)
         apart = (
             first[-1].clause != second[0].clause or second[0].plays(Role.ALSO) or second[-1].plays(Role.WHAT)
         )
@@ -114,7 +115,9 @@ def _is_for_documents(tokens: Tokens) -> bool:
     on_the_sheet = any(it.mention or (it.attribute and it.attribute.columns) for it in asking)
     absent = (it.attribute for it in asking if it.attribute and not it.attribute.columns)
     lacking = any(not it.vague or (it.asks and not on_the_sheet) for it in absent)
-    return not summed and (lacking or sum(len(token.text) for token in unknown) > on_the_sheet)
+    # 会员怎么办 is not about the members' price.
+    procedure = any_plays(asking, Role.WHY) and not any_plays(asking, Role.NAME)
+    return not summed and (lacking or procedure or sum(len(token.text) for token in unknown) > on_the_sheet)
 
 
 def _has_content(tokens: Tokens) -> bool:

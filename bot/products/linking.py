@@ -91,9 +91,8 @@ class Linker:
             if token.plays(Role.UNKNOWN) and free and (rows := self._names.headed_by(word)):
                 found[index] = _named(token, Mention(rows, kind=True))
             elif token.figure and word.isdigit() and _reads_as_a_name(tokens, index):
-                coded = len(word) >= _SHORTEST_BARE_CODE and any_plays(
-                    tokens[index + 1 : index + 2], Role.IT, Role.ATTRIBUTE
-                )
+                following = tokens[index + 1 : index + 2]
+                coded = len(word) >= _SHORTEST_BARE_CODE and any_plays(following, Role.IT, Role.WHAT)
                 rows = frozenset(
                     row for row in self._names.holding((word,)) if self._ends_in(row, word, coded)
                 )

@@ -93,6 +93,9 @@ class Scanner:
                 figure or self._names.exact(spelling)
             ):
                 continue
+            # 去哪下 周六 has no 下周 in it.
+            if is_han(last.text) and last.spaced and len(words) > 1 and roles().get(spelling) == _IDLE:
+                continue
             typed = text.folded[last.start : last.end]
             if chinese and len(words) == 1 and self._names.exact(typed):
                 spelling = typed

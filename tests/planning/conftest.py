@@ -32,3 +32,8 @@ def bakery(tmp_path_factory):
 @pytest.fixture(scope="session")
 def mixed(tmp_path_factory):
     return shop_of(shops.MIXED, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def camping(tmp_path_factory):
+    return shop_of(shops.CAMPING, tmp_path_factory)

@@ -55,6 +55,12 @@ MIXED = {
 """,
     "仪器.csv": "名称,品类,含税单价\nKT-100,美容仪,300元\nKT-8200,美容仪,900元\nKT-900,美容仪,\n",
     "用法.md": "# 用法\n## 顺序\n洗脸后涂面霜，睡前敷面膜。\n",
+    "服务.md": "# 服务\n## 小样\n每单送两份小样。\n## 会员\n绑定手机号即可办理会员。\n",
+}
+
+CAMPING = {
+    "gear.csv": "Name,Aisle,Price\nKestrel,Tents,$189\nRambler,Backpacks,$67\nLonghaul,Backpacks,$219\n",
+    "help.md": "# Help\n## Warranty\nBackpacks are covered for 5 years.\n## Hire\nTents cost $20 a night.\n",
 }
 
 SOFTWARE = {

@@ -7,6 +7,9 @@ from tests.planning.harness import shop_of
 from tests.planning.shops import DINER
 
 FACTS = [
+    ("mixed", "有小样吗？会员怎么办", "两份 手机号", "90"),
+    ("camping", "show me your backpacks", "Rambler Longhaul", "years"),
+    ("camping", "Kestrel 这个帐篷多少钱", "189", "20"),
     ("mixed", "不是会员，两个蜂蜜面霜多少钱", "200", "180"),
     ("mixed", "蜂蜜面霜会员价比平时便宜多少", "相差10元", "60"),
     ("hotel", "标准大床房多少钱||亲子房周末比平日贵多少", "相差160", "标准"),
