@@ -69,7 +69,9 @@ def to_be_mentioned(question: Question, leftovers: Sequence[Leftover]) -> tuple[
     if not (on_the_sheet or choosing):
         return ()
     lacking = (item.text for item in question.asked if not item.columns or item.costed)
-    return (*(leftover.text for leftover in leftovers), *lacking)
+    # No passage repeats "how do I": it is then the attribute that it must speak of.
+    words = [it.text for it in leftovers if not question.tokens[it.index].plays(Role.WHY)]
+    return (*words, *lacking) if words or not leftovers else tuple(item.text for item in question.asked)
 
 
 def _needs_explaining(question: Question, index: int) -> bool:

@@ -252,7 +252,7 @@ def _with_whole_words(tokens: list[Token]) -> list[Token]:
 def _asks_by_a_noun(token: Token) -> bool:
     """As 啥皮 and 什么木 do."""
     asks = token.attribute is not None and token.attribute.asks and token.attribute.concept != PRICE
-    return asks and roles().get(key_of(token.words[:-1])) == {Role.WHAT}
+    return asks and roles().get(key_of(token.words[:-1])) == frozenset({Role.WHAT})
 
 
 def _without_stray_characters(tokens: list[Token]) -> list[Token]:
