@@ -5,9 +5,9 @@ import atexit
 import os
 import queue
 import threading
-from collections.abc import AsyncGenerator, Coroutine, Generator
-from concurrent.futures import wait
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, Coroutine, Generator, Iterator
+from concurrent.futures import Future, wait
+from contextlib import aclosing, contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -15,19 +15,18 @@ T = TypeVar("T")
 _loops: dict[int, asyncio.AbstractEventLoop] = {}
 _lock = threading.Lock()
 _END = object()
+_THREAD_NAME = "bot-turns"
 # On Windows an endless wait cannot be interrupted by Ctrl-C.
 _POLL_SECONDS = 0.2
+_CLEAN_UP_SECONDS = 2.0
 
 
 def run(coroutine: Coroutine[Any, Any, T]) -> T:
     """Wait for a coroutine. Interrupting the wait cancels it."""
-    future = asyncio.run_coroutine_threadsafe(coroutine, _loop())
-    try:
+    with _running(coroutine) as future:
         while not wait([future], _POLL_SECONDS).done:
             continue
         return future.result()
-    finally:
-        future.cancel()
 
 
 def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
@@ -39,14 +38,31 @@ def iterate(source: AsyncGenerator[T, None]) -> Generator[T, None, None]:
             async for item in source:
                 items.put(item)
 
-    future = asyncio.run_coroutine_threadsafe(pump(), _loop())
-    future.add_done_callback(lambda _: items.put(_END))
-    try:
+    with _running(pump()) as future:
+        future.add_done_callback(lambda _: items.put(_END))
         while (item := _take(items)) is not _END:
             yield item
         future.result()
+
+
+@contextmanager
+def _running(coroutine: Coroutine[Any, Any, T]) -> Iterator[Future[T]]:
+    """Leaving early cancels the coroutine, and waits for it to clean up: a cancelled turn is still logged."""
+    ended = threading.Event()
+
+    async def watched() -> T:
+        try:
+            return await coroutine
+        finally:
+            ended.set()
+
+    future = asyncio.run_coroutine_threadsafe(watched(), _loop())
+    try:
+        yield future
     finally:
-        future.cancel()
+        # The garbage collector may close an abandoned stream on the loop's own thread.
+        if not future.done() and future.cancel() and threading.current_thread().name != _THREAD_NAME:
+            ended.wait(_CLEAN_UP_SECONDS)
 
 
 def _take(items: queue.SimpleQueue[Any]) -> Any:
@@ -63,12 +79,18 @@ def _loop() -> asyncio.AbstractEventLoop:
     with _lock:
         if process not in _loops:
             _loops[process] = asyncio.new_event_loop()
-            threading.Thread(target=_loops[process].run_forever, name="bot-turns", daemon=True).start()
-            atexit.register(_close_connections)
+            threading.Thread(target=_loops[process].run_forever, name=_THREAD_NAME, daemon=True).start()
+            atexit.register(_shut_down)
         return _loops[process]
 
 
-def _close_connections() -> None:
+def _shut_down() -> None:
+    async def end_turns_and_close_connections() -> None:
+        tasks = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.get_running_loop().shutdown_asyncgens()
+
     if loop := _loops.get(os.getpid()):
-        with suppress(TimeoutError):
-            asyncio.run_coroutine_threadsafe(loop.shutdown_asyncgens(), loop).result(timeout=1)
+        wait([asyncio.run_coroutine_threadsafe(end_turns_and_close_connections(), loop)], _CLEAN_UP_SECONDS)

@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
+from tests.support.model_server import Fault
 from tests.support.shop import INVENTED_PRICE, PRICE, PRICE_QUESTION, SHOP
-from tests.support.terminal import run_bot
+from tests.support.terminal import Terminal, run_bot
 
 
 def test_json_holds_the_reply_and_nothing_else(shop):
@@ -60,6 +61,24 @@ def test_bad_input_gets_one_line(arguments, environment, cause):
     assert (done.returncode, done.stdout) == (2, "")
     (line,) = done.stderr.splitlines()
     assert cause in line
+
+
+def test_ctrl_c_leaves_quietly_and_the_turn_is_logged(serve_model, shop):
+    server = serve_model([Fault.hang()])
+    with Terminal("ask", PRICE_QUESTION, "--data", shop) as ask:
+        ask.wait_until(lambda: server.requests)
+        ask.process.sendintr()
+        assert ask.exit_status() == 130
+        assert "Error" not in ask.raw
+    assert "cancelled" in run_bot("trace", "--data", shop).stdout
+
+
+def test_a_program_may_end_in_mid_stream(serve_model, shop):
+    serve_model([Fault.stall("Final Answer: 您好！云")])
+    code = f"from bot import Bot; events = Bot({str(shop)!r}).stream({PRICE_QUESTION!r})"
+    code += "; next(events); next(events)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_broken_profile_gets_one_line(make_folder):
