@@ -2,7 +2,7 @@
 
 import asyncio
 import uuid
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import Callable, Sequence
 
 from bot import background
 from bot.api import Bot
@@ -21,12 +21,10 @@ class Runner:
     def run(self, cases: Sequence[Case], finished: Callable[[CaseResult], None]) -> tuple[CaseResult, ...]:
         """Results in the cases' order. `finished` hears of each as it ends, on another thread."""
 
-        async def run_all() -> AsyncGenerator[CaseResult, None]:
-            for result in await asyncio.gather(*(self._run_case(case, finished) for case in cases)):
-                yield result
+        async def run_all() -> list[CaseResult]:
+            return await asyncio.gather(*(self._run_case(case, finished) for case in cases))
 
-        # Unlike `background.run`, this wait yields to Ctrl-C on Windows too.
-        return tuple(background.iterate(run_all()))
+        return tuple(background.run(run_all()))
 
     async def _run_case(self, case: Case, finished: Callable[[CaseResult], None]) -> CaseResult:
         runs = await asyncio.gather(*(self._converse(case, number) for number in range(self._repeat)))
