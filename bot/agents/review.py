@@ -98,13 +98,13 @@ class Reviewer:
 
     def _may_rest_on_findings(self, text: str) -> bool:
         """Where an answer can draw on what was found yet share no words with it."""
-        named = self._products_in(sentences(text))
+        found = self._trail.sources
+        if found and drafts.is_yes_or_no(text):
+            return True
+        named, is_chinese = self._products_in(sentences(text)), has_han(text)
         return any(
-            source.kind in _RESULT_KINDS
-            or source.title in named
-            or has_han(source.text) != has_han(text)
-            or drafts.is_yes_or_no(text)
-            for source in self._trail.sources
+            source.kind in _RESULT_KINDS or source.title in named or has_han(source.text) != is_chinese
+            for source in found
         )
 
     def _likely_sources(self) -> tuple[Source, ...]:

@@ -53,26 +53,25 @@ class Trail:
         tool = toolbox.find(action.tool)
         arguments = named_arguments(tool, action.tool_input) if tool else {}
         key = _identity(tool.name if tool else action.tool, arguments)
+        if isinstance(action, PlannedAction) and self._requests[key]:
+            return self._reuse(action, key)
         self._requests[key] += 1
         if tool is None:
             return self._keep(action, action.tool, "", toolbox.unknown(action.tool), started)
         if self._requests[key] > 1:
-            return self._repeated(action, key, started)
+            reminder = Evidence(note=self._kit.say("agent.feedback.repeated"))
+            return self._keep(action, REPEAT_CHECK, "", reminder, started)
         seconds = _TOOLS_SHARE_OF_TIME * (self._kit.settings.timeout - started)
         evidence = await toolbox.run(tool, arguments, seconds, callbacks)
         self._results[key] = evidence
         self.findings.append(Finding(tool.name, str(action.tool_input), evidence))
         return self._keep(action, tool.name, label_of(tool), evidence, started)
 
-    def _repeated(self, action: AgentAction, key: str, started: float) -> Evidence:
-        if isinstance(action, PlannedAction):
-            # The model has run it already, spelled another way.
-            self._requests[key] -= 1
-            evidence = self._results.get(key, Evidence())
-            self.findings.append(Finding(action.tool, str(action.tool_input), evidence))
-            return evidence
-        reminder = Evidence(note=self._kit.say("agent.feedback.repeated"))
-        return self._keep(action, REPEAT_CHECK, "", reminder, started)
+    def _reuse(self, action: PlannedAction, key: str) -> Evidence:
+        """The model has run this lookup already, perhaps spelled another way. That is no loop."""
+        evidence = self._results.get(key, Evidence())
+        self.findings.append(Finding(action.tool, str(action.tool_input), evidence))
+        return evidence
 
     def _keep(
         self, action: AgentAction, tool: str, label: str, evidence: Evidence, started: float
