@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bot.agents.parser import ReActOutputParser
     from bot.api import Bot
+    from bot.check import check_answer
     from bot.errors import BotError
     from bot.events import Event, Reply
-    from bot.grounding import check_answer
 
 __all__ = ["Bot", "BotError", "Event", "ReActOutputParser", "Reply", "check_answer"]
 
@@ -18,7 +18,7 @@ _HOMES = {
     "Event": "bot.events",
     "ReActOutputParser": "bot.agents.parser",
     "Reply": "bot.events",
-    "check_answer": "bot.grounding",
+    "check_answer": "bot.check",
 }
 
 

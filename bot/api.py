@@ -8,6 +8,7 @@ from collections.abc import AsyncGenerator, Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from bot import background
+from bot.answers import Answer
 from bot.conversation import Conversation, Exchange
 from bot.errors import DataError
 from bot.events import DoneEvent, Event, Fault, Reply
@@ -15,12 +16,11 @@ from bot.evidence import Source
 from bot.greeting import greeting
 from bot.knowledge import Knowledge, open_knowledge
 from bot.knowledge.damage import losses, report_unreadable
+from bot.language.normalise import Language
 from bot.memory import Memory
-from bot.planning import Answer
 from bot.questions import History, clean_history, clean_question
 from bot.quiet import no_deprecation_warnings
 from bot.settings import Settings, load_settings
-from bot.text.normalise import Language
 from bot.wording import Wording
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """The first thing that a customer reads."""
 
 from bot.knowledge.profile import Profile
-from bot.text.normalise import Language
+from bot.language.normalise import Language
 from bot.wording import Wording
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.conversation import REMEMBERED_EXCHANGES
 from bot.errors import QuestionError
-from bot.text.normalise import printable
+from bot.language.normalise import printable
 
 MAX_QUESTION_LENGTH = 2000
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from bot.errors import SettingsError
+from bot.language.decoding import decode
 from bot.resources import SAMPLE_DATA
-from bot.text.decoding import decode
 
 if TYPE_CHECKING:
     from dotenv.parser import Binding

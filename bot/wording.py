@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from bot.errors import DataError
+from bot.language.decoding import decode
+from bot.language.normalise import LANGUAGES, Language
 from bot.resources import PROMPTS
-from bot.text.decoding import decode
-from bot.text.normalise import LANGUAGES, Language
 
 # Other braces are plain text, so a prompt can show JSON without escaping it.
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_][A-Za-z0-9_]*)\}")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bot import Bot, BotError, memory
-from bot.planning import Planner
+from bot.answers import Planner
 from tests.support.model_server import Fault
 from tests.support.shop import PRICE_QUESTION, SHOP, texts
 

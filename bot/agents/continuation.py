@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from rapidfuzz.fuzz import ratio
 
-from bot.text.figures import find_figures
-from bot.text.normalise import has_han, squash
-from bot.text.sentences import sentences, split_finished
+from bot.language.figures import find_figures
+from bot.language.normalise import has_han, squash
+from bot.language.sentences import sentences, split_finished
 
 NamesIn = Callable[[str], list[str]]
 

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from bot.events import Status
-from bot.text.normalise import LANGUAGES, fold, has_han, squash
-from bot.text.sentences import sentences
+from bot.language.normalise import LANGUAGES, fold, has_han, squash
+from bot.language.sentences import sentences
 from bot.wording import word_lists
 
 _BRACKETED_TAG = r"[\[【(（]([\w -]{2,12})[\]】)）]"

@@ -11,11 +11,11 @@ from bot.agents.offline import OFFLINE, OfflineAgent
 from bot.agents.record import TurnRecord
 from bot.agents.supervisor import Supervisor
 from bot.agents.turn import MAX_MODEL_CALLS, Turn
+from bot.answers import Answer
 from bot.conversation import Conversation, Exchange
 from bot.events import Fault
+from bot.language.normalise import has_han
 from bot.models.guarded import caller
-from bot.planning import Answer
-from bot.text.normalise import has_han
 
 # The turn's own limits end it first. This leaves room for the opening lookups and the fallback.
 _MAX_ITERATIONS = MAX_MODEL_CALLS + 10

@@ -10,8 +10,8 @@ from bot.agents.record import TurnRecord
 from bot.agents.review import Judgement, Reviewer
 from bot.agents.style import Style
 from bot.events import Status
-from bot.text.normalise import printable
-from bot.text.sentences import split_finished
+from bot.language.normalise import printable
+from bot.language.sentences import split_finished
 
 _SENTENCE_MARKS = frozenset("。！？.!?\n")
 

@@ -14,7 +14,7 @@ from bot.agents.messages import opening_messages, prose_so_far, read_text, reque
 from bot.agents.scratchpad import OBSERVATION_LIMIT
 from bot.agents.style import Decision, Style
 from bot.agents.turn import Turn, current_turn
-from bot.text.normalise import shorten
+from bot.language.normalise import shorten
 
 
 class ToolsThroughTrail(AgentMiddleware):

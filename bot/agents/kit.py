@@ -5,13 +5,13 @@ from functools import cached_property
 
 from langchain_core.tools import BaseTool
 
+from bot.answers import Planner
+from bot.documents import DocumentReader
 from bot.evidence import Source
 from bot.knowledge import Knowledge
-from bot.passages import DocumentReader
-from bot.planning import Planner
-from bot.products import Products
+from bot.language.normalise import shorten, squash
 from bot.settings import Settings
-from bot.text.normalise import shorten, squash
+from bot.tables import Products
 from bot.tools.builtin import builtin_tools
 from bot.tools.toolbox import Toolbox
 from bot.wording import Wording

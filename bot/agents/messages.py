@@ -12,7 +12,7 @@ from bot.agents.quoting import defuse, recent_exchanges
 from bot.agents.scratchpad import MODEL_TEXT_LIMIT, observations
 from bot.agents.trail import Steps
 from bot.agents.turn import Turn
-from bot.text.normalise import shorten
+from bot.language.normalise import shorten
 from bot.tools.arguments import named_arguments
 
 

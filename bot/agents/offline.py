@@ -10,7 +10,7 @@ from pydantic import ConfigDict
 
 from bot.agents.feedback import PlannedAction
 from bot.agents.turn import Turn
-from bot.planning import Answer, Lookup, Planner
+from bot.answers import Answer, Lookup, Planner
 
 OFFLINE = "offline"
 

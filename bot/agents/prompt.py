@@ -12,7 +12,7 @@ from bot.agents.quoting import defuse, history_text, quote
 from bot.agents.scratchpad import MODEL_TEXT_LIMIT, action_text, observations
 from bot.agents.trail import Steps
 from bot.agents.turn import Turn
-from bot.text.normalise import one_line, shorten
+from bot.language.normalise import one_line, shorten
 
 
 class ReActPromptTemplate(StringPromptTemplate):

@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable
 
+from bot.answers import Answer
 from bot.events import (
     Event,
     Fault,
@@ -17,7 +18,6 @@ from bot.events import (
     TraceEvent,
     Usage,
 )
-from bot.planning import Answer
 
 
 class TurnRecord:

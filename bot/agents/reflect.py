@@ -15,8 +15,8 @@ from bot.agents.kit import Kit
 from bot.agents.quoting import history_text, quote
 from bot.agents.style import Decision, Style
 from bot.agents.turn import Turn
+from bot.answers import COMPANY_INFO
 from bot.models.failures import ModelFailure
-from bot.planning import COMPANY_INFO
 
 MAX_CRITIQUES = 2
 # Of the time left, so that a silent critic does not cost the customer a good draft.

@@ -6,13 +6,13 @@ from functools import cache
 from bot.agents import drafts
 from bot.agents.kit import Kit
 from bot.agents.trail import Trail
+from bot.answers import PRODUCT_LOOKUP, Answer, Plan
+from bot.check import Verdict, check_answer
 from bot.conversation import Conversation
 from bot.events import FigureCheck, Status
 from bot.evidence import Source
-from bot.grounding import Verdict, check_answer
-from bot.planning import PRODUCT_LOOKUP, Answer, Plan
-from bot.text.normalise import has_han, squash
-from bot.text.sentences import sentences
+from bot.language.normalise import has_han, squash
+from bot.language.sentences import sentences
 
 # Shorter runs of the prompt's words also occur in honest answers.
 _RECITAL_LENGTH = 14

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from bot.agents.trail import Steps
-from bot.text.normalise import shorten
+from bot.language.normalise import shorten
 from bot.tools.arguments import ToolInput
 
 OBSERVATION_LIMIT = 2400

@@ -18,10 +18,10 @@ from bot.agents.quoting import quote
 from bot.agents.review import Judgement
 from bot.agents.style import Style
 from bot.agents.turn import Turn
+from bot.answers import Answer
 from bot.events import Review
 from bot.models.failures import ModelFailure
 from bot.models.health import ModelHealth
-from bot.planning import Answer
 
 Move = list[AgentAction] | AgentFinish
 

@@ -11,10 +11,10 @@ from bot.agents.feedback import REPEAT_CHECK, Feedback, PlannedAction
 from bot.agents.kit import Kit
 from bot.agents.parser import thought_of
 from bot.agents.record import TurnRecord
+from bot.answers import Finding
 from bot.events import Step
 from bot.evidence import Evidence, Source
-from bot.planning import Finding
-from bot.text.normalise import fold
+from bot.language.normalise import fold
 from bot.tools.arguments import named_arguments
 from bot.tools.toolbox import label_of
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from bot.cli import terminal, trace_view
 from bot.events import Event, Reply
+from bot.language.normalise import Language, printable
 from bot.settings import Settings
-from bot.text.normalise import Language, printable
 from bot.wording import Wording
 
 if TYPE_CHECKING:

@@ -11,9 +11,9 @@ from rich.table import Table
 
 from bot.cli.terminal import plain
 from bot.cli.trace_view import print_trace
+from bot.language.normalise import one_line, shorten
 from bot.regression.baseline import Change, Comparison
 from bot.regression.results import AgentResult, CaseResult, TurnResult, total_seconds, total_usage
-from bot.text.normalise import one_line, shorten
 
 _STYLES = {"passed": "green", "failed": "red", "error": "yellow"}
 _ANSWER_LENGTH = 200

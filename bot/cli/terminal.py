@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from typing import TYPE_CHECKING, TextIO
 
-from bot.text.normalise import one_line, printable
+from bot.language.normalise import one_line, printable
 
 if TYPE_CHECKING:
     from rich.console import Console

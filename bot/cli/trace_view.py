@@ -7,7 +7,7 @@ from rich.console import Console
 from bot.cli.log_output.times import duration
 from bot.cli.terminal import plain
 from bot.events import ModelCall, Note, Reply, Review, Step
-from bot.text.normalise import printable
+from bot.language.normalise import printable
 
 _INDENT = "  "
 

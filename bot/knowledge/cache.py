@@ -24,8 +24,8 @@ from bot.knowledge.index import PassageIndex, file_key, passage_document, schema
 from bot.knowledge.manifest import FileRecord, Manifest
 from bot.knowledge.problems import Problem, Unreadable
 from bot.knowledge.profile import Profile
+from bot.language.normalise import one_line, shorten
 from bot.resources import PROMPTS
-from bot.text.normalise import one_line, shorten
 
 FORMAT_VERSION = 1
 Progress = Callable[[int, int], None]
@@ -182,7 +182,7 @@ def _reader_version() -> str:
     package = Path(__file__).parent
     paths = [
         *package.rglob("*.py"),
-        *package.with_name("text").glob("*.py"),
+        *package.with_name("language").glob("*.py"),
         *PROMPTS.glob("*/words/sheets.toml"),
     ]
     return sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()

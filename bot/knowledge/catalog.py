@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 from bot.evidence import Source
-from bot.text.normalise import has_han
+from bot.language.normalise import has_han
 
 Role = Literal["price", "category", "code", ""]
 

@@ -10,8 +10,8 @@ from bot.errors import DataError
 from bot.knowledge.formats import ADVICE, SUFFIXES
 from bot.knowledge.problems import Problem, Severity
 from bot.knowledge.profile import PROFILE_FILE, Profile, matches
-from bot.text.decoding import decode
-from bot.text.normalise import printable
+from bot.language.decoding import decode
+from bot.language.normalise import printable
 
 MAX_FILES = 200_000
 

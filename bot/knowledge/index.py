@@ -10,8 +10,8 @@ import tantivy
 from tantivy import Document, Occur, Query
 
 from bot.evidence import Source
-from bot.text.normalise import squash
-from bot.text.tokens import tokens
+from bot.language.normalise import squash
+from bot.language.tokens import tokens
 
 _MAX_QUERY_TERMS = 512
 # Equal scores come back in the order of indexing, which depends on the folder's history.

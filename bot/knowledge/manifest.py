@@ -9,7 +9,7 @@ from typing import Any
 from bot.knowledge.catalog import Cell, Column, Product
 from bot.knowledge.contents import Contents, ProductTable
 from bot.knowledge.problems import Problem
-from bot.text.normalise import HAN
+from bot.language.normalise import HAN
 
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _LATIN_WORD = re.compile("[A-Za-z]{2,}")

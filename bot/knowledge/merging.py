@@ -11,7 +11,7 @@ from bot.knowledge.contents import ProductTable
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import PROFILE_FILE
 from bot.knowledge.vocabulary import label, language_of, means, words
-from bot.text.normalise import fold, has_han
+from bot.language.normalise import fold, has_han
 
 _MOST_VALUES = 20
 _LONGEST_LOCATION = 100

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from bot.evidence import Source
 from bot.knowledge.blocks import Heading, Paragraph
 from bot.knowledge.vocabulary import label, language_of
-from bot.text.normalise import one_line, printable
-from bot.text.sentences import split_finished
+from bot.language.normalise import one_line, printable
+from bot.language.sentences import split_finished
 
 # In bytes of UTF-8, so that Chinese and English passages say about as much.
 _USUAL_SIZE = 1_500

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from bot.errors import DataError
-from bot.text.decoding import decode, unfenced
-from bot.text.normalise import LANGUAGES, Language, one_line, printable
+from bot.language.decoding import decode, unfenced
+from bot.language.normalise import LANGUAGES, Language, one_line, printable
 
 PROFILE_FILE = "bot.toml"
 KINDS = ("products", "faq", "passages")

@@ -12,7 +12,7 @@ from bot.knowledge.problems import Problem, Unreadable, abridged
 from bot.knowledge.profile import Profile
 from bot.knowledge.sheets.grids import GridReader
 from bot.knowledge.vocabulary import means
-from bot.text.normalise import one_line, shorten
+from bot.language.normalise import one_line, shorten
 
 
 def read_file(file: str, data: bytes, profile: Profile) -> Contents:

@@ -18,8 +18,8 @@ from bot.knowledge.manifest import FileRecord
 from bot.knowledge.merging import build_catalog
 from bot.knowledge.problems import Problem, abridged
 from bot.knowledge.profile import PROFILE_FILE, Profile, load_profile, matches
-from bot.text.normalise import Language, squash
-from bot.text.tokens import tokens
+from bot.language.normalise import Language, squash
+from bot.language.tokens import tokens
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from bot.text.normalise import HAN, LANGUAGES, Language, fold, has_han
+from bot.language.normalise import HAN, LANGUAGES, Language, fold, has_han
 from bot.wording import fill, word_lists
 
 _BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")

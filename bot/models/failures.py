@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.events import Fault
-from bot.text.normalise import one_line, shorten
+from bot.language.normalise import one_line, shorten
 
 _DETAIL_LIMIT = 200
 

@@ -19,11 +19,11 @@ from pydantic import Field, SkipValidation
 
 from bot import background
 from bot.events import ModelCall
+from bot.language.normalise import printable
 from bot.models.failures import ModelFailure
 from bot.models.provider import Delta, PartialReply, Provider, Request, ToolCallPiece
 from bot.models.tape import Completion, ReplayMiss, Tape
 from bot.settings import Settings
-from bot.text.normalise import printable
 
 BACKOFF_SECONDS = (0.25, 0.75)
 # A server that ignores max_tokens must not stream for ever.

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from bot.language.normalise import fold, one_line, shorten
 from bot.regression.checks import Check
 from bot.regression.files import RegressionError, error_at
-from bot.text.normalise import fold, one_line, shorten
 
 _NAME_LENGTH = 60
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.events import STATUSES, Reply, Status
+from bot.language.figures import find_figures
+from bot.language.normalise import fold, one_line, squash
 from bot.regression import matching
-from bot.text.figures import find_figures
-from bot.text.normalise import fold, one_line, squash
 
 NEGATION = "not_"
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.language.normalise import printable, squash
 from bot.regression.cases import Case, Turn
 from bot.regression.checks import Check, make_check, status_named
 from bot.regression.files import error_at
-from bot.text.normalise import printable, squash
 
 _QUESTION_HEADERS = ("question", "问题")
 _EXPECTED_HEADERS = ("expected", "期望")

@@ -9,6 +9,7 @@ from pathlib import Path
 from bot.agents.feedback import ANSWER_CHECK, FORMAT_CHECK
 from bot.api import Bot
 from bot.errors import QuestionError, SettingsError
+from bot.language.normalise import fold
 from bot.questions import clean_question
 from bot.regression.cases import Case
 from bot.regression.checks import suggestion
@@ -18,7 +19,6 @@ from bot.regression.results import AgentResult, CaseResult
 from bot.regression.runner import Runner
 from bot.regression.tapes import Player, Recorder
 from bot.settings import Settings, load_settings
-from bot.text.normalise import fold
 from bot.tools.toolbox import label_of
 
 logger = logging.getLogger(__name__)

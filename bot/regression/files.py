@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.errors import BotError
-from bot.text.decoding import decode
+from bot.language.decoding import decode
 
 
 class RegressionError(BotError):

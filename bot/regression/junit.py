@@ -5,9 +5,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from bot.events import Reply
+from bot.language.normalise import printable
 from bot.regression.files import RegressionError, check_writable, read_text
 from bot.regression.results import AgentResult, CaseResult, TurnResult, total_seconds
-from bot.text.normalise import printable
 
 
 def check_destination(path: Path) -> None:

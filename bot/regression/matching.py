@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from bot.text.figures import Figure, convert, dimension, find_figures
-from bot.text.normalise import fold, one_line
+from bot.language.figures import Figure, convert, dimension, find_figures
+from bot.language.normalise import fold, one_line
 
 _PAUSE_BETWEEN_NUMBERS = re.compile("(?<=[0-9])，(?=[0-9])")
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")

@@ -10,10 +10,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from bot.language.normalise import shorten
 from bot.models.tape import Completion, ReplayMiss
 from bot.regression.recording import Call, Entry
 from bot.regression.results import CaseResult
-from bot.text.normalise import shorten
 
 _EXCERPT_LENGTH = 70
 _EXCERPT_LEAD = 20

@@ -12,10 +12,10 @@ from pathlib import Path
 import yaml
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from bot.language.normalise import one_line
 from bot.regression.cases import Case, Turn
 from bot.regression.checks import KEYS, Check, make_check, suggestion
 from bot.regression.files import RegressionError, error_at
-from bot.text.normalise import one_line
 
 _TURN_KEYS = ("question", *KEYS)
 _CASE_KEYS = ("name", "turns", *_TURN_KEYS)

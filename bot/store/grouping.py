@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
 
+from bot.language.normalise import HAN, LANGUAGES, has_han
 from bot.store.records import AskedQuestion, TurnFilter
 from bot.store.reports import Reports
-from bot.text.normalise import HAN, LANGUAGES, has_han
 from bot.wording import word_lists
 
 _MOST_EXTRA_UNITS = 2

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from bot.language.normalise import one_line, shorten
 from bot.store.records import CANCELLED, TurnFilter, TurnSummary
 from bot.store.reports import Reports
-from bot.text.normalise import one_line, shorten
 
 _QUESTIONS_IN_A_SUMMARY = 6
 _LONGEST_QUESTION = 80

@@ -7,9 +7,9 @@ from sqlalchemy import URL, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
 from bot.errors import StoreError
+from bot.language.normalise import one_line
 from bot.store import migrations
 from bot.store.database import Database
-from bot.text.normalise import one_line
 
 LOCK_WAIT_MILLISECONDS = 10_000
 

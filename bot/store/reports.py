@@ -9,11 +9,11 @@ from sqlalchemy import ColumnElement, bindparam, distinct, func, or_, select
 
 from bot.errors import StoreError
 from bot.events import Reply
+from bot.language.normalise import fold
 from bot.store.codec import decode
 from bot.store.database import AnyRow, Database
 from bot.store.records import CANCELLED, AskedQuestion, Stats, TurnFilter, TurnSummary
 from bot.store.schema import key, starts_with, storable, traces, turns
-from bot.text.normalise import fold
 
 _PAGE = 5000
 _SUMMARY = [turns.c[field.name] for field in fields(TurnSummary)]

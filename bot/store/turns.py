@@ -10,12 +10,12 @@ from sqlalchemy.exc import IntegrityError
 
 from bot.conversation import REMEMBERED_EXCHANGES, Conversation, Exchange
 from bot.events import Reply
+from bot.language.normalise import fold
 from bot.store.codec import decode, encode
 from bot.store.database import Database
 from bot.store.records import Feedback
 from bot.store.reports import Reports
 from bot.store.schema import conversations, key, starts_with, storable, traces, turns
-from bot.text.normalise import fold
 
 # Deleting in short transactions lets a running server write in between.
 _DELETE_BATCH = 500

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from langchain_core.tools import BaseTool, StructuredTool
 
+from bot.answers import CALCULATOR, COMPANY_INFO, PRODUCT_LOOKUP, PRODUCT_TABLE
+from bot.documents import DocumentReader
 from bot.evidence import Evidence
-from bot.passages import DocumentReader
-from bot.planning import CALCULATOR, COMPANY_INFO, PRODUCT_LOOKUP, PRODUCT_TABLE
-from bot.products import Products
-from bot.products.calculator import calculate
-from bot.text.normalise import Language
+from bot.language.normalise import Language
+from bot.tables import Products
+from bot.tables.calculator import calculate
 from bot.wording import Wording
 
 

@@ -14,8 +14,8 @@ from typing import Any
 from langchain_core.tools import BaseTool, StructuredTool
 
 from bot.errors import SettingsError
+from bot.language.normalise import Language, one_line, shorten
 from bot.settings import positive_number, read_environment
-from bot.text.normalise import Language, one_line, shorten
 from bot.tools.guard import guarded
 from bot.tools.outside import OUTSIDE_TOOLS, outside_tool
 from bot.wording import Wording

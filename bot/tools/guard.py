@@ -19,7 +19,7 @@ from pydantic import BaseModel, ValidationError
 from bot import background
 from bot.errors import SettingsError
 from bot.evidence import Evidence, Source, SourceKind
-from bot.text.normalise import has_han, one_line, printable, shorten
+from bot.language.normalise import has_han, one_line, printable, shorten
 
 MAX_RESULT = 2000
 _MAX_MESSAGE = 300

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from bot.errors import SettingsError
 from bot.evidence import Evidence
-from bot.text.normalise import Language, one_line, shorten, squash
+from bot.language.normalise import Language, one_line, shorten, squash
 from bot.wording import Wording
 
 _ERROR_LIMIT = 300

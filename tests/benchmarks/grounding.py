@@ -4,9 +4,9 @@ import statistics
 import time
 from itertools import accumulate
 
-from bot.grounding import check_answer
-from bot.text.figures import find_figures
-from bot.text.sentences import split_finished
+from bot.check import check_answer
+from bot.language.figures import find_figures
+from bot.language.sentences import split_finished
 from tests.support.answer_cases import BATCHES, load_batch
 
 TARGET_MS = 1.0

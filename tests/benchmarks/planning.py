@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from bot.conversation import Conversation
-from bot.products import Products
-from tests.planning.harness import Shop
+from bot.tables import Products
+from tests.answers.harness import Shop
 
 SERIES = ["晨风", "谷香", "云杉", "远山", "青禾", "白鹭", "星河", "松涛"]
 CATEGORIES = ["台灯", "风扇", "水壶", "烤箱", "音箱", "耳机", "书架", "椅子"]

@@ -1,7 +1,7 @@
 """Retrieval and extractive answers: `python -m tests.benchmarks.retrieval [SET_FOLDER ...]`.
 
 A set's folder holds `corpus.jsonl` ({"id", "title", "text"}) and `queries.jsonl` ({"q", "gold", "answers"}).
-With no folder, it scores the invented businesses in tests/passages/trades.
+With no folder, it scores the invented businesses in tests/documents/trades.
 """
 
 import json
@@ -13,11 +13,11 @@ from collections import Counter
 from pathlib import Path
 
 from bot import Bot
+from bot.documents import DocumentReader
 from bot.knowledge import open_knowledge
-from bot.passages import DocumentReader
+from bot.language.normalise import squash
 from bot.settings import Settings
-from bot.text.normalise import squash
-from tests.passages.trades import TRADES, load_trade, outcome
+from tests.documents.trades import TRADES, load_trade, outcome
 
 SHORT_ANSWER = 200
 RECALL_TARGETS = {"cmrc2018": 97.5, "drcd": 94}

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from bot.text.decoding import decode
-from bot.text.tokens import tokens
+from bot.language.decoding import decode
+from bot.language.tokens import tokens
 
 SIMPLIFIED = [
     "名称,价格\n龙井,128\n",

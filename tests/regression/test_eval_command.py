@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bot import Bot
-from bot.planning import Planner
+from bot.answers import Planner
 from tests.regression.shop import edit, right_answer, true_but_beside_the_point, write, wrong_at_first
 from tests.support.model_server import Fault
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import yaml
 
+from bot.check import check_answer
 from bot.evidence import Source
-from bot.grounding import check_answer
-from bot.text.normalise import has_han
-from bot.text.sentences import split_finished
+from bot.language.normalise import has_han
+from bot.language.sentences import split_finished
 
 BATCHES = sorted((Path(__file__).parents[1] / "fixtures" / "cases").glob("answers-*.yaml"))
 

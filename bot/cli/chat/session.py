@@ -15,9 +15,9 @@ from bot.errors import BotError
 from bot.events import Reply
 from bot.greeting import greeting
 from bot.knowledge.profile import load_profile
+from bot.language.normalise import Language
 from bot.questions import clean_question
 from bot.settings import Settings
-from bot.text.normalise import Language
 from bot.wording import Wording
 
 if TYPE_CHECKING:

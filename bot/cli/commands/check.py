@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bot.cli import options, terminal
-from bot.text.normalise import one_line, shorten
+from bot.language.normalise import one_line, shorten
 
 if TYPE_CHECKING:
     from rich.console import Console

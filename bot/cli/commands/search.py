@@ -17,11 +17,11 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Show the products and passages that a question finds, with their scores."""
+    from bot.documents import DocumentReader
     from bot.knowledge import open_knowledge
-    from bot.passages import DocumentReader
-    from bot.products import Products
     from bot.questions import clean_question
     from bot.settings import load_settings
+    from bot.tables import Products
 
     text, settings = clean_question(" ".join(query)), load_settings(data)
     with terminal.index_progress() as progress:

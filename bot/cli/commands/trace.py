@@ -67,7 +67,7 @@ def _write_page(reply: Reply, path: Path, settings: Settings) -> None:
 def _print(reply: Reply, *, prompts: bool) -> None:
     from bot.cli.log_output.times import local_time
     from bot.cli.trace_view import print_trace
-    from bot.text.normalise import one_line
+    from bot.language.normalise import one_line
 
     console = terminal.console()
     conversation = "" if reply.session is None else f" · conversation {one_line(reply.session)}"

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from bot.cli.log_output.times import duration, local_time
 from bot.cli.terminal import plain
+from bot.language.normalise import one_line, shorten
 from bot.store import Handoff, QuestionGroup, Stats, TurnSummary
-from bot.text.normalise import one_line, shorten
 
 _SHORT_ID = 12
 _LONGEST_TEXT = 120

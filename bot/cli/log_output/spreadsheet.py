@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
-from bot.text.normalise import printable
+from bot.language.normalise import printable
 
 # Without the byte-order mark, Excel reads the file in the system's code page.
 ENCODING = "utf-8-sig"

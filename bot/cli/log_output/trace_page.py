@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 from bot.cli.log_output.times import duration, local_time
 from bot.events import Fault, FigureCheck, ModelCall, Note, Reply, Review, Step
 from bot.evidence import Source
-from bot.text.normalise import has_han, one_line, printable, shorten
+from bot.language.normalise import has_han, one_line, printable, shorten
 
 _Child = Element | str | None
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

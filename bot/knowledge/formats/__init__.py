@@ -4,7 +4,7 @@ from importlib import import_module
 
 from bot.knowledge.blocks import Block, Remark
 from bot.knowledge.problems import Unreadable
-from bot.text.decoding import decode, unfenced
+from bot.language.decoding import decode, unfenced
 
 SHEET_SUFFIXES = {
     ".csv": "delimited",

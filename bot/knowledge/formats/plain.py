@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice, takewhile
 
 from bot.knowledge.blocks import Block, Grid, Heading, Paragraph
-from bot.text.normalise import has_han, one_line
+from bot.language.normalise import has_han, one_line
 
 QUESTION_LEVEL = 9
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from bot.knowledge.catalog import Cell
 from bot.knowledge.sheets.headers import with_unit
 from bot.knowledge.vocabulary import means
-from bot.text.figures import Figure, dimension, find_figures, format_number, plain
-from bot.text.normalise import printable
+from bot.language.figures import Figure, dimension, find_figures, format_number, plain
+from bot.language.normalise import printable
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _TAG = re.compile(

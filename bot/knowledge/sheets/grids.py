@@ -17,7 +17,7 @@ from bot.knowledge.sheets.notation import with_plain_numbers, with_units
 from bot.knowledge.sheets.products import price_problems, read_products
 from bot.knowledge.sheets.rows import faq_entries, row_passages, row_text
 from bot.knowledge.sheets.table import Row, Table
-from bot.text.normalise import squash
+from bot.language.normalise import squash
 
 
 @dataclass(frozen=True)

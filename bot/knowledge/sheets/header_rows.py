@@ -8,7 +8,7 @@ from bot.knowledge.sheets.cells import is_number, is_on_request
 from bot.knowledge.sheets.headers import Header, is_price, is_unit, parse_header
 from bot.knowledge.sheets.table import Row
 from bot.knowledge.vocabulary import is_header_word, means
-from bot.text.normalise import has_han
+from bot.language.normalise import has_han
 
 _LABELLED_VALUE = re.compile(r"[^(（]{1,12}(?:：|: )\S.*")
 _THINGS = ("headers.product", "headers.name", "headers.subject", "headers.question")

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from bot.knowledge.vocabulary import means
-from bot.text.figures import dimension, find_figures, plain
-from bot.text.normalise import HAN, has_han, one_line
+from bot.language.figures import dimension, find_figures, plain
+from bot.language.normalise import HAN, has_han, one_line
 
 CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$¥€£]")
 

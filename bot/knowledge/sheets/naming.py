@@ -9,7 +9,7 @@ from itertools import pairwise
 from bot.knowledge.sheets.cells import read_cell
 from bot.knowledge.sheets.roles import ProductColumns
 from bot.knowledge.sheets.table import Row, Table
-from bot.text.normalise import one_line, squash
+from bot.language.normalise import one_line, squash
 
 _LIST_SEPARATOR = re.compile(r"[,，;；、|/\n]")
 _LONGEST_QUALIFIER = 24

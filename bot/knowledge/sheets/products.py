@@ -15,8 +15,8 @@ from bot.knowledge.sheets.naming import name_rows
 from bot.knowledge.sheets.roles import ProductColumns
 from bot.knowledge.sheets.table import Row, Table
 from bot.knowledge.vocabulary import label
-from bot.text.figures import dimension
-from bot.text.normalise import fold
+from bot.language.figures import dimension
+from bot.language.normalise import fold
 
 _FAR_FROM_USUAL = 2_000
 _THREE_DECIMALS = re.compile(r"€? ?[1-9]\d{0,2}\.\d{3}(?: ?€| EUR)?")

@@ -10,7 +10,7 @@ from bot.knowledge.sheets.cells import is_number, read_cell
 from bot.knowledge.sheets.headers import is_money, is_price
 from bot.knowledge.sheets.table import Table
 from bot.knowledge.vocabulary import means
-from bot.text.figures import dimension
+from bot.language.figures import dimension
 
 _QUESTION = re.compile(r"[?？吗嗎呢]$|^(?:如何|怎[么样麼樣]|为什么|為什麼|(?i:how|what|why|can|do)\b)")
 _NOT_NAMES = ("alias", "brand", "category", "code", "serial", "subject", "sold_by", "similar")

@@ -12,7 +12,7 @@ from bot.knowledge.sheets.cells import read_cell
 from bot.knowledge.sheets.roles import FaqColumns
 from bot.knowledge.sheets.table import Row, Table
 from bot.knowledge.vocabulary import means
-from bot.text.normalise import one_line, squash
+from bot.language.normalise import one_line, squash
 
 _QUESTION_SEPARATOR = re.compile(r"[\n|;；]|(?<=[?？])[、,，/]?")
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from bot.knowledge.sheets.headers import Header
 from bot.knowledge.vocabulary import label, language_of, rank
-from bot.text.normalise import Language, squash
+from bot.language.normalise import Language, squash
 
 _DEFAULT_SHEET_NAME = re.compile(r"(?:sheet|工作表) ?\d*", re.IGNORECASE)
 

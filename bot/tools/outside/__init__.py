@@ -7,8 +7,8 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from bot.errors import SettingsError
 from bot.evidence import Evidence, Source
+from bot.language.normalise import Language, has_han, one_line, shorten
 from bot.settings import read_environment, web_address
-from bot.text.normalise import Language, has_han, one_line, shorten
 from bot.tools.outside import search, weather
 from bot.wording import Wording
 

@@ -6,7 +6,7 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from bot.evidence import Source
-from bot.text.normalise import Language, one_line, printable, shorten
+from bot.language.normalise import Language, one_line, printable, shorten
 
 _RESULTS = 3
 _MAX_TITLE = 120

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import httpx
 
 from bot.evidence import Source
-from bot.text.normalise import Language, squash
+from bot.language.normalise import Language, squash
 from bot.wording import Wording
 
 _DEFAULT_URL = "https://weather.cma.cn"

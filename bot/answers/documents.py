@@ -1,0 +1,137 @@
+"""Answers from the documents and the FAQ."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bot.answers.context import AnswerContext, PartAnswer
+from bot.answers.records import COMPANY_INFO, PRODUCT_TABLE
+from bot.documents import Excerpt
+from bot.evidence import Source
+from bot.language.figures import dimension, find_figures
+from bot.language.normalise import has_han, squash
+from bot.language.tokens import tokens
+from bot.tables.lexicon import Role, listed
+from bot.tables.tokens import any_plays, playing
+from bot.understanding.requests import Decline, Documents, Faq, Request, Rows
+
+CLAUSE_END = re.compile(r"[，；。\n]|[,;.] ")
+_MOST_SUBJECTS = 3
+_PRICE_DIMENSIONS = ("money", "discount", "points", "")
+# How much of a question an excerpt must cover to be preferred to an answer from the sheet.
+_OVERRULING = 0.65
+
+
+def answer_faq(context: AnswerContext, request: Faq) -> PartAnswer | None:
+    entry = request.entry
+    if context.find(COMPANY_INFO, entry.title) is None:
+        return None
+    return PartAnswer(dict(entry.fields).get("answer", entry.text), sources=(entry,))
+
+
+def answer_documents(
+    context: AnswerContext, request: Documents, answer: Callable[[AnswerContext, Request], PartAnswer | None]
+) -> PartAnswer | None:
+    about = _about(context, request.rows)
+    sources = _search(context, request.question, about if request.named else ())
+    # Asked for now, so that a model has both to choose from.
+    otherwise = answer(context, request.otherwise)
+    if request.named and 0 < len(request.rows) <= _MOST_SUBJECTS and isinstance(request.otherwise, Decline):
+        context.find_rows(request.rows)
+    if request.search:
+        context.find(PRODUCT_TABLE, str(request.search))
+    if sources is None or (request.adds and otherwise is None):
+        return None
+    excerpt = context.reader.extract(request.question, sources, about)
+    if (
+        excerpt is None
+        or not _bears_on(context, excerpt, request)
+        or _is_of_others(context, excerpt, request)
+    ):
+        return otherwise
+    if excerpt.certainty == "sure" and request.adds and otherwise and otherwise.status == "answered":
+        return PartAnswer(f"{otherwise.text}\n{excerpt.text}", sources=(*otherwise.sources, *excerpt.sources))
+    if excerpt.certainty == "sure":
+        return PartAnswer(excerpt.text, sources=tuple(excerpt.sources))
+    if otherwise is None or otherwise.status != "no_answer" or not excerpt.candidates:
+        return otherwise
+    options = context.join("items", (context.say("marks.quoted", text=it) for it in excerpt.candidates))
+    return PartAnswer(
+        context.say("choose.topic", options=options), "clarify", candidates=tuple(excerpt.candidates)
+    )
+
+
+def _search(context: AnswerContext, question: str, about: Sequence[str]) -> list[Source] | None:
+    """The question as it stands; and again with its subject, if the documents speak of that by name."""
+    unsaid = [
+        it for it in about if squash(it) not in squash(question) and context.products.sheet.in_documents(it)
+    ]
+    found = [
+        context.find(COMPANY_INFO, query)
+        for query in dict.fromkeys([question, " ".join([question, *unsaid])])
+    ]
+    sources = {
+        (it.file, it.location, it.text): it for evidence in found if evidence for it in evidence.sources
+    }
+    return None if None in found else list(sources.values())
+
+
+def _about(context: AnswerContext, rows: Rows) -> list[str]:
+    """The product's name and category: a document may speak of either."""
+    categories = context.products.sheet.categories_of(rows)
+    names = context.names(rows) if len(rows) == 1 else []
+    return [*names, *(categories if len(categories) <= _MOST_SUBJECTS else ())]
+
+
+def mentions(excerpt: Excerpt, words: Sequence[str]) -> bool:
+    written = set(tokens(" ".join([excerpt.text, *(source.title for source in excerpt.sources)])))
+    return any(set(tokens(word)) <= written for word in words)
+
+
+def _is_of_others(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
+    """It gives figures for other products by name, and says nothing of the one asked about."""
+    if not (request.named and len(request.rows) == 1):
+        return False
+    if _confirms_of_another(context, excerpt, request):
+        return True
+    lines = [context.products.sheet.read(line) for line in excerpt.text.splitlines()]
+    named = [token.mention for line in lines for token in line if token.mention and token.mention.whole]
+    openings = [token.mention for line in lines for token in line[:1] if token.mention]
+    of_another = any(mention.single and not mention.kind for mention in openings)
+    return of_another and not any(request.rows[0] in mention.rows for mention in named)
+
+
+def _confirms_of_another(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
+    """What the customer wants confirmed is said only in clauses about other products."""
+    read = context.products.sheet.read
+    asked = read(request.question)
+    if not any_plays(asked, Role.CONFIRM):
+        return False
+    words = [token.text for token in playing(asked, Role.UNKNOWN) if len(token.text) > 1]
+    clauses = (clause for clause in CLAUSE_END.split(excerpt.text) if any(word in clause for word in words))
+    subjects = [{row for it in read(clause) if it.mention for row in it.mention.rows} for clause in clauses]
+    return bool(subjects) and all(rows and request.rows[0] not in rows for rows in subjects)
+
+
+def _gives_an_amount(text: str, request: Documents) -> bool:
+    """Any amount counts in English, where "how much" asks for more than prices."""
+    units = (dimension(figure.unit) for figure in find_figures(text) if figure.kind == "quantity")
+    if not request.priced:
+        return not request.named or request.measure in units
+    # From the start of a word only: coffee has no fee, and "sugar-free" is not free.
+    free = any(re.search(rf"(?<![a-z-]){cue}", text.lower()) for cue in listed("answers", "free"))
+    return free or any(unit in _PRICE_DIMENSIONS or not has_han(text) for unit in units)
+
+
+def _bears_on(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
+    """It speaks of the words that sent the question to the documents, literally or in other words."""
+    if request.measure and not _gives_an_amount(excerpt.text, request):
+        return False
+    if not request.must_mention:
+        return True
+    if not isinstance(request.otherwise, Decline) or request.otherwise.product:
+        words = [word for word in request.must_mention if len(word) > 1 or not request.priced]
+        return excerpt.score >= _OVERRULING and mentions(excerpt, words)
+    pairs = [term for word in request.must_mention for term in tokens(word) if len(term) > 1 or term == word]
+    return mentions(excerpt, pairs) or any(
+        context.reader.extract(word, excerpt.sources) for word in request.must_mention
+    )

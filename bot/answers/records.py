@@ -1,0 +1,54 @@
+"""What the planner hands to an agent, and what the agent hands back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.events import Status
+from bot.evidence import Evidence, Source
+from bot.language.normalise import Language
+from bot.understanding.reading import Part
+
+PRODUCT_LOOKUP = "product_lookup"
+COMPANY_INFO = "company_info"
+PRODUCT_TABLE = "product_table"
+CALCULATOR = "calculator"
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A tool to run."""
+
+    tool: str
+    input: str
+    thought: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a tool returned."""
+
+    tool: str
+    input: str
+    evidence: Evidence
+
+
+@dataclass(frozen=True)
+class Plan:
+    question: str
+    language: Language
+    lookups: tuple[Lookup, ...] = ()
+    """The opening lookups: all that a model sees before its first call."""
+    needs_model: bool = True
+    """False for small talk, a request for a person, and an FAQ question matched word for word."""
+    parts: tuple[Part, ...] = ()
+    """What was asked. Only the planner reads it."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    status: Status = "answered"
+    sources: tuple[Source, ...] = ()
+    candidates: tuple[str, ...] = ()
+    focus: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,34 @@
+"""Which sources the answer's words draw on, where no figure shows it."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from bot.check.sentence import Sentence
+from bot.check.vocabulary import readable, terms
+from bot.evidence import Source
+
+_SHARE = 0.4
+"""Of a sentence's terms, this many must be in the source."""
+_FEWEST = 2
+
+
+def drawn_on(sentences: Iterable[Sentence], sources: tuple[Source, ...], cited: list[Source]) -> list[Source]:
+    """The best source for each sentence without figures. One that is cited already wins a tie."""
+    found: list[Source] = []
+    for sentence in sentences:
+        if sentence.figures or not sources:
+            continue
+        named = frozenset().union(*(naming.subjects for naming in sentence.namings))
+        said = terms(sentence.words)
+        rows = [it for it in sources if it.kind == "product" and it.title in named]
+        best = max(sources, key=lambda it: (len(said & _terms(it)), it in rows, it in cited or it in found))
+        shared = len(said & _terms(best))
+        if shared and shared >= max(min(_FEWEST, len(said)), _SHARE * len(said)):
+            found.append(best)
+        found += [row for row in rows if said & _terms(row) and (best in rows or shared < _FEWEST)]
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _terms(source: Source) -> frozenset[str]:
+    return terms(readable(f"{source.title}\n{source.text}").lower())

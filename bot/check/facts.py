@@ -1,0 +1,131 @@
+"""The evidence, read once into the figures that it states."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from bot.check.mention import Mention
+from bot.check.names import Names, codes_in, names_of
+from bot.check.reading import read
+from bot.check.vocabulary import attributes_in, cue, readable
+from bot.evidence import Evidence, Source
+from bot.language.figures import find_figures
+
+AnyEvidence = Evidence | Source | str
+
+_CALCULATION = re.compile(r"[\d\s.,+\-*/^×÷()%]+=\s*-?[\d.,]+\s*")
+_OPENING_NAME = re.compile(r"(?P<name>[^\n:：，。；,;{\[\"]{1,40})[:：](?!//|\d\d)")
+_NO_NAMES = Names((), ())
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    sources: tuple[Source, ...]
+    names: Names
+    mentions: tuple[Mention, ...]
+
+    def of_dimension(self, dimension: str) -> list[Mention]:
+        """The company's own figures of one kind."""
+        return self._by_dimension.get(dimension, [])
+
+    @cached_property
+    def _by_dimension(self) -> dict[str, list[Mention]]:
+        groups: dict[str, list[Mention]] = {}
+        for mention in self.mentions:
+            if mention.source and mention.source.kind != "outside":
+                groups.setdefault(mention.dimension, []).append(mention)
+        return groups
+
+    @cached_property
+    def categories(self) -> dict[str, str]:
+        """What sort of thing each product is, since a policy names sorts and not products."""
+        return {
+            source.title: " ".join(
+                readable(value).lower() for column, value in source.fields if _is_category(column)
+            )
+            for source in self.sources
+            if source.kind == "product"
+        }
+
+    @cached_property
+    def text(self) -> str:
+        return readable("\n".join(f"{source.title}\n{source.text}" for source in self.sources)).lower()
+
+
+def as_sources(evidence: AnyEvidence | Iterable[AnyEvidence]) -> tuple[Source, ...]:
+    sources: list[Source] = []
+    for item in [evidence] if isinstance(evidence, AnyEvidence) else evidence:
+        if isinstance(item, Evidence):
+            sources += item.sources
+        else:
+            sources.append(_from_text(item) if isinstance(item, str) else item)
+    return tuple(dict.fromkeys(sources))
+
+
+@lru_cache(maxsize=512)
+def gather(sources: tuple[Source, ...], products: tuple[str, ...], question: str) -> Facts:
+    """`products` adds names that the evidence may lack."""
+    known = dict.fromkeys(products, ())
+    rows = {_product_name(source): source.aliases for source in sources if source.kind == "product"}
+    codes = codes_in(question).union(
+        *(codes_in(f"{it.title}\n{it.text}") for it in sources if it.kind != "product")
+    )
+    names = names_of(frozenset((known | rows).items()), codes)
+    mentions = [mention for source in sources for mention in _mentions(source, names)]
+    return Facts(sources, names, tuple(mentions))
+
+
+def _mentions(source: Source, names: Names) -> tuple[Mention, ...]:
+    if source.kind == "calculation":
+        return ()
+    return _row_mentions(source) if source.kind == "product" else _text_mentions(source, names)
+
+
+@lru_cache(maxsize=1024)
+def _text_mentions(source: Source, names: Names) -> tuple[Mention, ...]:
+    mentions = read(source.text, names, heading=source.title, source=source).mentions
+    if source.kind == "faq" and cue("negation").starts(
+        readable(dict(source.fields).get("answer", "")).lower()
+    ):
+        asked = readable(source.title)  # "Is it 20% off?" "No."
+        return tuple(it for it in mentions if it.quote not in asked)
+    return tuple(mentions)
+
+
+@lru_cache(maxsize=1024)
+def _row_mentions(source: Source) -> tuple[Mention, ...]:
+    """Every figure in a row is its product's, whatever other names the cells hold."""
+    name = _product_name(source)
+    cells = source.fields or (("", source.text.removeprefix(name)),)
+    mentions = [it for it in read(name, _NO_NAMES, source=source).mentions if it.figure.unit]
+    for column, value in cells:
+        mentions += read(f"{column}: {value}", _NO_NAMES, source=source).mentions
+    return tuple(replace(it, subjects=(frozenset({name}),), named=True) for it in mentions)
+
+
+def _product_name(source: Source) -> str:
+    return source.title or re.split("[:：]", source.text, maxsplit=1)[0].strip()
+
+
+def _is_category(column: str) -> bool:
+    return cue("category").within(readable(column).lower())
+
+
+@lru_cache(maxsize=1024)
+def _from_text(text: str) -> Source:
+    if _CALCULATION.fullmatch(text):
+        return Source("", "", text, "calculation")
+    opening = _OPENING_NAME.match(text)
+    if opening and "\n" not in text and _is_product(opening["name"], text[opening.end() :]):
+        return Source("", "", text, "product", title=opening["name"].strip())
+    return Source("", "", text)
+
+
+def _is_product(name: str, rest: str) -> bool:
+    """`Acme K1: …` and `拿铁：售价28元` are about products. `Returns: …` is not."""
+    if attributes_in(readable(name).lower(), vague=True):
+        return False
+    if codes_in(name):
+        return not any(figure.unit for figure in find_figures(name))
+    return "price" in attributes_in(readable(rest).lower())

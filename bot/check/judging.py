@@ -1,0 +1,83 @@
+"""Each figure of an answer, in order, tried against each way of being supported."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.check.arithmetic import derived, in_scale_of_result, shows_working
+from bot.check.calculations import audit, calculated
+from bot.check.counts import counted
+from bot.check.customer import Customer, echo
+from bot.check.facts import Facts
+from bot.check.mention import Mention
+from bot.check.outcome import Outcome
+from bot.check.reading import Reading
+from bot.check.rivals import Context
+from bot.check.support import find_support
+from bot.check.vocabulary import cue
+from bot.check.weekdays import days_of
+
+_EXACT = ("stated", "calculated", "derived")
+_FEW = 2
+"""With so few rows in the evidence, a comparison is between them, by whatever names."""
+_UNINFORMATIVE = ("absent", "unit")
+
+
+def judge(answer: Reading, facts: Facts, customer: Customer) -> Iterator[tuple[Mention, Outcome]]:
+    judging = _Judging(answer, facts, customer)
+    return ((claim, judging.decide(claim)) for claim in answer.mentions)
+
+
+class _Judging:
+    """Keeps what has passed so far, which later figures may build on."""
+
+    def __init__(self, answer: Reading, facts: Facts, customer: Customer) -> None:
+        self._facts = facts
+        self._customer = customer
+        self._products_named = len(set(answer.named))
+        self._discussed = frozenset[str]().union(*answer.named, *customer.topic)
+        rows = [source.title for source in facts.sources if source.kind == "product"]
+        self._discussed |= frozenset(rows if len(rows) <= _FEW else ())
+        self._days = customer.days
+        self._shown: list[Mention] = []
+        self._quoted: frozenset[tuple[object, ...]] = frozenset()
+
+    def decide(self, claim: Mention) -> Outcome:
+        claim = self._on_the_day_asked(claim)
+        outcome = self._try(claim)
+        if not outcome.supported and (scaled := in_scale_of_result(claim)):
+            claim, outcome = scaled, self._try(scaled)
+        if outcome.why in _EXACT:
+            self._shown.append(claim)
+        if outcome.twin:
+            self._quoted |= {outcome.twin.identity}
+            self._discussed |= outcome.twin.products
+        return outcome
+
+    def _on_the_day_asked(self, claim: Mention) -> Mention:
+        """Until the answer names another day, its hours are those of the day in the question."""
+        if claim.figure.kind == "weekday" and not days_of(claim.figure) <= self._days:
+            self._days = frozenset()
+        if claim.figure.kind != "time" or claim.days or cue("any_day").within(claim.clause):
+            return claim
+        has_hours = any(it.days & self._days for it in self._facts.of_dimension("time"))
+        return replace(claim, days=self._days) if has_hours else claim
+
+    def _try(self, claim: Mention) -> Outcome:
+        outcome = find_support(claim, Context(self._facts, self._customer.question, self._quoted))
+        return outcome if outcome.supported else self._appeal(claim, outcome)
+
+    def _appeal(self, claim: Mention, miss: Outcome) -> Outcome:
+        for other in filter(None, self._other_grounds(claim, miss)):
+            if other.supported:
+                return other
+            if miss.why in _UNINFORMATIVE:
+                miss = other
+        return miss
+
+    def _other_grounds(self, claim: Mention, miss: Outcome) -> Iterator[Outcome | None]:
+        facts, customer = self._facts, self._customer
+        yield calculated(claim, audit(facts, customer.own))
+        yield echo(claim, customer, facts)
+        yield counted(claim, facts, customer.question, self._products_named)
+        if miss.why != "attribute" or shows_working(claim):
+            yield derived(claim, self._shown, customer, facts, self._discussed)

@@ -1,0 +1,22 @@
+"""What the check concludes about one figure."""
+
+from dataclasses import dataclass
+
+from bot.check.mention import Mention
+from bot.evidence import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    supported: bool
+    why: str
+    """A phrase of `check.toml`, under `passed` or `failed`."""
+    fact: str = ""
+    """The phrase's placeholder."""
+    sources: tuple[Source, ...] = ()
+    twin: Mention | None = None
+    """The figure of the evidence that it quotes."""
+
+
+ABSENT = Outcome(False, "absent")
+UNCONFIRMED = Outcome(False, "unconfirmed")

@@ -1,3 +1,0 @@
-from tests.planning.conftest import clothes, home, hotel, software
-
-__all__ = ["clothes", "home", "hotel", "software"]

@@ -1,0 +1,3 @@
+from tests.answers.conftest import clothes, home, hotel, software
+
+__all__ = ["clothes", "home", "hotel", "software"]
