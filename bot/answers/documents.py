@@ -9,7 +9,7 @@ from bot.documents import Excerpt
 from bot.evidence import Source
 from bot.language.figures import dimension, find_figures
 from bot.language.normalise import has_han, squash
-from bot.language.tokens import tokens
+from bot.language.text import search_terms
 from bot.tables.lexicon import Role, listed
 from bot.tables.tokens import any_plays, playing
 from bot.understanding.requests import Decline, Documents, Faq, Request, Rows
@@ -83,8 +83,8 @@ def _about(context: AnswerContext, rows: Rows) -> list[str]:
 
 
 def mentions(excerpt: Excerpt, words: Sequence[str]) -> bool:
-    written = set(tokens(" ".join([excerpt.text, *(source.title for source in excerpt.sources)])))
-    return any(set(tokens(word)) <= written for word in words)
+    written = set(search_terms(" ".join([excerpt.text, *(source.title for source in excerpt.sources)])))
+    return any(set(search_terms(word)) <= written for word in words)
 
 
 def _is_of_others(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
@@ -131,7 +131,9 @@ def _bears_on(context: AnswerContext, excerpt: Excerpt, request: Documents) -> b
     if not isinstance(request.otherwise, Decline) or request.otherwise.product:
         words = [word for word in request.must_mention if len(word) > 1 or not request.priced]
         return excerpt.score >= _OVERRULING and mentions(excerpt, words)
-    pairs = [term for word in request.must_mention for term in tokens(word) if len(term) > 1 or term == word]
+    pairs = [
+        term for word in request.must_mention for term in search_terms(word) if len(term) > 1 or term == word
+    ]
     return mentions(excerpt, pairs) or any(
         context.reader.extract(word, excerpt.sources) for word in request.must_mention
     )

@@ -5,12 +5,11 @@ from functools import lru_cache
 from operator import add
 
 from bot.language.normalise import HAN, fold, has_han
-from bot.language.tokens import tokens
+from bot.language.text import search_terms
 
 BREAK = "|"
 _NOT_HAN = re.compile(f"[^{HAN}]+")
 _HAN_RUN = re.compile(f"[{HAN}]+")
-_NOT = re.compile(r"\b(ca(?=n)n?|(?:do|does|did|is|are|was|has|have|could|would)(?=n))(?:not|n?['’]?t)\b")
 _ATOM = re.compile(r" \S+ |.")
 
 
@@ -58,4 +57,4 @@ def usage(word: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _spell_words(run: str) -> str:
-    return "".join(f" {word} " for word in tokens(_NOT.sub(r"\1 not", run))) or BREAK
+    return "".join(f" {word} " for word in search_terms(run)) or BREAK

@@ -1,4 +1,4 @@
-"""The products of a folder, as one table."""
+"""The named things of a folder: its rows, and the tables that they stand in."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -54,6 +54,21 @@ class Product:
         return Source(self.file, self.location, text, "product", 0.0, self.name, fields, self.aliases)
 
 
+@dataclass(frozen=True, eq=False)
+class CatalogTable:
+    """Rows of one kind. Sheets that list or describe the same kind of thing make one table."""
+
+    kind: str
+    """What the folder calls such a row, from the title or the name's header: 门店, "course". May be empty."""
+    rows: range
+    """Positions in `Catalog.products`."""
+    columns: tuple[Column, ...]
+    """Every column but the name, in the order of the sheets."""
+    price_column: Column | None = None
+    """The price that a customer means by "the price"."""
+    category_column: Column | None = None
+
+
 @dataclass(frozen=True)
 class Catalog:
     products: tuple[Product, ...] = ()
@@ -62,6 +77,7 @@ class Catalog:
     price_column: Column | None = None
     """The price that a customer means by "the price"."""
     category_column: Column | None = None
+    tables: tuple[CatalogTable, ...] = ()
 
 
 def punctuation(texts: Iterable[str]) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from tantivy import Document, Occur, Query
 
 from bot.evidence import Source
 from bot.language.normalise import squash
-from bot.language.tokens import tokens
+from bot.language.text import search_terms
 
 _MAX_QUERY_TERMS = 512
 # Equal scores come back in the order of indexing, which depends on the folder's history.
@@ -36,7 +36,7 @@ def passage_document(source: Source, position: int) -> Document:
     searched = "\n".join([source.title, source.text, *source.aliases])
     content = [source.file, position, source.location, source.text, source.kind, source.title, source.fields]
     document = Document()
-    document.add_text("terms", " ".join(tokens(searched)))
+    document.add_text("terms", " ".join(search_terms(searched)))
     document.add_text("key", file_key(source.file))
     if source.kind == "faq":
         for question in {source.title, *source.aliases}:

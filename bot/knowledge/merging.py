@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.knowledge.catalog import Catalog, Cell, Column, Product, punctuation
+from bot.knowledge.catalog import Catalog, CatalogTable, Cell, Column, Product, punctuation
 from bot.knowledge.contents import ProductTable
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import PROFILE_FILE
@@ -30,7 +30,9 @@ def build_catalog(
     priced = list(filter(_names_its_price, chosen)) or chosen
     price = columns.get(_commonest([(table.price_column, table) for table in priced]))
     category = columns.get(_commonest([(_category_of(table), table) for table in chosen]))
-    return Catalog(tuple(merger.products), tuple(columns.values()), price, category), merger.problems
+    whole = CatalogTable("", range(len(merger.products)), tuple(columns.values()), price, category)
+    found = (whole,) if merger.products else ()
+    return Catalog(tuple(merger.products), whole.columns, price, category, found), merger.problems
 
 
 def _key(name: str) -> str:

@@ -19,7 +19,7 @@ from bot.knowledge.merging import build_catalog
 from bot.knowledge.problems import Problem, abridged
 from bot.knowledge.profile import PROFILE_FILE, Profile, load_profile, matches
 from bot.language.normalise import Language, squash
-from bot.language.tokens import tokens
+from bot.language.text import search_terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +44,10 @@ class Knowledge:
 
     def search(self, query: str, k: int = 5) -> list[Source]:
         """Passages and FAQ entries, best first, however weak the match."""
-        return self._index.search(dict.fromkeys(tokens(query), 1.0), k)
+        return self._index.search(dict.fromkeys(search_terms(query), 1.0), k)
 
     def search_terms(self, weights: Mapping[str, float], k: int = 5) -> list[Source]:
-        """As `search`, for terms from `tokens`, each with a factor for its score."""
+        """As `search`, for terms from `search_terms`, each with a factor for its score."""
         return self._index.search(weights, k)
 
     def passages_of(self, file: str) -> list[Source]:

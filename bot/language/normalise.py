@@ -15,15 +15,21 @@ _NOT_WORD = re.compile(r"[\W_]+")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 # Control characters but tab and newline, direction overrides, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ROOM_TO_GROW = 32  # For a short text such as "㎡" or "…".
 
 
 def has_han(text: str) -> bool:
     return _HAN_CHARACTER.search(text) is not None
 
 
+def half_width(text: str) -> str:
+    """Compatibility characters as plain ones. One may stand for eighteen, so the growth is bounded."""
+    return _ZERO_WIDTH.sub("", unicodedata.normalize("NFKC", text)[: 2 * len(text) + _ROOM_TO_GROW])
+
+
 def fold(text: str) -> str:
     """Half-width, lower-case, simplified script. For matching only: the length may change."""
-    text = _ZERO_WIDTH.sub("", unicodedata.normalize("NFKC", text)).lower()
+    text = half_width(text).lower()
     return str(_simplifier().convert(printable(text))) if has_han(text) else text
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from bot.knowledge import Knowledge
 from bot.language.normalise import HAN
-from bot.language.tokens import tokens as search_terms
+from bot.language.text import search_terms
 from bot.tables.asked import with_denied_prices
 from bot.tables.atoms import Text, key, normalise
 from bot.tables.attributes import AttributeIndex

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from bot.language.decoding import decode
-from bot.language.tokens import tokens
+from bot.language.text import search_terms
 
 SIMPLIFIED = [
     "名称,价格\n龙井,128\n",
@@ -47,7 +47,7 @@ def test_a_damaged_utf8_file_is_refused_by_line_rather_than_read_as_another_enco
 
 
 def test_chinese_gives_characters_and_bigrams_in_simplified_script():
-    assert tokens("退貨，ＯＫ") == ["退", "货", "退货", "ok"]
+    assert search_terms("退貨，ＯＫ") == ["退", "货", "退货", "ok"]
 
 
 @pytest.mark.parametrize(
@@ -62,8 +62,8 @@ def test_chinese_gives_characters_and_bigrams_in_simplified_script():
     ],
 )
 def test_spellings_of_one_thing_give_the_same_terms(one, other):
-    assert tokens(one) == tokens(other)
+    assert search_terms(one) == search_terms(other)
 
 
 def test_codes_and_decimals_stay_whole():
-    assert tokens("E3 2.4") == ["e3", "2.4"]
+    assert search_terms("E3 2.4") == ["e3", "2.4"]

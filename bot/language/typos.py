@@ -1,0 +1,123 @@
+"""Mending typos in the words that a folder knows: homophones in Chinese, slips of the hand in English.
+
+Codes and numbers are never mended, since the nearest code is another product.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property
+from itertools import groupby, islice, pairwise, product
+
+from bot.language.dictionary import part_of_speech, usage
+from bot.language.text import Keys, is_han
+
+_SHORTEST_MENDED = 4
+_SHORTEST_WITH_A_WRONG_LETTER = 7  # Below this, one changed letter usually makes another real word.
+_USAGE_OF_A_TYPO = 150  # A commoner word than this was meant as typed.
+_MOST_DOUBTS = 40  # A message with more unknown words than this is a story, and is not worth the search.
+# Sounds that many accents, and so many people's typing, do not tell apart.
+_ACCENT = re.compile(r"(?<=^[zcs])h|(?<=[ie]n)g$")
+
+
+class Speller:
+    def __init__(self, vocabulary: Callable[[], Iterable[Keys]], is_real: Callable[[str], bool]) -> None:
+        """`vocabulary` gives the phrases to mend towards. `is_real` says that a word is no typo."""
+        self._vocabulary = vocabulary
+        self._is_real = is_real
+
+    def mend(self, keys: Keys, doubtful: Collection[int]) -> Keys:
+        """The keys, with the likely typos among the `doubtful` places mended. Their number stays."""
+        places = set(islice(sorted(doubtful), _MOST_DOUBTS))
+        mended = dict(self._homophones(keys, places)) | dict(self._slips(keys, places))
+        return tuple(mended.get(at, key) for at, key in enumerate(keys)) if mended else keys
+
+    def warm_up(self) -> None:
+        _ = self._pairs_by_sound, self._latin_words
+
+    def _homophones(self, keys: Keys, doubtful: set[int]) -> Iterator[tuple[int, str]]:
+        for at in sorted({start for place in doubtful for start in (place - 1, place)} - {-1, len(keys) - 1}):
+            pair = keys[at], keys[at + 1]
+            if not all(map(is_han, pair)) or pair in self._pairs:
+                continue
+            beside_code = any(key.isascii() for key in keys[at + 2 : at + 3])
+            if not (beside_code or self._characters.intersection(pair)) or self._was_meant(pair):
+                continue
+            if {at - 1, at} <= doubtful and part_of_speech(keys[at - 1] + pair[0]).startswith("n"):
+                continue  # 会员价 has no 原价 in it.
+            readings = product(_sounds(pair[0]), _sounds(pair[1]))
+            alike = [known for sound in readings for known in self._pairs_by_sound.get(sound, ())]
+            close = [known for known in alike if known[0] == pair[0] or known[1] == pair[1]]
+            if chosen := close or (alike if beside_code else []):
+                yield from ((at + offset, chosen[0][offset]) for offset in (0, 1))
+
+    def _was_meant(self, pair: tuple[str, str]) -> bool:
+        word = "".join(pair)
+        return bool(part_of_speech(word) and usage(word) > _USAGE_OF_A_TYPO) or self._is_real(word)
+
+    def _slips(self, keys: Keys, doubtful: set[int]) -> Iterator[tuple[int, str]]:
+        for at in doubtful:
+            word = keys[at]
+            if not (word.isascii() and word.isalpha()) or self._is_real(word):
+                continue
+            if known := self._meant(word):
+                yield at, known
+            elif at - 1 in doubtful:
+                # A slip in the second half of a name that was typed as two words.
+                first = keys[at - 1]
+                known = self._meant(first + word)
+                if known and known.startswith(first):
+                    yield at, known.removeprefix(first) or word
+
+    def _meant(self, word: str) -> str | None:
+        if len(word) < _SHORTEST_MENDED:
+            return None
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        near = process.extract(word, self._latin_words, scorer=OSA.distance, score_cutoff=2)
+        likely = [known for known, edits, _ in near if edits <= 1 and _is_slip(word, known)]
+        likely = likely or [known for known, _, _ in near if _is_spelt_by_ear(word, known)]
+        return likely[0] if len(likely) == 1 else None
+
+    @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        pairs = {pair for keys in self._vocabulary() for pair in pairwise(keys)}
+        return {pair for pair in pairs if is_han(pair[0]) and is_han(pair[1])}
+
+    @cached_property
+    def _characters(self) -> set[str]:
+        return {character for pair in self._pairs for character in pair}
+
+    @cached_property
+    def _pairs_by_sound(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
+        found = defaultdict(list)
+        for pair in sorted(self._pairs):
+            found[_sounds(pair[0])[0], _sounds(pair[1])[0]].append(pair)
+        return dict(found)
+
+    @cached_property
+    def _latin_words(self) -> list[str]:
+        words = {key for keys in self._vocabulary() for key in keys}
+        return sorted(word for word in words if len(word) >= _SHORTEST_MENDED and word.isalpha())
+
+
+def _is_slip(typed: str, known: str) -> bool:
+    if len(known) >= _SHORTEST_WITH_A_WRONG_LETTER or sorted(typed) == sorted(known):
+        return True
+    return len(typed) != len(known) and len(known) > _SHORTEST_MENDED and typed[0] == known[0]
+
+
+def _is_spelt_by_ear(typed: str, known: str) -> bool:
+    """A long word with its consonants right, and only its vowels and doubled letters wrong."""
+    first, second = ([letter for letter, _ in groupby(it) if letter not in "aeiouy"] for it in (typed, known))
+    return len(known) >= _SHORTEST_WITH_A_WRONG_LETTER and typed[0] == known[0] and first == second
+
+
+@cache
+def _sounds(character: str) -> tuple[str, ...]:
+    """Its commonest readings, without tones."""
+    from pypinyin import Style, pinyin
+
+    readings = pinyin(character, style=Style.NORMAL, heteronym=True)[0]
+    return tuple(_ACCENT.sub("", reading) for reading in readings[:2])
