@@ -52,28 +52,28 @@ class Bot:
         knowledge = open_knowledge(self.settings.data, self.settings.home, progress)
         report_unreadable(knowledge)
         with no_deprecation_warnings():
-            from bot.agents.lineup import Lineup
+            from bot.agents.factory import AgentFactory
 
-            self._lineup = Lineup(self.settings, llm, tape)
+            self._factory = AgentFactory(self.settings, llm, tape)
             self._added_tools = _load_tools([*tools, *self.settings.tools], knowledge)
         self._engine = self._build_engine(knowledge)
         self._memory = Memory(self.settings, log=self.settings.log if log is None else log)
 
     @property
     def agent(self) -> str:
-        return self._lineup.agent
+        return self._factory.agent
 
     @property
     def knowledge(self) -> Knowledge:
-        return self._engine.kit.knowledge
+        return self._engine.resources.knowledge
 
     @property
     def wording(self) -> Wording:
-        return self._engine.kit.wording
+        return self._engine.resources.wording
 
     @property
     def tools(self) -> list[BaseTool]:
-        return list(self._engine.kit.toolbox.tools)
+        return list(self._engine.resources.toolbox.tools)
 
     @property
     def store(self) -> TurnStore | None:
@@ -160,9 +160,9 @@ class Bot:
     def _build_engine(self, knowledge: Knowledge) -> Engine:
         with no_deprecation_warnings():
             from bot.agents.engine import Engine
-            from bot.agents.kit import Kit
+            from bot.agents.resources import Resources
 
-            return Engine(Kit(knowledge, self.settings, self._added_tools), self._lineup)
+            return Engine(Resources(knowledge, self.settings, self._added_tools), self._factory)
 
     async def _take_turn(
         self, question: str, session: str | None, history: History | None, emit: Callable[[Event], None]
@@ -179,7 +179,7 @@ class Bot:
             await self._memory.keep(record.reply(Answer(record.shown, "no_answer"), self.agent), None)
             raise
         reply = record.reply(answer, agent)
-        version = engine.kit.knowledge.version
+        version = engine.resources.knowledge.version
         exchange = Exchange(reply.question, reply.answer, reply.status, reply.sources, version, answer.focus)
         # Stored before the rest is shown, so that a completed answer is never missing from the log.
         await self._memory.keep(reply, exchange)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from bot.agents.drafts import apparent_status
 from bot.agents.executor import TurnExecutor
-from bot.agents.kit import Kit
-from bot.agents.lineup import Lineup
+from bot.agents.factory import AgentFactory
 from bot.agents.offline import OFFLINE, OfflineAgent
 from bot.agents.record import TurnRecord
+from bot.agents.resources import Resources
 from bot.agents.supervisor import Supervisor
 from bot.agents.turn import MAX_MODEL_CALLS, Turn
 from bot.answers import Answer
@@ -24,27 +24,31 @@ logger = logging.getLogger(__name__)
 
 
 class Engine:
-    def __init__(self, kit: Kit, lineup: Lineup) -> None:
-        self.kit = kit
-        self._style = lineup.style(kit)
-        offline = OfflineAgent(planner=kit.planner)
-        supervisor = Supervisor(kit=kit, style=self._style, offline=offline, health=lineup.health)
+    def __init__(self, resources: Resources, factory: AgentFactory) -> None:
+        self.resources = resources
+        self._model_agent = factory.build(resources)
+        offline = OfflineAgent(planner=resources.planner)
+        supervisor = Supervisor(
+            resources=resources, model_agent=self._model_agent, offline=offline, health=factory.health
+        )
         self._executor = TurnExecutor(
-            agent=supervisor, tools=kit.toolbox.tools, max_iterations=_MAX_ITERATIONS
+            agent=supervisor, tools=resources.toolbox.tools, max_iterations=_MAX_ITERATIONS
         )
 
     async def answer(self, conversation: Conversation, record: TurnRecord) -> tuple[Answer, str]:
         """The answer, and the agent that wrote it. Even a bug leaves the customer a reply."""
         try:
-            turn = Turn(self.kit, self._style, conversation, record)
+            turn = Turn(self.resources, self._model_agent, conversation, record)
             caller.set(turn)
             outcome = await self._executor.ainvoke({"turn": turn})
             return outcome["answer"], outcome["agent"]
         except Exception as error:
-            message = self.kit.settings.redact(f"The bot failed on a question ({error!r}). Please report it.")
+            message = self.resources.settings.redact(
+                f"The bot failed on a question ({error!r}). Please report it."
+            )
             logger.warning("%s", message, exc_info=True)
             record.fault = Fault("internal", message)
-            apology = self.kit.wording.say(
+            apology = self.resources.wording.say(
                 "zh" if has_han(record.question) else "en", "agent.customer.failed"
             )
             return Answer(
@@ -52,18 +56,18 @@ class Engine:
             ), OFFLINE
 
     def warm_up(self) -> None:
-        self.kit.products.warm_up()
-        sample = self.kit.say("agent.customer.failed")
-        turn = Turn(self.kit, None, Conversation(), TurnRecord(sample, None, lambda event: None))
+        self.resources.products.warm_up()
+        sample = self.resources.say("agent.customer.failed")
+        turn = Turn(self.resources, None, Conversation(), TurnRecord(sample, None, lambda event: None))
         turn.reviewer.judge(sample, None)
-        self.kit.reader.retrieve(sample)
+        self.resources.reader.retrieve(sample)
 
     def follow(self, history: Sequence[tuple[str, str]]) -> Conversation:
         """Work out what a client's history is about. It carries no evidence: the client wrote it."""
         conversation = Conversation()
         for question, answer in history:
-            plan = self.kit.planner.plan(question, conversation)
+            plan = self.resources.planner.plan(question, conversation)
             status = apparent_status(answer, cites_figures=False)
-            focus = self.kit.planner.focus_after(plan, answer, status)
+            focus = self.resources.planner.focus_after(plan, answer, status)
             conversation = conversation.followed_by(Exchange(question, answer, status, focus=focus))
         return conversation

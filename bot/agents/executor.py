@@ -9,7 +9,7 @@ from bot.agents.turn import current_turn
 
 
 class TurnExecutor(AgentExecutor):
-    """An `AgentExecutor` whose actions go through the turn's trail.
+    """An `AgentExecutor` whose actions go through the turn's `ToolRunner`.
 
     The stock one knows no labels, runs a repeated action again, and aborts when a tool raises.
     """
@@ -25,5 +25,5 @@ class TurnExecutor(AgentExecutor):
         if run_manager:
             await run_manager.on_agent_action(agent_action)
             callbacks = run_manager.get_child()
-        evidence = await current_turn().trail.perform(agent_action, callbacks)
+        evidence = await current_turn().runner.perform(agent_action, callbacks)
         return AgentStep(action=agent_action, observation=evidence)

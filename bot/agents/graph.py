@@ -9,35 +9,35 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langgraph.prebuilt.tool_node import ToolCallRequest
 
-from bot.agents.kit import Kit
 from bot.agents.messages import opening_messages, prose_so_far, read_text, requested_actions, step_messages
+from bot.agents.model_agent import Decision, ModelAgent
+from bot.agents.resources import Resources
 from bot.agents.scratchpad import OBSERVATION_LIMIT
-from bot.agents.style import Decision, Style
 from bot.agents.turn import Turn, current_turn
 from bot.language.normalise import shorten
 
 
-class ToolsThroughTrail(AgentMiddleware):
+class ToolsThroughRunner(AgentMiddleware):
     """Keeps the evidence typed, which the graph's own tool node would flatten to text."""
 
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Any) -> ToolMessage:
         call = request.tool_call
         (action,) = requested_actions(AIMessage("", tool_calls=[call]))
-        evidence = await current_turn().trail.perform(action)
+        evidence = await current_turn().runner.perform(action)
         return ToolMessage(
             shorten(str(evidence), OBSERVATION_LIMIT), tool_call_id=call["id"], name=call["name"]
         )
 
 
 class GraphAgent:
-    def __init__(self, kit: Kit, model: BaseChatModel) -> None:
-        self._kit = kit
-        self._graph = create_agent(model, kit.toolbox.tools, middleware=[ToolsThroughTrail()])
+    def __init__(self, resources: Resources, model: BaseChatModel) -> None:
+        self._resources = resources
+        self._graph = create_agent(model, resources.toolbox.tools, middleware=[ToolsThroughRunner()])
 
     async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Decision:
         turn: Turn = kwargs["turn"]
-        # The trail, not the executor's steps: it also has what an earlier run of the graph found.
-        messages = opening_messages(self._kit, turn) + step_messages(self._kit, turn.trail.steps)
+        # The runner's steps, not the executor's: they include what an earlier run of the graph found.
+        messages = opening_messages(self._resources, turn) + step_messages(self._resources, turn.runner.steps)
         state: Any = {"messages": messages}
         async for updates in self._graph.astream(state, {"callbacks": callbacks}, stream_mode="updates"):
             for node, update in updates.items():
@@ -53,5 +53,5 @@ def _summary(message: BaseMessage) -> str:
     return f"ran {message.name}"
 
 
-def build(kit: Kit, model: BaseChatModel) -> Style:
-    return Style("graph", GraphAgent(kit, model), read_draft=prose_so_far, labels_answer=False)
+def build(resources: Resources, model: BaseChatModel) -> ModelAgent:
+    return ModelAgent("graph", GraphAgent(resources, model), read_draft=prose_so_far, labels_answer=False)

@@ -6,25 +6,25 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from langchain_core.messages.tool import tool_call
 
 from bot.agents.feedback import Feedback
-from bot.agents.kit import Kit
 from bot.agents.parser import ReActOutputParser
 from bot.agents.quoting import defuse, recent_exchanges
+from bot.agents.resources import Resources
 from bot.agents.scratchpad import MODEL_TEXT_LIMIT, observations
-from bot.agents.trail import Steps
+from bot.agents.tool_runner import Steps
 from bot.agents.turn import Turn
 from bot.language.normalise import shorten
 from bot.tools.arguments import named_arguments
 
 
-def opening_messages(kit: Kit, turn: Turn) -> list[BaseMessage]:
-    messages: list[BaseMessage] = [SystemMessage(kit.say("tool_calling", rules=kit.rules))]
+def opening_messages(resources: Resources, turn: Turn) -> list[BaseMessage]:
+    messages: list[BaseMessage] = [SystemMessage(resources.say("tool_calling", rules=resources.rules))]
     for exchange in recent_exchanges(turn.conversation):
         messages += [HumanMessage(defuse(exchange.question)), AIMessage(defuse(exchange.answer))]
-    language = kit.say(f"agent.answer_in.{turn.plan.language}")
+    language = resources.say(f"agent.answer_in.{turn.plan.language}")
     return [*messages, HumanMessage(f"{defuse(turn.plan.question)} {language}")]
 
 
-def step_messages(kit: Kit, steps: Steps) -> list[BaseMessage]:
+def step_messages(resources: Resources, steps: Steps) -> list[BaseMessage]:
     """LangChain's own formatter drops the steps that the model did not ask for: lookups and rejections."""
     messages: list[BaseMessage] = []
     for number, ((action, _), observation) in enumerate(zip(steps, observations(steps), strict=True)):
@@ -32,7 +32,7 @@ def step_messages(kit: Kit, steps: Steps) -> list[BaseMessage]:
             draft = [AIMessage(shorten(action.log, MODEL_TEXT_LIMIT))] if action.log.strip() else []
             messages += [*draft, HumanMessage(observation)]
             continue
-        tool = kit.toolbox.find(action.tool)
+        tool = resources.toolbox.find(action.tool)
         arguments = named_arguments(tool, action.tool_input) if tool else {}
         call = tool_call(name=tool.name if tool else action.tool, args=arguments, id=f"step_{number}")
         messages += [AIMessage("", tool_calls=[call]), ToolMessage(observation, tool_call_id=call["id"])]

@@ -30,7 +30,7 @@ class OfflineAgent(BaseMultiActionAgent):
         self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any
     ) -> list[AgentAction] | AgentFinish:
         turn: Turn = kwargs["turn"]
-        outcome = self.planner.advance(turn.plan, turn.trail.findings)
+        outcome = self.planner.advance(turn.plan, turn.runner.findings)
         return finish(outcome, OFFLINE) if isinstance(outcome, Answer) else as_actions(outcome)
 
     async def aplan(

@@ -14,9 +14,9 @@ from langchain_core.exceptions import OutputParserException
 from langchain_core.outputs import Generation
 
 from bot.agents.parsing import MalformedStep
-from bot.agents.parsing.calls import FINISH, Call, read_call, tool_name
+from bot.agents.parsing.calls import FINISH, WrittenCall, read_call, tool_name
 from bot.agents.parsing.noise import clean, clean_so_far
-from bot.agents.parsing.sections import Section, settled, split_sections, with_next
+from bot.agents.parsing.sections import ReplySection, settled, split_sections, with_next
 
 # What models write after "Action:" when they mean to use no tool.
 _NO_TOOL = re.compile(
@@ -103,11 +103,11 @@ def _first_step(reply: str) -> AgentAction | AgentFinish:
     raise MalformedStep("The reply has neither an Action nor a Final Answer.")
 
 
-def _sections(reply: str) -> list[Section]:
+def _sections(reply: str) -> list[ReplySection]:
     return list(takewhile(lambda section: section.kind != "observation", split_sections(reply)))
 
 
-def _steps(sections: list[Section]) -> Iterator[tuple[Section, Section | None]]:
+def _steps(sections: list[ReplySection]) -> Iterator[tuple[ReplySection, ReplySection | None]]:
     """Each action and answer with the section after it, passing over doubled labels and `Action: None`."""
     for section, following in with_next(sections):
         if section.kind == "answer" and _trim(section.body):
@@ -116,7 +116,7 @@ def _steps(sections: list[Section]) -> Iterator[tuple[Section, Section | None]]:
             yield section, following
 
 
-def _acts(action: Section, following: Section | None) -> bool:
+def _acts(action: ReplySection, following: ReplySection | None) -> bool:
     name = tool_name(action.body)
     if FINISH.fullmatch(name):
         has_input = following is not None and following.kind == "input"
@@ -124,14 +124,14 @@ def _acts(action: Section, following: Section | None) -> bool:
     return not _NO_TOOL.match(name)
 
 
-def _answer(reply: str, section: Section) -> str:
+def _answer(reply: str, section: ReplySection) -> str:
     body = section.body.replace("**", "", 1) if section.label.open_bold else section.body
     if len(_FENCE.findall(reply, 0, section.label.end)) % 2:
         body = _FENCE.split(body, maxsplit=1)[0]  # The label stands in a code block, which ends the answer.
     return _trim(body)
 
 
-def _inner_answer(call: Call) -> str:
+def _inner_answer(call: WrittenCall) -> str:
     """The text of `Finish[…]` and its kin, which may hold labels of its own."""
     values = list(call.input.values()) if isinstance(call.input, dict) else [call.input]
     if len(values) != 1 or not isinstance(values[0], str):

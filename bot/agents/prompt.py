@@ -7,10 +7,10 @@ from langchain_core.prompts import StringPromptTemplate
 from pydantic import Field
 
 from bot.agents.feedback import PlannedAction
-from bot.agents.kit import Kit
 from bot.agents.quoting import defuse, history_text, quote
+from bot.agents.resources import Resources
 from bot.agents.scratchpad import MODEL_TEXT_LIMIT, action_text, observations
-from bot.agents.trail import Steps
+from bot.agents.tool_runner import Steps
 from bot.agents.turn import Turn
 from bot.language.normalise import one_line, shorten
 
@@ -18,24 +18,24 @@ from bot.language.normalise import one_line, shorten
 class ReActPromptTemplate(StringPromptTemplate):
     """What never changes comes first, so that the provider can cache it."""
 
-    kit: Kit
+    resources: Resources
     input_variables: list[str] = Field(default=["turn", "intermediate_steps"])
 
     def format(self, **kwargs: Any) -> str:
-        kit, turn = self.kit, kwargs["turn"]
-        return kit.say(
+        resources, turn = self.resources, kwargs["turn"]
+        return resources.say(
             "react",
-            rules=kit.rules,
-            tools=kit.tool_list,
-            action_format=self._action(kit.say("agent.tool_name"), kit.say("agent.tool_input")),
-            history=history_text(kit, turn.conversation),
+            rules=resources.rules,
+            tools=resources.tool_list,
+            action_format=self._action(resources.say("agent.tool_name"), resources.say("agent.tool_input")),
+            history=history_text(resources, turn.conversation),
             question=self._question(turn),
             # It does not end in "Thought:": the model's unlabelled thought would then read as an answer.
             scratchpad=self._scratchpad(kwargs["intermediate_steps"]),
         )
 
     def _question(self, turn: Turn) -> str:
-        return f"{quote(turn.plan.question)} {self.kit.say(f'agent.answer_in.{turn.plan.language}')}"
+        return f"{quote(turn.plan.question)} {self.resources.say(f'agent.answer_in.{turn.plan.language}')}"
 
     def _scratchpad(self, steps: Steps) -> str:
         lines = []
@@ -51,4 +51,4 @@ class ReActPromptTemplate(StringPromptTemplate):
         return f"Thought: {defuse(action.log)}\n{self._action(action.tool, tool_input)}"
 
     def _action(self, tool: str, tool_input: str) -> str:
-        return action_text(self.kit.settings.dialect, tool, tool_input)
+        return action_text(self.resources.settings.dialect, tool, tool_input)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from bot.agents.kit import Kit
+from bot.agents.resources import Resources
 from bot.conversation import Conversation, Exchange
 from bot.language.normalise import one_line, shorten
 
@@ -38,9 +38,9 @@ def recent_exchanges(conversation: Conversation) -> list[Exchange]:
     return kept
 
 
-def history_text(kit: Kit, conversation: Conversation) -> str:
+def history_text(resources: Resources, conversation: Conversation) -> str:
     exchanges = [
-        kit.say("agent.exchange", question=quote(exchange.question), answer=quote(exchange.answer))
+        resources.say("agent.exchange", question=quote(exchange.question), answer=quote(exchange.answer))
         for exchange in recent_exchanges(conversation)
     ]
-    return kit.say("agent.history", exchanges="\n".join(exchanges)) if exchanges else ""
+    return resources.say("agent.history", exchanges="\n".join(exchanges)) if exchanges else ""

@@ -4,18 +4,18 @@ from langchain_classic.agents import LLMSingleActionAgent
 from langchain_classic.chains import LLMChain
 from langchain_core.language_models import BaseChatModel
 
-from bot.agents.kit import Kit
+from bot.agents.model_agent import ModelAgent
 from bot.agents.parser import ReActOutputParser, answer_so_far
 from bot.agents.prompt import ReActPromptTemplate
-from bot.agents.style import Style
+from bot.agents.resources import Resources
 
 STOP_WORDS = ["\nObservation:", "\nObservation："]
 
 
-def build(kit: Kit, model: BaseChatModel) -> Style:
+def build(resources: Resources, model: BaseChatModel) -> ModelAgent:
     agent = LLMSingleActionAgent(
-        llm_chain=LLMChain(llm=model, prompt=ReActPromptTemplate(kit=kit)),
+        llm_chain=LLMChain(llm=model, prompt=ReActPromptTemplate(resources=resources)),
         output_parser=ReActOutputParser(),
         stop=STOP_WORDS,
     )
-    return Style("react", agent, read_draft=answer_so_far)
+    return ModelAgent("react", agent, read_draft=answer_so_far)

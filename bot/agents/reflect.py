@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 
 from bot.agents import react
 from bot.agents.feedback import CRITIC, PLANNER, Feedback, PlannedAction
-from bot.agents.kit import Kit
+from bot.agents.model_agent import Decision, ModelAgent
 from bot.agents.quoting import history_text, quote
-from bot.agents.style import Decision, Style
+from bot.agents.resources import Resources
 from bot.agents.turn import Turn
 from bot.answers import COMPANY_INFO
 from bot.models.failures import ModelFailure
@@ -37,10 +37,10 @@ class CriticVerdict(BaseModel):
 
 
 class ReflectAgent:
-    def __init__(self, kit: Kit, model: BaseChatModel, critic: BaseChatModel) -> None:
-        self._kit = kit
+    def __init__(self, resources: Resources, model: BaseChatModel, critic: BaseChatModel) -> None:
+        self._resources = resources
         self._planner = model.model_copy(update={"role": PLANNER})
-        self._worker = react.build(kit, model).agent
+        self._worker = react.build(resources, model).agent
         self._critic = critic
 
     async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Decision:
@@ -53,19 +53,19 @@ class ReflectAgent:
         return decision
 
     async def _plan(self, turn: Turn) -> list[AgentAction]:
-        plan = await self._ask(self._planner, PLANNER, TaskPlan, turn, tools=self._kit.tool_list)
+        plan = await self._ask(self._planner, PLANNER, TaskPlan, turn, tools=self._resources.tool_list)
         if plan is None:
             return []
-        message = self._kit.say("agent.feedback.plan", goal=plan.goal, steps="; ".join(plan.steps))
+        message = self._resources.say("agent.feedback.plan", goal=plan.goal, steps="; ".join(plan.steps))
         actions: list[AgentAction] = [Feedback(PLANNER, message)]
-        if plan.search and all(finding.tool != COMPANY_INFO for finding in turn.trail.findings):
+        if plan.search and all(finding.tool != COMPANY_INFO for finding in turn.runner.findings):
             actions.append(PlannedAction(COMPANY_INFO, turn.plan.question, plan.goal))
         return actions
 
     async def _critique(self, finished: AgentFinish, turn: Turn) -> Feedback | None:
-        judgement = turn.gate.judge(finished)
+        judgement = turn.stream.judge(finished)
         # A draft that the supervisor will reject is not worth the critic's call.
-        if judgement.objection or turn.trail.feedback_from(CRITIC) >= MAX_CRITIQUES:
+        if judgement.objection or turn.runner.feedback_from(CRITIC) >= MAX_CRITIQUES:
             return None
         try:
             async with asyncio.timeout(_CRITICS_SHARE_OF_TIME * turn.time_left()):
@@ -80,15 +80,15 @@ class ReflectAgent:
         if verdict is None or verdict.accept or not verdict.critique:
             return None
         return Feedback(
-            CRITIC, self._kit.say("agent.feedback.critique", critique=verdict.critique), finished.log
+            CRITIC, self._resources.say("agent.feedback.critique", critique=verdict.critique), finished.log
         )
 
     async def _ask(
         self, model: BaseChatModel, role: str, form: type[Form], turn: Turn, **values: str
     ) -> Form | None:
-        history = history_text(self._kit, turn.conversation)
+        history = history_text(self._resources, turn.conversation)
         reply = await model.ainvoke(
-            self._kit.say(role, history=history, question=quote(turn.plan.question), **values)
+            self._resources.say(role, history=history, question=quote(turn.plan.question), **values)
         )
         filled = _read_form(reply.text, form)
         turn.record.note(
@@ -107,6 +107,6 @@ def _read_form(text: str, form: type[Form]) -> Form | None:
         return None
 
 
-def build(kit: Kit, model: BaseChatModel, critic: BaseChatModel) -> Style:
+def build(resources: Resources, model: BaseChatModel, critic: BaseChatModel) -> ModelAgent:
     # Nothing is shown before the critic has accepted it.
-    return Style("reflect", ReflectAgent(kit, model, critic), read_draft=None)
+    return ModelAgent("reflect", ReflectAgent(resources, model, critic), read_draft=None)

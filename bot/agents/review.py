@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from bot.agents import drafts
-from bot.agents.kit import Kit
-from bot.agents.trail import Trail
+from bot.agents.resources import Resources
+from bot.agents.tool_runner import ToolRunner
 from bot.answers import PRODUCT_LOOKUP, Answer, Plan
 from bot.check import Verdict, check_answer
 from bot.conversation import Conversation
@@ -30,13 +30,15 @@ class Judgement:
 
 
 class Reviewer:
-    def __init__(self, kit: Kit, plan: Plan, conversation: Conversation, trail: Trail) -> None:
-        self._kit = kit
+    def __init__(
+        self, resources: Resources, plan: Plan, conversation: Conversation, runner: ToolRunner
+    ) -> None:
+        self._resources = resources
         self._plan = plan
         self._conversation = conversation
-        self._trail = trail
+        self._runner = runner
         # A streamed draft is checked again at every sentence, but each is searched for names only once.
-        self.names_in = cache(kit.products.names_in)
+        self.names_in = cache(resources.products.names_in)
         self._latest: tuple[object, Judgement] | None = None
 
     def check_figures(self, text: str) -> Verdict:
@@ -49,15 +51,15 @@ class Reviewer:
             evidence,
             self._plan.question,
             earlier_questions=[exchange.question for exchange in self._conversation.exchanges],
-            language=self._kit.language,
+            language=self._resources.language,
             products=self._products_in([*looked_up, *sentences(text), *passages]),
             about=self._products_in(looked_up),
-            wording=self._kit.wording,
+            wording=self._resources.wording,
         )
 
     def judge(self, text: str, declared: Status | None) -> Judgement:
         # The finished draft is mostly the text that was judged last while it streamed.
-        case = (text, declared, len(self._trail.steps))
+        case = (text, declared, len(self._runner.steps))
         if self._latest is None or self._latest[0] != case:
             self._latest = (case, self._judge(text, declared))
         return self._latest[1]
@@ -66,7 +68,7 @@ class Reviewer:
         verdict = self.check_figures(text)
         status = declared or self._apparent_status(text, verdict)
         # Repeating the greeting or the company's name is no use of the files.
-        used = tuple(source for source in verdict.sources if source not in self._kit.standing_evidence)
+        used = tuple(source for source in verdict.sources if source not in self._resources.standing_evidence)
         # A tag says that the draft is no factual answer.
         is_loose_claim = not (used or declared) and bool(drafts.claims(text))
         objection = verdict.reason or self._objection(text, is_loose_claim)
@@ -74,31 +76,31 @@ class Reviewer:
         return Judgement(text, objection, status, verdict.figures, sources)
 
     def _apparent_status(self, text: str, verdict: Verdict) -> Status:
-        cited = {figure.source for figure in verdict.figures} - {None, *self._kit.standing_evidence}
+        cited = {figure.source for figure in verdict.figures} - {None, *self._resources.standing_evidence}
         status = drafts.apparent_status(text, cites_figures=bool(cited))
         # "How can I help?" is small talk.
         return "answered" if status == "clarify" and not self._plan.needs_model else status
 
     def _objection(self, text: str, is_loose_claim: bool) -> str:
         if not squash(text):
-            return self._kit.say("agent.feedback.empty")
+            return self._resources.say("agent.feedback.empty")
         if self._recites(text) or drafts.is_reasoning(text):
-            return self._kit.say("agent.feedback.recital")
+            return self._resources.say("agent.feedback.recital")
         if is_loose_claim and not self._may_rest_on_findings(text):
-            return self._kit.say("agent.feedback.no_evidence")
+            return self._resources.say("agent.feedback.no_evidence")
         evidence = "\n".join(source.text for source in self._evidence())
         promise = drafts.unfounded_promise(text, evidence)
-        return promise and self._kit.say("agent.feedback.promise", word=promise)
+        return promise and self._resources.say("agent.feedback.promise", word=promise)
 
     def _recites(self, text: str) -> bool:
-        if any(name in text for name in self._kit.internal_names):
+        if any(name in text for name in self._resources.internal_names):
             return True
         keys = [squash(sentence) for sentence in sentences(text)]
-        return any(len(key) >= _RECITAL_LENGTH and key in self._kit.instructions for key in keys)
+        return any(len(key) >= _RECITAL_LENGTH and key in self._resources.instructions for key in keys)
 
     def _may_rest_on_findings(self, text: str) -> bool:
         """Where an answer can draw on what was found yet share no words with it."""
-        found = self._trail.sources
+        found = self._runner.sources
         if found and drafts.is_yes_or_no(text):
             return True
         named, is_chinese = self._products_in(sentences(text)), has_han(text)
@@ -109,14 +111,14 @@ class Reviewer:
 
     def _likely_sources(self) -> tuple[Source, ...]:
         """For such an answer: the tools' results, or else what the offline agent would cite."""
-        if results := tuple(source for source in self._trail.sources if source.kind in _RESULT_KINDS):
+        if results := tuple(source for source in self._runner.sources if source.kind in _RESULT_KINDS):
             return results
-        offline = self._kit.planner.advance(self._plan, self._trail.findings)
+        offline = self._resources.planner.advance(self._plan, self._runner.findings)
         return offline.sources if isinstance(offline, Answer) and offline.status == "answered" else ()
 
     def _evidence(self) -> list[Source]:
-        earlier = self._conversation.evidence(self._kit.knowledge.version)
-        return [*self._trail.sources, *earlier, *self._kit.standing_evidence]
+        earlier = self._conversation.evidence(self._resources.knowledge.version)
+        return [*self._runner.sources, *earlier, *self._resources.standing_evidence]
 
     def _products_in(self, texts: list[str]) -> list[str]:
         return list(dict.fromkeys(name for text in texts for name in self.names_in(text)))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from bot.agents.trail import Steps
+from bot.agents.tool_runner import Steps
 from bot.language.normalise import shorten
 from bot.tools.arguments import ToolInput
 

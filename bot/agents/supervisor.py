@@ -12,11 +12,11 @@ from pydantic import ConfigDict, SkipValidation
 
 from bot import background
 from bot.agents.feedback import ANSWER_CHECK, FORMAT_CHECK, Feedback
-from bot.agents.kit import Kit
+from bot.agents.model_agent import ModelAgent
 from bot.agents.offline import OFFLINE, OfflineAgent, as_actions, finish
 from bot.agents.quoting import quote
+from bot.agents.resources import Resources
 from bot.agents.review import Judgement
-from bot.agents.style import Style
 from bot.agents.turn import Turn
 from bot.answers import Answer
 from bot.events import Review
@@ -29,8 +29,8 @@ Move = list[AgentAction] | AgentFinish
 class Supervisor(BaseMultiActionAgent):
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
-    kit: Kit
-    style: SkipValidation[Style | None]
+    resources: Resources
+    model_agent: SkipValidation[ModelAgent | None]
     """The model agent, if there is one."""
     offline: OfflineAgent
     health: ModelHealth
@@ -44,39 +44,43 @@ class Supervisor(BaseMultiActionAgent):
 
     async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Move:
         turn: Turn = kwargs["turn"]
-        prefetch = self.kit.settings.prefetch
-        if self.style is None or turn.record.fault or (prefetch and not turn.needs_model):
+        prefetch = self.resources.settings.prefetch
+        if self.model_agent is None or turn.record.fault or (prefetch and not turn.needs_model):
             return self._offline_move(turn)
         if prefetch and turn.plan.lookups and not intermediate_steps:
             return as_actions(turn.plan.lookups)
         try:
-            return await self._model_move(self.style, turn, intermediate_steps, callbacks)
+            return await self._model_move(self.model_agent, turn, intermediate_steps, callbacks)
         except ModelFailure as failure:
             turn.record.fault = failure.as_fault()
             self.health.failed(failure)
             return self._offline_move(turn)
 
-    async def _model_move(self, style: Style, turn: Turn, steps: Any, callbacks: Callbacks) -> Move:
+    async def _model_move(
+        self, model_agent: ModelAgent, turn: Turn, steps: Any, callbacks: Callbacks
+    ) -> Move:
         if turn.calls == 0:
             self.health.admit()
         try:
             async with asyncio.timeout(turn.time_left()):
-                decision = await style.agent.aplan(steps, callbacks, turn=turn)
+                decision = await model_agent.agent.aplan(steps, callbacks, turn=turn)
         except OutputParserException as error:
-            return [Feedback(FORMAT_CHECK, self.kit.say("agent.feedback.malformed"), error.llm_output or "")]
+            return [
+                Feedback(FORMAT_CHECK, self.resources.say("agent.feedback.malformed"), error.llm_output or "")
+            ]
         except TimeoutError as error:
-            raise ModelFailure("timeout", f"{self.kit.settings.timeout:g} s") from error
+            raise ModelFailure("timeout", f"{self.resources.settings.timeout:g} s") from error
         except ModelFailure:
             raise
         except Exception as error:
-            raise ModelFailure("failed", self.kit.settings.redact(repr(error))) from error
+            raise ModelFailure("failed", self.resources.settings.redact(repr(error))) from error
         if isinstance(decision, AgentFinish):
-            return self._review(decision, turn, style.name)
+            return self._review(decision, turn, model_agent.name)
         return decision if isinstance(decision, list) else [decision]
 
     def _review(self, finished: AgentFinish, turn: Turn, agent: str) -> Move:
         draft, started = finished.return_values["output"], turn.elapsed()
-        judgement = turn.gate.judge(finished)
+        judgement = turn.stream.judge(finished)
         objection = judgement.objection
         turn.record.add(
             Review(draft, not objection, objection, judgement.figures, started, turn.elapsed() - started)
@@ -84,22 +88,26 @@ class Supervisor(BaseMultiActionAgent):
         if not objection:
             self.health.succeeded()
             return finish(self._accepted(judgement, turn), agent)
-        if turn.trail.feedback_from(ANSWER_CHECK):
+        if turn.runner.feedback_from(ANSWER_CHECK):
             raise ModelFailure("rejected")
-        message = self.kit.say("agent.feedback.rejected", reason=objection)
+        message = self.resources.say("agent.feedback.rejected", reason=objection)
         if turn.record.shown:
-            message += " " + self.kit.say("agent.feedback.already_shown", shown=quote(turn.record.shown))
+            message += " " + self.resources.say(
+                "agent.feedback.already_shown", shown=quote(turn.record.shown)
+            )
         return [Feedback(ANSWER_CHECK, message, finished.log)]
 
     def _accepted(self, judgement: Judgement, turn: Turn) -> Answer:
-        text, contact = judgement.text, self.kit.knowledge.profile.contact
+        text, contact = judgement.text, self.resources.knowledge.profile.contact
         if judgement.status == "handoff" and contact and contact not in text:
-            text += "\n" + self.kit.wording.say(turn.plan.language, "agent.customer.contact", contact=contact)
-        focus = self.kit.planner.focus_after(turn.plan, text, judgement.status)
+            text += "\n" + self.resources.wording.say(
+                turn.plan.language, "agent.customer.contact", contact=contact
+            )
+        focus = self.resources.planner.focus_after(turn.plan, text, judgement.status)
         return Answer(text, judgement.status, judgement.sources, focus=focus)
 
     def _offline_move(self, turn: Turn) -> Move:
-        move = self.offline.plan(turn.trail.steps, turn=turn)
+        move = self.offline.plan(turn.runner.steps, turn=turn)
         if not isinstance(move, AgentFinish):
             return move
         answer: Answer = move.return_values["answer"]
@@ -108,4 +116,4 @@ class Supervisor(BaseMultiActionAgent):
             started = turn.elapsed()
             figures = turn.reviewer.check_figures(answer.text).figures
             turn.record.add(Review(answer.text, True, "", figures, started, turn.elapsed() - started))
-        return finish(replace(answer, text=turn.gate.continued_by(answer.text)), OFFLINE)
+        return finish(replace(answer, text=turn.stream.continued_by(answer.text)), OFFLINE)

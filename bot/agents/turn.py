@@ -1,13 +1,13 @@
 """One question being answered, and its limits."""
 
+from bot.agents.answer_stream import AnswerStream
 from bot.agents.drafts import accepts_offer
 from bot.agents.feedback import FORMAT_CHECK
-from bot.agents.gate import Gate
-from bot.agents.kit import Kit
+from bot.agents.model_agent import ModelAgent
 from bot.agents.record import TurnRecord
+from bot.agents.resources import Resources
 from bot.agents.review import Reviewer
-from bot.agents.style import Style
-from bot.agents.trail import Trail
+from bot.agents.tool_runner import ToolRunner
 from bot.conversation import Conversation
 from bot.events import ModelCall
 from bot.models.failures import ModelFailure
@@ -20,15 +20,21 @@ MAX_FORMAT_CORRECTIONS = 2
 class Turn:
     """Agents hold no state, so one executor serves many turns at once. It all lives here."""
 
-    def __init__(self, kit: Kit, style: Style | None, conversation: Conversation, record: TurnRecord) -> None:
+    def __init__(
+        self,
+        resources: Resources,
+        model_agent: ModelAgent | None,
+        conversation: Conversation,
+        record: TurnRecord,
+    ) -> None:
         self.conversation = conversation
         self.record = record
-        self.plan = kit.planner.plan(record.question, conversation)
-        self.trail = Trail(kit, record)
-        self.reviewer = Reviewer(kit, self.plan, conversation, self.trail)
-        self.gate = Gate(style, self.reviewer, record)
+        self.plan = resources.planner.plan(record.question, conversation)
+        self.runner = ToolRunner(resources, record)
+        self.reviewer = Reviewer(resources, self.plan, conversation, self.runner)
+        self.stream = AnswerStream(model_agent, self.reviewer, record)
         self.calls = 0
-        self._timeout = kit.settings.timeout
+        self._timeout = resources.settings.timeout
 
     @property
     def needs_model(self) -> bool:
@@ -46,9 +52,9 @@ class Turn:
         return self.record.elapsed()
 
     def before_call(self) -> None:
-        if self.trail.is_looping:
+        if self.runner.is_looping:
             raise ModelFailure("loop")
-        if self.trail.feedback_from(FORMAT_CHECK) > MAX_FORMAT_CORRECTIONS:
+        if self.runner.feedback_from(FORMAT_CHECK) > MAX_FORMAT_CORRECTIONS:
             raise ModelFailure("malformed")
         if self.calls >= MAX_MODEL_CALLS:
             raise ModelFailure("step_limit")
@@ -62,7 +68,7 @@ class Turn:
         self.record.add(call)
 
     def on_text(self, text_so_far: str, newest: str) -> None:
-        self.gate.offer(text_so_far, newest)
+        self.stream.offer(text_so_far, newest)
 
 
 def current_turn() -> Turn:

@@ -2,7 +2,7 @@
 
 Start at `check`. It works in two stages.
 
-Reading. The answer, the questions and the evidence are each read into `Mention`s: a figure with its product
+Reading. The answer, the questions and the evidence are read into `FigureMention`s: a figure with its product
 and the words around it. `reading` does this, using `layout`, `sentence`, `names`, `subjects` and `weekdays`.
 A mention in the answer is called a claim, and one in the evidence (see `facts`) a fact.
 

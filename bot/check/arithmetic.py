@@ -11,9 +11,9 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
 from itertools import combinations, permutations, product
 
-from bot.check.customer import Customer
-from bot.check.facts import Facts
-from bot.check.mention import Mention
+from bot.check.customer import CustomerFigures
+from bot.check.facts import EvidenceFacts
+from bot.check.mention import FigureMention
 from bot.check.names import Subjects
 from bot.check.outcome import Outcome
 from bot.check.sentence import FIGURE
@@ -29,17 +29,21 @@ _RESULT_IN_WAN = re.compile(r"= ?[\d.]+ ?万")
 
 
 @dataclass(frozen=True, slots=True)
-class _Step:
+class _Operation:
     value: Decimal
     sign: str
-    operands: tuple[Mention, ...]
+    operands: tuple[FigureMention, ...]
 
     def __str__(self) -> str:
         return f" {self.sign} ".join(it.figure.text for it in self.operands)
 
 
 def derived(
-    claim: Mention, shown: list[Mention], customer: Customer, facts: Facts, discussed: Subjects
+    claim: FigureMention,
+    shown: list[FigureMention],
+    customer: CustomerFigures,
+    facts: EvidenceFacts,
+    discussed: Subjects,
 ) -> Outcome | None:
     """`shown` holds the figures of the answer that have passed so far."""
     if claim.figure.kind != "quantity" or (claim.figure.high is not None and not claim.figure.loose):
@@ -47,7 +51,7 @@ def derived(
     said = [it for it in (*customer.own, *shown[-_RECENT:]) if it.figure.kind == "quantity"]
     words = claim.sentence + customer.question
     in_files = [it for it in facts.mentions if _is_discussed(it, discussed, words)]
-    for step in _Working(claim, said, in_files, customer, facts).steps():
+    for step in _Derivations(claim, said, in_files, customer, facts).steps():
         about = frozenset[str]().union(*(it.products for it in step.operands if it not in customer.own))
         is_another_products = claim.products and about and about.isdisjoint(claim.products)
         to_the_cent = (step.value * 100).to_integral_value(ROUND_HALF_UP) / 100
@@ -57,12 +61,12 @@ def derived(
     return None
 
 
-def shows_working(claim: Mention) -> bool:
+def shows_working(claim: FigureMention) -> bool:
     """Whether the wording leaves no doubt that the figure is worked out, and not a misplaced quotation."""
     return cue("total").within(claim.clause) or cue("compared").within(claim.clause)
 
 
-def in_scale_of_result(claim: Mention) -> Mention | None:
+def in_scale_of_result(claim: FigureMention) -> FigureMention | None:
     """The 1.5 of "1.5 × 2 = 3万元" as 1.5万. None unless it is a bare operand of such an equation."""
     figure = claim.figure
     if figure.kind != "quantity" or figure.unit or not figure.text[-1].isdigit():
@@ -73,18 +77,18 @@ def in_scale_of_result(claim: Mention) -> Mention | None:
 
 
 @dataclass(frozen=True)
-class _Working:
+class _Derivations:
     """Every result that the wording allows the claim to be."""
 
-    claim: Mention
-    said: list[Mention]
+    claim: FigureMention
+    said: list[FigureMention]
     """The customer's own figures, and the answer's that have passed."""
-    in_files: list[Mention]
+    in_files: list[FigureMention]
     """The evidence's figures about what is being discussed."""
-    customer: Customer
-    facts: Facts
+    customer: CustomerFigures
+    facts: EvidenceFacts
 
-    def steps(self) -> Iterator[_Step]:
+    def steps(self) -> Iterator[_Operation]:
         claim, question = self.claim, self.customer.question
         is_difference = _announces_difference(claim)
         if is_difference:
@@ -104,27 +108,31 @@ class _Working:
             yield from self._averages()
 
     @cached_property
-    def _amounts(self) -> list[Mention]:
+    def _amounts(self) -> list[FigureMention]:
         """Operands of the claim's own kind."""
         claim = self.claim
         amounts = [it for it in (*self.said, *self.in_files) if _is_amount(it, claim)][:_MOST_OPERANDS]
-        if claim.dimension == "money" and claim.attributes - _PRICES and not cue("total").within(claim.lead):
+        if (
+            claim.dimension == "money"
+            and claim.attributes - _PRICES
+            and not cue("total").within(claim.leading)
+        ):
             return [it for it in amounts if not it.products]  # a fee does not follow from a price
         return amounts
 
     @cached_property
-    def _in_same_unit(self) -> list[Mention]:
+    def _in_same_unit(self) -> list[FigureMention]:
         return [it for it in self._amounts if in_units_of(self.claim, it, it.value) == it.value]
 
     @cached_property
-    def _rates(self) -> list[Mention]:
+    def _rates(self) -> list[FigureMention]:
         return [it for it in (*self.said, *self.in_files) if it.figure.unit in ("%", "折")][:_MOST_OPERANDS]
 
     @cached_property
-    def _counts(self) -> list[Mention]:
+    def _counts(self) -> list[FigureMention]:
         return [it for it in self.said if it.dimension not in _NOT_COUNTS and it.value and not it.attributes]
 
-    def _differences(self) -> Iterator[_Step]:
+    def _differences(self) -> Iterator[_Operation]:
         """Between two amounts, for one item or for several."""
         items = [it for it in self._counts if it.dimension == "count" and self.claim.dimension == "money"]
         claim, amounts = self.claim, self._amounts
@@ -132,51 +140,51 @@ class _Working:
         if gives_operands and not cue("compared").within(claim.clause):
             amounts = [it for it in amounts if it in self.said]
         for one, other, pair in _pairs(claim, amounts):
-            yield _Step(abs(one - other), "-", pair)
-            yield from (_Step(abs(one - other) * count.value, "-", pair) for count in items)
+            yield _Operation(abs(one - other), "-", pair)
+            yield from (_Operation(abs(one - other) * count.value, "-", pair) for count in items)
 
-    def _spans(self) -> Iterator[_Step]:
+    def _spans(self) -> Iterator[_Operation]:
         """From one end of a range to the other, if the wording names both."""
         words = f"{self.claim.sentence} {self.customer.question}"
         if not (cue("start").within(words) and cue("top").within(words)):
             return
         for amount in self._in_same_unit:
             if top := amount.figure.high:
-                yield _Step(top - amount.value, "-", (amount,))
+                yield _Operation(top - amount.value, "-", (amount,))
 
-    def _ratios(self) -> Iterator[_Step]:
+    def _ratios(self) -> Iterator[_Operation]:
         """One product's figure against another's, as a multiple or a percentage more."""
         for first, second in permutations(self.said, 2):
             if first.figure.unit == second.figure.unit and first.products != second.products and second.value:
                 times = first.value / second.value
                 value = times if self.claim.figure.unit == "倍" else abs(times - 1) * 100
-                yield _Step(value, "÷", (first, second))
+                yield _Operation(value, "÷", (first, second))
 
-    def _remainders(self) -> Iterator[_Step]:
+    def _remainders(self) -> Iterator[_Operation]:
         """What a percentage in the same sentence leaves: 30% now, and 70% on delivery."""
         for rate in self.said:
             if rate.figure.unit == "%" and rate.sentence == self.claim.sentence:
-                yield _Step(100 - rate.value, "-", (rate,))
+                yield _Operation(100 - rate.value, "-", (rate,))
 
-    def _totals(self) -> Iterator[_Step]:
+    def _totals(self) -> Iterator[_Operation]:
         """Of two amounts, which are the sentence's own if it gives two; or of the last several listed."""
         claim = self.claim
         listed = [it for it in self.said if it in self._amounts and it.figure.unit == claim.figure.unit]
         gives_operands = sum(it.sentence == claim.sentence for it in listed) > 1
         for one, other, pair in _pairs(claim, listed if gives_operands else self._amounts):
             if one != other or gives_operands:
-                yield _Step(one + other, "+", pair)
+                yield _Operation(one + other, "+", pair)
         for first in range(len(listed) - 2):
             total = sum((it.value for it in listed[first:]), Decimal(0))
-            yield _Step(total, "+ … +", (listed[first], listed[-1]))
+            yield _Operation(total, "+ … +", (listed[first], listed[-1]))
 
-    def _shares(self) -> Iterator[_Step]:
+    def _shares(self) -> Iterator[_Operation]:
         """A percentage of an amount, or what is left after it."""
         for amount, rate in product(self._in_same_unit, self._rates):
             share = rate.value / (100 if rate.figure.unit == "%" else 10)
-            yield from (_Step(amount.value * part, "×", (amount, rate)) for part in (share, 1 - share))
+            yield from (_Operation(amount.value * part, "×", (amount, rate)) for part in (share, 1 - share))
 
-    def _multiples(self) -> Iterator[_Step]:
+    def _multiples(self) -> Iterator[_Operation]:
         """An amount times a number of items, or split between people, lessons or months."""
         bears_interest = any(it.value and "interest_rate" in it.attributes for it in self._rates)
         divisors = ("人",) if bears_interest else ("人", "期", "month")
@@ -184,20 +192,20 @@ class _Working:
         charged_in_part = {(fee.value, total.value) for fee, total, _ in self._excesses}
         for amount, count in product(self._in_same_unit, self._counts):
             if (amount.value, count.value) not in charged_in_part:
-                yield _Step(amount.value * count.value, "×", (amount, count))
+                yield _Operation(amount.value * count.value, "×", (amount, count))
             if count.figure.unit in divisors or (is_average and count.dimension == "count"):
-                yield _Step(amount.value / count.value, "÷", (amount, count))
+                yield _Operation(amount.value / count.value, "÷", (amount, count))
 
-    def _surcharges(self) -> Iterator[_Step]:
+    def _surcharges(self) -> Iterator[_Operation]:
         for fee, total, excess in self._excesses:
             if fee.figure.unit == self.claim.figure.unit:
-                yield _Step(fee.value * excess, "×", (fee, total))
+                yield _Operation(fee.value * excess, "×", (fee, total))
 
     @cached_property
-    def _excesses(self) -> list[tuple[Mention, Mention, Decimal]]:
+    def _excesses(self) -> list[tuple[FigureMention, FigureMention, Decimal]]:
         """A fee for each unit beyond an allowance, the customer's quantity, and how far that goes beyond."""
         fees = [it for it in self.facts.of_dimension("money") if _is_surcharge(it)]
-        totals = [it for it in self.customer.own if it.figure.unit and not cue("excess").within(it.lead)]
+        totals = [it for it in self.customer.own if it.figure.unit and not cue("excess").within(it.leading)]
         return [
             (fee, total, max(total.value - _allowance(limit), Decimal(0)))
             for fee, total in product(fees, totals)
@@ -205,34 +213,34 @@ class _Working:
             if limit.source is fee.source and limit.figure.unit == total.figure.unit
         ]
 
-    def _exchanges(self) -> Iterator[_Step]:
+    def _exchanges(self) -> Iterator[_Operation]:
         """The customer's points as money, or their money as points, by a rate such as 100积分抵1元."""
         for gained in self.facts.of_dimension(self.claim.dimension):
             for spent, theirs in product(gained.neighbours, self.customer.own):
                 is_rate = spent.start < gained.figure.start and spent.unit == theirs.figure.unit
                 if is_rate and spent.value and {gained.dimension, theirs.dimension} == {"money", "points"}:
-                    yield _Step(theirs.value / spent.value * gained.value, "→", (theirs, gained))
+                    yield _Operation(theirs.value / spent.value * gained.value, "→", (theirs, gained))
 
-    def _averages(self) -> Iterator[_Step]:
+    def _averages(self) -> Iterator[_Operation]:
         """A product's price spread over the time that it lasts."""
         durations = [it for it in (*self.said, *self.in_files) if it.dimension == "duration" and it.products]
         for amount, duration in product(self._in_same_unit, durations if self.claim.period else ()):
             periods = convert(duration.value, duration.figure.unit, self.claim.period)
             if periods and duration.products == amount.products:
-                yield _Step(amount.value / periods, "÷", (amount, duration))
+                yield _Operation(amount.value / periods, "÷", (amount, duration))
 
 
-def _is_surcharge(fee: Mention) -> bool:
+def _is_surcharge(fee: FigureMention) -> bool:
     return cue("each").within(fee.near) and cue("excess").within(fee.clause)
 
 
-def _allowance(limit: Mention) -> Decimal:
+def _allowance(limit: FigureMention) -> Decimal:
     """A fee "from the 4th floor" leaves three floors free."""
     is_first_charged = limit.dimension == "label" and (limit.end == "start" or limit.hedge == "over")
     return limit.value - 1 if is_first_charged else limit.value
 
 
-def _is_discussed(fact: Mention, products: Subjects, words: str) -> bool:
+def _is_discussed(fact: FigureMention, products: Subjects, words: str) -> bool:
     if fact.figure.kind != "quantity" or fact.source is None or fact.source.kind == "outside":
         return False
     if fact.products:
@@ -240,28 +248,28 @@ def _is_discussed(fact: Mention, products: Subjects, words: str) -> bool:
     return any(term in words for term in fact.all_terms if len(term) > 1)
 
 
-def _is_amount(operand: Mention, claim: Mention) -> bool:
+def _is_amount(operand: FigureMention, claim: FigureMention) -> bool:
     if not operand.dimension:  # a customer leaves the unit off a budget
         return operand.source is None and not operand.counts_items
     return claim.dimension in (operand.dimension, "")
 
 
-def _announces_difference(claim: Mention) -> bool:
+def _announces_difference(claim: FigureMention) -> bool:
     """The word must be next to the figure: 重 is "heavier" in 重2千克, and a label in 净重2千克."""
     is_money = claim.dimension == "money"
     cues = [cue("difference")] if is_money else [cue("difference"), cue("bigger")]
-    lead = claim.lead.rstrip(" :")
-    if lead.strip() in cue("joiner").all:  # 还剩5年或7万公里
-        lead = claim.clause.partition(FIGURE)[0]
-    is_label = not is_money and bool(attributes_in(lead[-2:]))
-    said_before = not is_label and any(it.ends(lead, slack=8 if lead.isascii() else 3) for it in cues)
-    said_after = claim.trail.isascii() and any(it.within(claim.trail[:24]) for it in cues)
+    leading = claim.leading.rstrip(" :")
+    if leading.strip() in cue("joiner").all:  # 还剩5年或7万公里
+        leading = claim.clause.partition(FIGURE)[0]
+    is_label = not is_money and bool(attributes_in(leading[-2:]))
+    said_before = not is_label and any(it.ends(leading, slack=8 if leading.isascii() else 3) for it in cues)
+    said_after = claim.trailing.isascii() and any(it.within(claim.trailing[:24]) for it in cues)
     return said_before or said_after or cue("deducting").within(claim.sentence)
 
 
 def _pairs(
-    claim: Mention, amounts: list[Mention]
-) -> Iterator[tuple[Decimal, Decimal, tuple[Mention, Mention]]]:
+    claim: FigureMention, amounts: list[FigureMention]
+) -> Iterator[tuple[Decimal, Decimal, tuple[FigureMention, FigureMention]]]:
     """Start with start and top with top. Two products are compared by the same attribute."""
     for first, second in combinations(amounts, 2):
         two_products = first.products and second.products and first.products != second.products

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from bot.check.facts import Facts
-from bot.check.mention import Mention
+from bot.check.facts import EvidenceFacts
+from bot.check.mention import FigureMention
 from bot.check.names import Subjects
 from bot.check.outcome import Outcome
 from bot.check.values import compare
@@ -43,7 +43,7 @@ class Calculation:
 
 
 @lru_cache(maxsize=256)
-def audit(facts: Facts, own: tuple[Mention, ...]) -> tuple[Calculation, ...]:
+def audit(facts: EvidenceFacts, own: tuple[FigureMention, ...]) -> tuple[Calculation, ...]:
     given = [it for it in (*facts.mentions, *own) if it.figure.kind == "quantity"]
     given = [it for it in given if it.source is None or it.source.kind != "outside"]
     done: dict[Source, Calculation] = {}
@@ -56,7 +56,7 @@ def audit(facts: Facts, own: tuple[Mention, ...]) -> tuple[Calculation, ...]:
     return tuple(done.values())
 
 
-def calculated(claim: Mention, calculations: tuple[Calculation, ...]) -> Outcome | None:
+def calculated(claim: FigureMention, calculations: tuple[Calculation, ...]) -> Outcome | None:
     """None if the figure is in no calculation."""
     miss = None
     for calculation in calculations if claim.figure.kind == "quantity" else ():
@@ -73,7 +73,7 @@ def calculated(claim: Mention, calculations: tuple[Calculation, ...]) -> Outcome
 
 
 def _audit(
-    source: Source, expression: str, result: Decimal, given: list[Mention], earlier: list[Calculation]
+    source: Source, expression: str, result: Decimal, given: list[FigureMention], earlier: list[Calculation]
 ) -> Calculation:
     origins, operands, invented = [], [], None
     for number in _NUMBER.finditer(expression):
@@ -102,7 +102,7 @@ def _is_constant(value: Decimal, before: str, after: str) -> bool:
     return value in _FACTORS and bool({left, right} & set("*/×÷"))
 
 
-def _origin(value: Decimal, given: list[Mention], earlier: list[Calculation]) -> _Origin | None:
+def _origin(value: Decimal, given: list[FigureMention], earlier: list[Calculation]) -> _Origin | None:
     for calculation in reversed(earlier):
         if calculation.invented is None and _rounds_to(calculation.result, value):
             return calculation.origin
@@ -117,14 +117,14 @@ def _origin(value: Decimal, given: list[Mention], earlier: list[Calculation]) ->
     return _Origin(units, scale, products, tuple(it.source for it in found[:1] if it.source))
 
 
-def _unit_of(operand: Mention) -> str:
+def _unit_of(operand: FigureMention) -> str:
     """A customer's small bare number counts items. Any other bare number may be in any unit."""
     if operand.figure.unit or operand.dimension == "money":
         return operand.figure.unit or "CNY"
     return "个" if operand.source is None and operand.counts_items else ""
 
 
-def _scale_typed(operand: Decimal, mention: Mention) -> int | None:
+def _scale_typed(operand: Decimal, mention: FigureMention) -> int | None:
     """1 or 10,000 if the operand is one way to type the figure."""
     unit = mention.figure.unit
     for value in filter(None, (mention.figure.value, mention.figure.high)):
@@ -151,7 +151,7 @@ def _combined(origins: list[_Origin], expression: str) -> _Origin:
     return _Origin(units, scale, products, tuple(source for origin in origins for source in origin.sources))
 
 
-def _is_result(claim: Mention, calculation: Calculation) -> bool:
+def _is_result(claim: FigureMention, calculation: Calculation) -> bool:
     origin, unit = calculation.origin, claim.figure.unit
     values = [calculation.result * origin.scale]
     if unit in ("%", "倍", "折"):
@@ -164,7 +164,7 @@ def _is_result(claim: Mention, calculation: Calculation) -> bool:
     return any(compare(claim, end, value) or _rounds_to(value, end) for value in values for end in ends)
 
 
-def _may_have_unit(calculation: Calculation, claim: Mention) -> bool:
+def _may_have_unit(calculation: Calculation, claim: FigureMention) -> bool:
     """A sum or difference keeps its operands' unit. A quotient may be of another kind, but not money."""
     unit, units = claim.figure.unit, calculation.origin.units
     dimensions = {dimension(it) for it in units}
@@ -178,7 +178,7 @@ def _may_have_unit(calculation: Calculation, claim: Mention) -> bool:
     return divides and (dimension(unit) not in dimensions or dimension(unit) in ("duration", "count"))
 
 
-def _is_operand(claim: Mention, calculation: Calculation) -> bool:
+def _is_operand(claim: FigureMention, calculation: Calculation) -> bool:
     """Working shown: the 0.3 of "× 0.3", or the 36 of "36期"."""
     is_plain = claim.dimension in _SCALELESS or claim.figure.unit == "month"
     shown = claim.value / 100 if claim.figure.unit == "%" else claim.value

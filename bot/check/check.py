@@ -6,8 +6,8 @@ from functools import cache
 
 from bot.check.citations import drawn_on
 from bot.check.codes import invented_codes
-from bot.check.customer import hear, wrongly_confirmed
-from bot.check.facts import AnyEvidence, Facts, as_sources, gather
+from bot.check.customer import read_customer_figures, wrongly_confirmed
+from bot.check.facts import AnyEvidence, EvidenceFacts, as_sources, read_evidence
 from bot.check.judging import judge
 from bot.check.outcome import ABSENT, UNCONFIRMED, Outcome
 from bot.check.reading import read
@@ -46,9 +46,9 @@ def check_answer(
     are not in the evidence. `about` names those meant by a question that does not spell them out, such as
     a follow-up. `wording` applies a company's own phrasing of the reasons.
     """
-    facts = gather(as_sources(evidence), tuple(products), question)
+    facts = read_evidence(as_sources(evidence), tuple(products), question)
     questions = (*earlier_questions, question)
-    customer = hear(questions, facts.names)
+    customer = read_customer_figures(questions, facts.names)
     topic = customer.topic or tuple(frozenset({name}) for name in about)
     reading = read(_without_citations(answer, facts), facts.names, about=topic)
     outcomes = [
@@ -65,7 +65,7 @@ def check_answer(
     return Verdict(not reason, reason, figures, tuple(dict.fromkeys(sources)))
 
 
-def _without_citations(answer: str, facts: Facts) -> str:
+def _without_citations(answer: str, facts: EvidenceFacts) -> str:
     """A file's name or a row's number is no claim."""
     for source in facts.sources:
         if source.kind != "outside" and "." in source.file and source.file in answer:

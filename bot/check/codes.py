@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bot.check.facts import Facts
+from bot.check.facts import EvidenceFacts
 from bot.check.sentence import Sentence
 from bot.check.vocabulary import listed, readable
 
@@ -12,7 +12,9 @@ _FEWEST_DIGITS = 2
 """With one digit it is an everyday word, such as 4S or 3D."""
 
 
-def invented_codes(sentences: Iterable[Sentence], facts: Facts, questions: Iterable[str]) -> list[str]:
+def invented_codes(
+    sentences: Iterable[Sentence], facts: EvidenceFacts, questions: Iterable[str]
+) -> list[str]:
     """Those of the answer that are in neither the evidence nor a question."""
     found = [
         sentence.text[match.start() : match.end()]

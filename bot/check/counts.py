@@ -2,8 +2,8 @@
 
 import re
 
-from bot.check.facts import Facts
-from bot.check.mention import Mention
+from bot.check.facts import EvidenceFacts
+from bot.check.mention import FigureMention
 from bot.check.outcome import Outcome
 from bot.check.vocabulary import characters, cue, terms
 from bot.language.sentences import sentences
@@ -14,7 +14,7 @@ _LONGEST_LIST = 20
 _SEPARATOR = re.compile(r"、|/|,? (?:and|or) |, |以及|[和及或与]")
 
 
-def counted(claim: Mention, facts: Facts, question: str, named: int) -> Outcome | None:
+def counted(claim: FigureMention, facts: EvidenceFacts, question: str, named: int) -> Outcome | None:
     """`named` is the number of products that the answer names."""
     if _is_implied(claim, facts):
         return Outcome(True, "stated")
@@ -22,7 +22,7 @@ def counted(claim: Mention, facts: Facts, question: str, named: int) -> Outcome 
     return Outcome(True, "counted") if is_count and _counts_a_list(claim, facts, question, named) else None
 
 
-def _is_implied(claim: Mention, facts: Facts) -> bool:
+def _is_implied(claim: FigureMention, facts: EvidenceFacts) -> bool:
     figure = claim.figure
     if figure.kind == "weekday":
         return figure.high is not None and cue("any_day").within(facts.text)
@@ -34,14 +34,14 @@ def _is_implied(claim: Mention, facts: Facts) -> bool:
     return claim.value == 1 and claim.dimension == "count" and f"一{figure.unit}" in facts.text
 
 
-def _counts_a_list(claim: Mention, facts: Facts, question: str, named: int) -> bool:
+def _counts_a_list(claim: FigureMention, facts: EvidenceFacts, question: str, named: int) -> bool:
     """The list that follows a colon, the answer's own remarks, or a list in the evidence."""
     items = claim.sentence.partition(":")[2]
-    if ":" in claim.trail and _SEPARATOR.search(items):
+    if ":" in claim.trailing and _SEPARATOR.search(items):
         return claim.value in (_length(items), len(re.split("[;；]", items.rstrip(";；。"))))
     if claim.figure.unit not in _LIST_MEASURES:
         return False
-    if cue("announces").ends(claim.lead) or cue("remarks").within(claim.trail[:16]):
+    if cue("announces").ends(claim.leading) or cue("remarks").within(claim.trailing[:16]):
         return True
     about = claim.all_terms | terms(question)
     related = [it for it in _clauses(facts) if not about.isdisjoint(terms(it))]
@@ -55,5 +55,5 @@ def _length(items: str) -> int:
     return len([item for item in _SEPARATOR.split(items) if item.strip()])
 
 
-def _clauses(facts: Facts) -> list[str]:
+def _clauses(facts: EvidenceFacts) -> list[str]:
     return [clause for sentence in sentences(facts.text) for clause in re.split("[，；;]", sentence)]

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bot.check.facts import Facts
-from bot.check.mention import Mention
+from bot.check.facts import EvidenceFacts
+from bot.check.mention import FigureMention
 from bot.check.names import Names
 from bot.check.outcome import UNCONFIRMED, Outcome
-from bot.check.reading import Reading, read
-from bot.check.rivals import Context
+from bot.check.reading import ParsedText, read
+from bot.check.rivals import SupportContext
 from bot.check.sentence import FIGURE, NAME
 from bot.check.subjects import Topic
 from bot.check.support import find_support
@@ -44,27 +44,27 @@ _PARTICLES = " 呢哦呀啊哒亲的"
 
 
 @dataclass(frozen=True)
-class Customer:
+class CustomerFigures:
     question: str
     """The latest, in lower case."""
     topic: Topic
     """What an answer that names no product is about."""
-    own: tuple[Mention, ...]
+    own: tuple[FigureMention, ...]
     """Their budget, quantity or loan, from any question so far."""
-    guesses: tuple[Mention, ...]
+    guesses: tuple[FigureMention, ...]
     """What they suppose of the company's terms."""
-    to_confirm: tuple[Mention, ...]
+    to_confirm: tuple[FigureMention, ...]
     """The guesses that a plain yes would confirm."""
     days: Days
     """The days of the week that the latest question names."""
 
 
 @lru_cache(maxsize=512)
-def hear(questions: tuple[str, ...], names: Names) -> Customer:
+def read_customer_figures(questions: tuple[str, ...], names: Names) -> CustomerFigures:
     topic: Topic = ()
-    own: list[Mention] = []
-    guesses: list[Mention] = []
-    reading = Reading()
+    own: list[FigureMention] = []
+    guesses: list[FigureMention] = []
+    reading = ParsedText()
     for question in questions:
         reading = read(_in_digits(question), names, about=topic)
         topic = tuple(dict.fromkeys(reading.named)) or topic
@@ -72,7 +72,7 @@ def hear(questions: tuple[str, ...], names: Names) -> Customer:
             (own if _is_own(mention) else guesses).append(mention)
     latest = " ".join(sentence.words for sentence in reading.sentences)
     to_confirm = [it for it in reading.mentions if it in guesses and _asks_to_confirm(it, latest)]
-    return Customer(
+    return CustomerFigures(
         question=latest,
         # An earlier turn's product is too weak a sign: "anything cheaper?" is about another.
         topic=tuple(dict.fromkeys(reading.named)),
@@ -83,7 +83,7 @@ def hear(questions: tuple[str, ...], names: Names) -> Customer:
     )
 
 
-def _is_own(mention: Mention) -> bool:
+def _is_own(mention: FigureMention) -> bool:
     """Whether the figure is the customer's to state, like a budget, or a guess at the company's terms."""
     if _is_given_as_a_term(mention) and not mention.hedge:
         return False
@@ -92,19 +92,19 @@ def _is_own(mention: Mention) -> bool:
     if cue("owner").within(mention.clause):
         return not (guessing and prices_a_product)
     if mention.dimension not in _COMPANYS:
-        asks_of_a_product = NAME in mention.lead and cue("polar").within(mention.clause)
+        asks_of_a_product = NAME in mention.leading and cue("polar").within(mention.clause)
         supposes_a_property = asks_of_a_product and mention.dimension not in _NEEDS
         return mention.dimension == "count" or not (guessing or supposes_a_property)
     if guessing:
         return False
-    if mention.dimension == "duration" and mention.trail.startswith(("了", "前")):
+    if mention.dimension == "duration" and mention.trailing.startswith(("了", "前")):
         return True  # time gone by, as in 10天了
     if cue("how_much").within(mention.clause):  # the figure is what they want priced
         return not prices_a_product
     return mention.hedge != "" and mention.dimension != "duration"
 
 
-def _ends_in_a_tag(mention: Mention) -> bool:
+def _ends_in_a_tag(mention: FigureMention) -> bool:
     """As in "…, right?" and "…，对吧？", straight after the figure's clause."""
     rest = mention.sentence.partition(mention.clause)[2]
     return rest.strip(" ?？") in cue("guessing").all and not cue("owner").within(mention.clause)
@@ -118,31 +118,36 @@ def _in_digits(question: str) -> str:
     return _SMALL_NUMBER.sub(lambda match: str(NUMBER_WORDS[match.group().lower()]), question)
 
 
-def _is_given_as_a_term(mention: Mention) -> bool:
+def _is_given_as_a_term(mention: FigureMention) -> bool:
     """Stated as the price, the warranty or some other property of what is sold."""
     if mention.dimension not in _COMPANYS and not mention.products:
         return False
-    lead = mention.lead[-16 if mention.lead.isascii() else -8 :]
-    if mention.dimension == "discount" or cue("selling").ends(lead, slack=2):
+    leading = mention.leading[-16 if mention.leading.isascii() else -8 :]
+    if mention.dimension == "discount" or cue("selling").ends(leading, slack=2):
         return True
-    if cue("selling").starts(mention.trail):
+    if cue("selling").starts(mention.trailing):
         return True
-    if cue("yours").ends(lead, slack=3) or cue("yours").within(mention.trail[:8]):
+    if cue("yours").ends(leading, slack=3) or cue("yours").within(mention.trailing[:8]):
         return False
-    if mention.dimension == "money" and _AFTER_A_NAME.search(mention.lead):
+    if mention.dimension == "money" and _AFTER_A_NAME.search(mention.leading):
         return True
-    labels = {*attributes_in(lead, vague=True), *attributes_in(mention.trail[:4])} - _CUSTOMERS_TO_CHOOSE
+    labels = {
+        *attributes_in(leading, vague=True),
+        *attributes_in(mention.trailing[:4]),
+    } - _CUSTOMERS_TO_CHOOSE
     return any(attribute_dimension(label) == mention.dimension for label in labels)
 
 
-def _asks_to_confirm(guess: Mention, question: str) -> bool:
+def _asks_to_confirm(guess: FigureMention, question: str) -> bool:
     if cue("guessing").within(question):
         return True
-    stated = _is_given_as_a_term(guess) or guess.named or guess.lead.rstrip().endswith("是")
+    stated = _is_given_as_a_term(guess) or guess.named or guess.leading.rstrip().endswith("是")
     return stated and cue("polar").within(question)
 
 
-def echo(claim: Mention, customer: Customer, facts: Facts) -> Outcome | None:
+def repeated_from_customer(
+    claim: FigureMention, customer: CustomerFigures, facts: EvidenceFacts
+) -> Outcome | None:
     """None if the figure is not one of the customer's."""
     own = [said for said in customer.own if _repeats(claim, said)]
     if not own and not any(_repeats(claim, said) for said in customer.guesses):
@@ -155,7 +160,7 @@ def echo(claim: Mention, customer: Customer, facts: Facts) -> Outcome | None:
     return Outcome(True, "customers") if accepted else UNCONFIRMED
 
 
-def _may_repeat(claim: Mention, own: list[Mention], facts: Facts) -> bool:
+def _may_repeat(claim: FigureMention, own: list[FigureMention], facts: EvidenceFacts) -> bool:
     """`own` holds the customer's own figures of this value. It is empty if they only guessed it."""
     if claim.dimension == "duration" and claim.hedge == "within":  # their ten days, made into a deadline
         return _is_attributed(claim) or any(said.hedge == "within" for said in own)
@@ -168,7 +173,7 @@ def _may_repeat(claim: Mention, own: list[Mention], facts: Facts) -> bool:
     return bool(own) or _is_attributed(claim) or _is_within_reach(claim, facts)
 
 
-def _repeats(claim: Mention, said: Mention) -> bool:
+def _repeats(claim: FigureMention, said: FigureMention) -> bool:
     if claim.figure.kind != "quantity" or said.figure.kind != "quantity":
         return same_moment_or_contact(claim.figure, said.figure)
     if said.counts_items and claim.dimension in _COMPANYS:
@@ -177,29 +182,31 @@ def _repeats(claim: Mention, said: Mention) -> bool:
     return {claim.figure.value, claim.figure.high} - {None} <= theirs
 
 
-def _is_denied(claim: Mention) -> bool:
-    if cue("reported").within(claim.lead) and not cue("selling").within(claim.clause):
+def _is_denied(claim: FigureMention) -> bool:
+    if cue("reported").within(claim.leading) and not cue("selling").within(claim.clause):
         return not cue("agrees").within(claim.sentence)
-    if claim.attributes.intersection(attributes_in(claim.trail[:4])):  # 500元押金不退 takes the 500 as given
-        return cue("negation").within(claim.lead) or cue("mistaken").within(claim.trail)
-    return cue("negation").within(f"{claim.lead} {claim.trail}")
+    if claim.attributes.intersection(
+        attributes_in(claim.trailing[:4])
+    ):  # 500元押金不退 takes the 500 as given
+        return cue("negation").within(claim.leading) or cue("mistaken").within(claim.trailing)
+    return cue("negation").within(f"{claim.leading} {claim.trailing}")
 
 
-def _replaces_a_threshold(claim: Mention, facts: Facts) -> bool:
+def _replaces_a_threshold(claim: FigureMention, facts: EvidenceFacts) -> bool:
     """Their amount given as what an order must reach, where the evidence sets its own."""
-    if claim.dimension != "money" or claim.named or not cue("threshold").ends(claim.lead):
+    if claim.dimension != "money" or claim.named or not cue("threshold").ends(claim.leading):
         return False
     if cue("negation").within(" ".join(cue("threshold").split(claim.clause))) or _is_attributed(claim):
         return False
-    thresholds = (it for it in facts.of_dimension("money") if cue("threshold").ends(it.lead))
+    thresholds = (it for it in facts.of_dimension("money") if cue("threshold").ends(it.leading))
     return any(not it.near_terms.isdisjoint(claim.near_terms) for it in thresholds)
 
 
-def _is_attributed(claim: Mention) -> bool:
+def _is_attributed(claim: FigureMention) -> bool:
     return cue("yours").within(claim.clause) and not cue("selling").within(claim.clause)
 
 
-def _bound_holds(claim: Mention, facts: Facts) -> bool:
+def _bound_holds(claim: FigureMention, facts: EvidenceFacts) -> bool:
     """To say that a product is within the budget is to say something of its price."""
     over = claim.hedge == "over"
     fits = any(cue(name).within(claim.clause) for name in ("affords", "within", "within_after"))
@@ -215,7 +222,9 @@ def _bound_holds(claim: Mention, facts: Facts) -> bool:
     return True
 
 
-def wrongly_confirmed(answer: Reading, customer: Customer, facts: Facts) -> Iterable[Mention]:
+def wrongly_confirmed(
+    answer: ParsedText, customer: CustomerFigures, facts: EvidenceFacts
+) -> Iterable[FigureMention]:
     """The wrong guesses that an opening "yes" agrees to, though it repeats no figure."""
     opening = [clause for sentence in answer.sentences[:2] for clause in _clauses(sentence.words)]
     if not any(clause in cue("yes").all for clause in opening[:3]):
@@ -223,13 +232,13 @@ def wrongly_confirmed(answer: Reading, customer: Customer, facts: Facts) -> Iter
     return [guess for guess in customer.to_confirm if not _is_true(guess, facts)]
 
 
-def _is_true(guess: Mention, facts: Facts) -> bool:
+def _is_true(guess: FigureMention, facts: EvidenceFacts) -> bool:
     if guess.hedge in _BOUNDS and guess.named and guess.dimension == "money":
         return _bound_holds(guess, facts)
-    return find_support(guess, Context(facts)).supported or _is_within_reach(guess, facts)
+    return find_support(guess, SupportContext(facts)).supported or _is_within_reach(guess, facts)
 
 
-def _is_within_reach(mention: Mention, facts: Facts) -> bool:
+def _is_within_reach(mention: FigureMention, facts: EvidenceFacts) -> bool:
     """What can go 150 km can go 100, and what suits 16-22 m² suits 20."""
     if mention.dimension in _COMPANYS or _is_given_as_a_term(mention):
         return False

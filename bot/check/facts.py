@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from bot.check.mention import Mention
+from bot.check.mention import FigureMention
 from bot.check.names import Names, codes_in, names_of
 from bot.check.reading import read
 from bot.check.vocabulary import attributes_in, cue, readable
@@ -20,18 +20,18 @@ _NO_NAMES = Names((), ())
 
 
 @dataclass(frozen=True, eq=False)
-class Facts:
+class EvidenceFacts:
     sources: tuple[Source, ...]
     names: Names
-    mentions: tuple[Mention, ...]
+    mentions: tuple[FigureMention, ...]
 
-    def of_dimension(self, dimension: str) -> list[Mention]:
+    def of_dimension(self, dimension: str) -> list[FigureMention]:
         """The company's own figures of one kind."""
         return self._by_dimension.get(dimension, [])
 
     @cached_property
-    def _by_dimension(self) -> dict[str, list[Mention]]:
-        groups: dict[str, list[Mention]] = {}
+    def _by_dimension(self) -> dict[str, list[FigureMention]]:
+        groups: dict[str, list[FigureMention]] = {}
         for mention in self.mentions:
             if mention.source and mention.source.kind != "outside":
                 groups.setdefault(mention.dimension, []).append(mention)
@@ -64,7 +64,7 @@ def as_sources(evidence: AnyEvidence | Iterable[AnyEvidence]) -> tuple[Source, .
 
 
 @lru_cache(maxsize=512)
-def gather(sources: tuple[Source, ...], products: tuple[str, ...], question: str) -> Facts:
+def read_evidence(sources: tuple[Source, ...], products: tuple[str, ...], question: str) -> EvidenceFacts:
     """`products` adds names that the evidence may lack."""
     known = dict.fromkeys(products, ())
     rows = {_product_name(source): source.aliases for source in sources if source.kind == "product"}
@@ -73,17 +73,17 @@ def gather(sources: tuple[Source, ...], products: tuple[str, ...], question: str
     )
     names = names_of(frozenset((known | rows).items()), codes)
     mentions = [mention for source in sources for mention in _mentions(source, names)]
-    return Facts(sources, names, tuple(mentions))
+    return EvidenceFacts(sources, names, tuple(mentions))
 
 
-def _mentions(source: Source, names: Names) -> tuple[Mention, ...]:
+def _mentions(source: Source, names: Names) -> tuple[FigureMention, ...]:
     if source.kind == "calculation":
         return ()
     return _row_mentions(source) if source.kind == "product" else _text_mentions(source, names)
 
 
 @lru_cache(maxsize=1024)
-def _text_mentions(source: Source, names: Names) -> tuple[Mention, ...]:
+def _text_mentions(source: Source, names: Names) -> tuple[FigureMention, ...]:
     mentions = read(source.text, names, heading=source.title, source=source).mentions
     if source.kind == "faq" and cue("negation").starts(
         readable(dict(source.fields).get("answer", "")).lower()
@@ -94,7 +94,7 @@ def _text_mentions(source: Source, names: Names) -> tuple[Mention, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _row_mentions(source: Source) -> tuple[Mention, ...]:
+def _row_mentions(source: Source) -> tuple[FigureMention, ...]:
     """Every figure in a row is its product's, whatever other names the cells hold."""
     name = _product_name(source)
     cells = source.fields or (("", source.text.removeprefix(name)),)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from bot.check.arithmetic import derived, in_scale_of_result, shows_working
 from bot.check.calculations import audit, calculated
 from bot.check.counts import counted
-from bot.check.customer import Customer, echo
-from bot.check.facts import Facts
-from bot.check.mention import Mention
+from bot.check.customer import CustomerFigures, repeated_from_customer
+from bot.check.facts import EvidenceFacts
+from bot.check.mention import FigureMention
 from bot.check.outcome import Outcome
-from bot.check.reading import Reading
-from bot.check.rivals import Context
+from bot.check.reading import ParsedText
+from bot.check.rivals import SupportContext
 from bot.check.support import find_support
 from bot.check.vocabulary import cue
 from bot.check.weekdays import days_of
@@ -22,7 +22,9 @@ _FEW = 2
 _UNINFORMATIVE = ("absent", "unit")
 
 
-def judge(answer: Reading, facts: Facts, customer: Customer) -> Iterator[tuple[Mention, Outcome]]:
+def judge(
+    answer: ParsedText, facts: EvidenceFacts, customer: CustomerFigures
+) -> Iterator[tuple[FigureMention, Outcome]]:
     judging = _Judging(answer, facts, customer)
     return ((claim, judging.decide(claim)) for claim in answer.mentions)
 
@@ -30,7 +32,7 @@ def judge(answer: Reading, facts: Facts, customer: Customer) -> Iterator[tuple[M
 class _Judging:
     """Keeps what has passed so far, which later figures may build on."""
 
-    def __init__(self, answer: Reading, facts: Facts, customer: Customer) -> None:
+    def __init__(self, answer: ParsedText, facts: EvidenceFacts, customer: CustomerFigures) -> None:
         self._facts = facts
         self._customer = customer
         self._products_named = len(set(answer.named))
@@ -38,22 +40,22 @@ class _Judging:
         rows = [source.title for source in facts.sources if source.kind == "product"]
         self._discussed |= frozenset(rows if len(rows) <= _FEW else ())
         self._days = customer.days
-        self._shown: list[Mention] = []
+        self._shown: list[FigureMention] = []
         self._quoted: frozenset[tuple[object, ...]] = frozenset()
 
-    def decide(self, claim: Mention) -> Outcome:
+    def decide(self, claim: FigureMention) -> Outcome:
         claim = self._on_the_day_asked(claim)
         outcome = self._try(claim)
         if not outcome.supported and (scaled := in_scale_of_result(claim)):
             claim, outcome = scaled, self._try(scaled)
         if outcome.why in _EXACT:
             self._shown.append(claim)
-        if outcome.twin:
-            self._quoted |= {outcome.twin.identity}
-            self._discussed |= outcome.twin.products
+        if outcome.quoted:
+            self._quoted |= {outcome.quoted.identity}
+            self._discussed |= outcome.quoted.products
         return outcome
 
-    def _on_the_day_asked(self, claim: Mention) -> Mention:
+    def _on_the_day_asked(self, claim: FigureMention) -> FigureMention:
         """Until the answer names another day, its hours are those of the day in the question."""
         if claim.figure.kind == "weekday" and not days_of(claim.figure) <= self._days:
             self._days = frozenset()
@@ -62,11 +64,11 @@ class _Judging:
         has_hours = any(it.days & self._days for it in self._facts.of_dimension("time"))
         return replace(claim, days=self._days) if has_hours else claim
 
-    def _try(self, claim: Mention) -> Outcome:
-        outcome = find_support(claim, Context(self._facts, self._customer.question, self._quoted))
-        return outcome if outcome.supported else self._appeal(claim, outcome)
+    def _try(self, claim: FigureMention) -> Outcome:
+        outcome = find_support(claim, SupportContext(self._facts, self._customer.question, self._quoted))
+        return outcome if outcome.supported else self._try_other_grounds(claim, outcome)
 
-    def _appeal(self, claim: Mention, miss: Outcome) -> Outcome:
+    def _try_other_grounds(self, claim: FigureMention, miss: Outcome) -> Outcome:
         for other in filter(None, self._other_grounds(claim, miss)):
             if other.supported:
                 return other
@@ -74,10 +76,10 @@ class _Judging:
                 miss = other
         return miss
 
-    def _other_grounds(self, claim: Mention, miss: Outcome) -> Iterator[Outcome | None]:
+    def _other_grounds(self, claim: FigureMention, miss: Outcome) -> Iterator[Outcome | None]:
         facts, customer = self._facts, self._customer
         yield calculated(claim, audit(facts, customer.own))
-        yield echo(claim, customer, facts)
+        yield repeated_from_customer(claim, customer, facts)
         yield counted(claim, facts, customer.question, self._products_named)
         if miss.why != "attribute" or shows_working(claim):
             yield derived(claim, self._shown, customer, facts, self._discussed)

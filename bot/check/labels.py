@@ -1,8 +1,8 @@
 """Whether a claim measures the same thing as the fact that has its value."""
 
-from bot.check.mention import Mention
+from bot.check.mention import FigureMention
 from bot.check.overlap import asked_about, overlap, without_price
-from bot.check.rivals import TERSE, Context, has_better_rival
+from bot.check.rivals import TERSE, SupportContext, has_better_rival
 from bot.check.values import in_units_of
 from bot.check.vocabulary import attributes_asked, attributes_in, terms
 from bot.documents.spelling import spell
@@ -16,7 +16,7 @@ _COVERS = {
 }
 
 
-def is_mislabelled(claim: Mention, fact: Mention, context: Context) -> bool:
+def is_mislabelled(claim: FigureMention, fact: FigureMention, context: SupportContext) -> bool:
     if claim.sentence == fact.sentence and claim.quote == fact.quote and len(claim.near_terms) > TERSE:
         return False  # quoted word for word
     if claim.figure.kind == "weekday" and _has_hours(claim) and _has_hours(fact):
@@ -31,16 +31,16 @@ def is_mislabelled(claim: Mention, fact: Mention, context: Context) -> bool:
     )
 
 
-def _has_hours(day: Mention) -> bool:
+def _has_hours(day: FigureMention) -> bool:
     return any(figure.kind == "time" for figure in find_figures(day.quote))
 
 
-def _periods_clash(claim: Mention, fact: Mention) -> bool:
+def _periods_clash(claim: FigureMention, fact: FigureMention) -> bool:
     """A monthly fee given as a yearly one."""
     return bool(claim.period and fact.period) and claim.period != fact.period
 
 
-def _attributes_clash(claim: Mention, fact: Mention, question: str) -> bool:
+def _attributes_clash(claim: FigureMention, fact: FigureMention, question: str) -> bool:
     """A deposit given as the price, or a warranty's kilometres as the range."""
     if not claim.attributes or any(f"#{it}" in fact.all_terms for it in claim.attributes - {"price"}):
         return False
@@ -62,7 +62,7 @@ def _attributes_clash(claim: Mention, fact: Mention, question: str) -> bool:
     return differs and _concepts(claim.near).isdisjoint(_concepts(fact.near))
 
 
-def _prices_something_else(claim: Mention, fact: Mention, question: str) -> bool:
+def _prices_something_else(claim: FigureMention, fact: FigureMention, question: str) -> bool:
     """A document's fee given for a thing that neither its sentence nor its headings mention."""
     if claim.dimension != "money" or fact.products or fact.source is None:
         return False
@@ -77,7 +77,7 @@ def _prices_something_else(claim: Mention, fact: Mention, question: str) -> bool
     )
 
 
-def _takes_the_wrong_cell(claim: Mention, fact: Mention, context: Context) -> bool:
+def _takes_the_wrong_cell(claim: FigureMention, fact: FigureMention, context: SupportContext) -> bool:
     """A row's lesser fee given as its price, or its bare number given in the unit of another cell."""
     if fact.source is None or fact.source.kind != "product" or claim.near.isascii() != fact.near.isascii():
         return False

@@ -25,13 +25,13 @@ _FILLER = re.compile(r"(?:[ :为是在有要需达到了]|\bis\b|\bof\b|\bjust\b
 
 
 @dataclass(frozen=True, eq=False)
-class Mention:
+class FigureMention:
     """All text here is lower case, with names and figures blanked."""
 
     figure: Figure
-    lead: str = ""
+    leading: str = ""
     """From the previous figure, or the start of the clause."""
-    trail: str = ""
+    trailing: str = ""
     """Up to the next figure, or the end of the clause."""
     near: str = ""
     """The words that label this figure and no other of its kind."""
@@ -67,14 +67,16 @@ class Mention:
             return figure.kind
         if figure.unit:
             return dimension(figure.unit)
-        if self.trail.lstrip().startswith(_OPERATORS) or self.lead.rstrip().endswith(_OPERATORS):
+        if self.trailing.lstrip().startswith(_OPERATORS) or self.leading.rstrip().endswith(_OPERATORS):
             return ""
-        labels = attributes_in(self.lead[-12:] if self.lead.strip() else self.near, vague=True)
+        labels = attributes_in(self.leading[-12:] if self.leading.strip() else self.near, vague=True)
         if labels and not (
             figure.text[-1] == "万" and attribute_dimension(labels[-1]) not in ("money", "length")
         ):
             return attribute_dimension(labels[-1])
-        return "money" if figure.text[-1] in "万亿wW" and not self.trail.startswith(("用户", "会员")) else ""
+        return (
+            "money" if figure.text[-1] in "万亿wW" and not self.trailing.startswith(("用户", "会员")) else ""
+        )
 
     @property
     def counts_items(self) -> bool:
@@ -107,7 +109,7 @@ class Mention:
                 groups.setdefault(term.partition(".")[0], set()).add(term)
         return groups
 
-    def excludes(self, other: "Mention") -> bool:
+    def excludes(self, other: "FigureMention") -> bool:
         """Whether the two are for different cases: adults and children, or Saturday and Sunday."""
         if self.days and other.days and self.days.isdisjoint(other.days):
             return True
@@ -124,39 +126,39 @@ class Mention:
 
     @cached_property
     def hedge(self) -> Hedge:
-        lead = self.lead[-24:]
+        leading = self.leading[-24:]
         for hedge in _HEDGES:
-            before = cue(hedge).ends(lead) or cue(hedge).ends(_FILLER.sub("", lead))
-            if before or cue(f"{hedge}_after").starts(self.trail):
+            before = cue(hedge).ends(leading) or cue(hedge).ends(_FILLER.sub("", leading))
+            if before or cue(f"{hedge}_after").starts(self.trailing):
                 return hedge
         # In "大概需要" and "大约续航", the mark stands a word away.
-        return "about" if not lead.isascii() and cue("about").ends(lead, slack=4) else ""
+        return "about" if not leading.isascii() and cue("about").ends(leading, slack=4) else ""
 
     @cached_property
     def end(self) -> End:
         """The end of a range that it is given as."""
         if self.figure.kind in ("date", "time"):
             return self._end_of_period()
-        if cue("start_after").starts(self.trail):
+        if cue("start_after").starts(self.trailing):
             return "start"
-        label = self.lead if self.lead.strip() else self.near
+        label = self.leading if self.leading.strip() else self.near
         start, top = cue("start").last_end(label), cue("top").last_end(label)
         return "" if start == top else "start" if start > top else "top"
 
     def _end_of_period(self) -> End:
-        if self.trail.strip() in RANGE_MARKS:
+        if self.trailing.strip() in RANGE_MARKS:
             return "start"
-        if self.lead.strip() in RANGE_MARKS and self.clause.strip().find(self.lead.strip()) > 0:
+        if self.leading.strip() in RANGE_MARKS and self.clause.strip().find(self.leading.strip()) > 0:
             return "top"
         opens, closes = (
-            cue(it).ends(self.lead, 4) or cue(it).starts(self.trail) for it in ("opens", "closes")
+            cue(it).ends(self.leading, 4) or cue(it).starts(self.trailing) for it in ("opens", "closes")
         )
         return "" if opens == closes else "start" if opens else "top"
 
     @cached_property
     def period(self) -> str:
         """The `month` of 99元/月."""
-        match = _PER_AFTER.match(self.trail) or _PER_BEFORE.search(self.lead)
+        match = _PER_AFTER.match(self.trailing) or _PER_BEFORE.search(self.leading)
         unit = canonical_unit(match["unit"]) if match else None
         if self.dimension != "money":
             return ""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.check.mention import Mention
+from bot.check.mention import FigureMention
 from bot.evidence import Source
 
 
@@ -14,7 +14,7 @@ class Outcome:
     fact: str = ""
     """The phrase's placeholder."""
     sources: tuple[Source, ...] = ()
-    twin: Mention | None = None
+    quoted: FigureMention | None = None
     """The figure of the evidence that it quotes."""
 
 

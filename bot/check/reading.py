@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from bot.check.layout import PARAGRAPH, Block, blocks
-from bot.check.mention import Mention
+from bot.check.mention import FigureMention
 from bot.check.names import Names, Subjects
 from bot.check.sentence import Sentence, parse_sentence
 from bot.check.subjects import Topic, follow
@@ -25,8 +25,8 @@ _UNIT_LABEL = re.compile(
 
 
 @dataclass
-class Reading:
-    mentions: list[Mention] = field(default_factory=list)
+class ParsedText:
+    mentions: list[FigureMention] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
     named: list[Subjects] = field(default_factory=list)
 
@@ -40,12 +40,12 @@ class _Parent:
 
 def read(
     text: str, names: Names, *, about: Topic = (), heading: str = "", source: Source | None = None
-) -> Reading:
+) -> ParsedText:
     """`about` is what the text is about until it names something else.
 
     A document (one with a `source`) returns to its heading's subject on each line; talk carries on.
     """
-    reading = Reading()
+    reading = ParsedText()
     lines = blocks(readable(text))
     parents: list[_Parent] = []
     topic, was_list = about, False
@@ -64,7 +64,7 @@ def read(
 
 
 def _read_block(
-    block: Block, names: Names, topic: Topic, above: str, source: Source | None, reading: Reading
+    block: Block, names: Names, topic: Topic, above: str, source: Source | None, reading: ParsedText
 ) -> tuple[Topic, str]:
     """Add the block's mentions. Gives the topic at its end, and its words as a heading for what follows."""
     labels = tuple(parse_sentence(label, names) for label in (block.column, block.row) if label)
@@ -93,14 +93,14 @@ def _mention(
     subjects: Topic,
     named: bool,
     source: Source | None,
-) -> Mention:
+) -> FigureMention:
     """Cached so that a streamed answer's earlier figures are the same objects, whose verdicts are cached."""
     setting = sentence.settings[index]
     label = " ".join(it.words for it in labels)
-    return Mention(
-        _with_labelled_unit(sentence.figures[index], [setting.lead, *(it.words for it in labels)]),
-        lead=setting.lead,
-        trail=setting.trail,
+    return FigureMention(
+        _with_labelled_unit(sentence.figures[index], [setting.leading, *(it.words for it in labels)]),
+        leading=setting.leading,
+        trailing=setting.trailing,
         near=f"{label} {setting.near}" if label else setting.near,
         wide=f"{above} {setting.wide}",
         clause=setting.clause,

@@ -7,8 +7,8 @@ other figure of the evidence. If the claim's words fit a rival clearly better, i
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.check.facts import Facts
-from bot.check.mention import Mention
+from bot.check.facts import EvidenceFacts
+from bot.check.mention import FigureMention
 from bot.check.overlap import Terms, asked_about, overlap, weight
 from bot.check.vocabulary import characters, cue, readable, terms
 
@@ -19,8 +19,8 @@ _MARGIN = 2
 
 
 @dataclass(frozen=True)
-class Context:
-    facts: Facts
+class SupportContext:
+    facts: EvidenceFacts
     question: str = ""
     quoted: frozenset[tuple[object, ...]] = frozenset()
     """The `identity` of each figure that the answer has already given rightly, and so is no rival."""
@@ -36,14 +36,14 @@ class _Contrast:
     for_rival: Terms
 
 
-def has_better_rival(claim: Mention, fact: Mention, context: Context) -> bool:
+def has_better_rival(claim: FigureMention, fact: FigureMention, context: SupportContext) -> bool:
     return any(
         _goes_with(rival, fact, claim) or _fits_better(rival, fact, claim, context)
         for rival in _rivals(claim, fact, context)
     )
 
 
-def _contrast(claim: Mention, fact: Mention, rival: Mention) -> _Contrast:
+def _contrast(claim: FigureMention, fact: FigureMention, rival: FigureMention) -> _Contrast:
     facts_words = fact.all_terms | _name_terms(fact, claim)
     rivals_words = rival.all_terms | _name_terms(rival, claim)
     for_rival = rivals_words - facts_words
@@ -54,7 +54,7 @@ def _contrast(claim: Mention, fact: Mention, rival: Mention) -> _Contrast:
     return _Contrast(facts_words, rivals_words, facts_words - rivals_words, for_rival)
 
 
-def _rivals(claim: Mention, fact: Mention, context: Context) -> Iterator[Mention]:
+def _rivals(claim: FigureMention, fact: FigureMention, context: SupportContext) -> Iterator[FigureMention]:
     """Other figures that the claim could have been meant to quote."""
     taken = context.quoted | {fact.identity}
     for other in context.facts.of_dimension(claim.dimension or fact.dimension):
@@ -66,7 +66,7 @@ def _rivals(claim: Mention, fact: Mention, context: Context) -> Iterator[Mention
             yield other
 
 
-def _goes_with(rival: Mention, fact: Mention, claim: Mention) -> bool:
+def _goes_with(rival: FigureMention, fact: FigureMention, claim: FigureMention) -> bool:
     """One figure can label another: with 6寸168元 and 8寸238元, a 6寸 is not 238元."""
     for unit in claim.beside.keys() & fact.beside.keys() & rival.beside.keys():
         if claim.beside[unit].isdisjoint(fact.beside[unit]) and claim.beside[unit] <= rival.beside[unit]:
@@ -74,7 +74,9 @@ def _goes_with(rival: Mention, fact: Mention, claim: Mention) -> bool:
     return False
 
 
-def _fits_better(rival: Mention, fact: Mention, claim: Mention, context: Context) -> bool:
+def _fits_better(
+    rival: FigureMention, fact: FigureMention, claim: FigureMention, context: SupportContext
+) -> bool:
     """Judged by the words that tell the two apart. The first test that prefers either one decides."""
     contrast = _contrast(claim, fact, rival)
     if _differs_by_a_character(claim, contrast):
@@ -97,7 +99,11 @@ def _fits_better(rival: Mention, fact: Mention, claim: Mention, context: Context
 
 
 def _words_to_weigh(
-    claim: Mention, fact: Mention, rival: Mention, contrast: _Contrast, context: Context
+    claim: FigureMention,
+    fact: FigureMention,
+    rival: FigureMention,
+    contrast: _Contrast,
+    context: SupportContext,
 ) -> Iterator[tuple[Terms, Terms]]:
     """The claim's own words, then its sentence's, then the question's; each with the fact's."""
     yield claim.near_terms, contrast.for_fact | (fact.near_terms - rival.near_terms)
@@ -113,7 +119,9 @@ def _words_to_weigh(
         yield asked, contrast.for_fact
 
 
-def _meant_in_sentence(claim: Mention, fact: Mention, rival: Mention, contrast: _Contrast) -> Mention | None:
+def _meant_in_sentence(
+    claim: FigureMention, fact: FigureMention, rival: FigureMention, contrast: _Contrast
+) -> FigureMention | None:
     """Which of two figures in one sentence the claim's words point to, if either.
 
     In "books ship for a flat $5, and maps for $8", the earlier one's words go for both, and so prove nothing.
@@ -134,18 +142,18 @@ def _meant_in_sentence(claim: Mention, fact: Mention, rival: Mention, contrast: 
     return rival if rival_at > fact_at else fact
 
 
-def _last_place(claim: Mention, label: Terms) -> int:
+def _last_place(claim: FigureMention, label: Terms) -> int:
     return max((claim.near.rfind(term) for term in label if weight(frozenset({term}))), default=-1)
 
 
-def _is_own_price(claim: Mention, fact: Mention, question: str) -> bool:
+def _is_own_price(claim: FigureMention, fact: FigureMention, question: str) -> bool:
     """A product's price stays its price, though the question also asks about an accessory."""
     if not (claim.named and fact.products and "price" in fact.attributes):
         return False
     return "price" in claim.attributes or cue("adding").within(question) or cue("total").within(question)
 
 
-def _differs_by_a_character(claim: Mention, contrast: _Contrast) -> bool:
+def _differs_by_a_character(claim: FigureMention, contrast: _Contrast) -> bool:
     """Each label is one character, as in 猫60元，狗90元."""
     if not contrast.for_fact or any(len(term) > 1 for term in contrast.for_fact | contrast.for_rival):
         return False
@@ -153,7 +161,7 @@ def _differs_by_a_character(claim: Mention, contrast: _Contrast) -> bool:
     return said.isdisjoint(contrast.for_fact) and not said.isdisjoint(contrast.for_rival)
 
 
-def _name_terms(fact: Mention, claim: Mention) -> Terms:
+def _name_terms(fact: FigureMention, claim: FigureMention) -> Terms:
     """Unless the claim names its product outright, a word of a product's name points to it."""
     return frozenset() if claim.named else terms(readable(" ".join(sorted(fact.products))).lower())
 

@@ -24,11 +24,11 @@ _REACH = 120
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
-    """Where a figure stands. `Mention` explains the fields."""
+class Surroundings:
+    """Where a figure stands. `FigureMention` explains the fields."""
 
-    lead: str
-    trail: str
+    leading: str
+    trailing: str
     near: str
     wide: str
     clause: str
@@ -48,7 +48,7 @@ class Sentence:
     """Lower case, with names and figures blanked in place."""
     namings: tuple[Naming, ...]
     figures: tuple[Figure, ...]
-    settings: tuple[Setting, ...] = ()
+    settings: tuple[Surroundings, ...] = ()
 
 
 @lru_cache(maxsize=4096)
@@ -136,20 +136,20 @@ def _is_article(text: str, figure: Figure, following: Figure | None) -> bool:
     return bool(_RATE_FOLLOWS.match(text[figure.end : following.start]))
 
 
-def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Setting:
+def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Surroundings:
     words, figure = sentence.words, sentence.figures[index]
     clause = bisect_right(breaks, figure.start) - 1
     start, end = max(breaks[clause], figure.start - _REACH), min(breaks[clause + 1], figure.end + _REACH)
     earlier = [it for it in sentence.figures[max(0, index - 8) : index] if it.start >= start]
     later = [it for it in sentence.figures[index + 1 : index + 9] if it.end <= end]
-    lead = words[earlier[-1].end if earlier else start : figure.start]
-    trail = words[figure.end : later[0].start if later else end]
+    leading = words[earlier[-1].end if earlier else start : figure.start]
+    trailing = words[figure.end : later[0].start if later else end]
     days = _days(sentence, figure, [*earlier, figure, *later])
     near = f"{_near(words, figure, earlier, later, start, end)} {part_of_week(days)}"
     wide = _wide(sentence, index, start, end)
     neighbours = _neighbours(words, figure, (*earlier, *later))
     quote = sentence.text[start:end].strip()
-    return Setting(lead, trail, near, wide, words[start:end], quote, start, end, neighbours, days)
+    return Surroundings(leading, trailing, near, wide, words[start:end], quote, start, end, neighbours, days)
 
 
 def _neighbours(words: str, figure: Figure, others: tuple[Figure, ...]) -> tuple[Figure, ...]:
@@ -220,7 +220,7 @@ def _is_day_off(words: str, day: Figure) -> bool:
     return cue("shut").ends(words[: day.start]) or cue("shut").starts(words[day.end :])
 
 
-def _pair_up(sentence: Sentence, settings: list[Setting]) -> list[Setting]:
+def _pair_up(sentence: Sentence, settings: list[Surroundings]) -> list[Surroundings]:
     """Give each figure of a "respectively" list its own part of the list that leads it."""
     words = sentence.words
     mark = next(cue("respectively").matches(words))

@@ -118,7 +118,7 @@ def _shared_out(sentence: Sentence, index: int, topic: Topic, in_clause: bool) -
         return topic
     figure, setting = sentence.figures[index], sentence.settings[index]
     alike = [other for other in sentence.figures if kind_of(other) == kind_of(figure)]
-    spans_them = figure.high is not None or setting.lead.rstrip().endswith(("从", "from", "between"))
+    spans_them = figure.high is not None or setting.leading.rstrip().endswith(("从", "from", "between"))
     if cue("every").within(setting.clause) and not cue("between").within(setting.clause):
         return topic
     return topic if in_clause and len(alike) == 1 and not spans_them else _any_of(topic)

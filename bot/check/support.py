@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
-from bot.check.facts import Facts
+from bot.check.facts import EvidenceFacts
 from bot.check.labels import is_mislabelled
-from bot.check.mention import End, Mention
+from bot.check.mention import End, FigureMention
 from bot.check.names import Subjects
 from bot.check.outcome import ABSENT, Outcome
-from bot.check.rivals import Context
+from bot.check.rivals import SupportContext
 from bot.check.sentence import FIGURE
-from bot.check.values import Match, compare, in_units_of, same_moment_or_contact
+from bot.check.values import Agreement, compare, in_units_of, same_moment_or_contact
 from bot.check.vocabulary import attributes_in, cue, readable, terms
 from bot.language.normalise import shorten
 
@@ -27,14 +27,14 @@ _BEST_FIRST = ("stated", "rounded", "range_end", "attribute", "product", "outsid
 class _Point:
     """One value that a claim states, for one product."""
 
-    claim: Mention
+    claim: FigureMention
     value: Decimal
     end: End
     subjects: Subjects
 
 
 @lru_cache(maxsize=2048)
-def find_support(claim: Mention, context: Context) -> Outcome:
+def find_support(claim: FigureMention, context: SupportContext) -> Outcome:
     """Both ends of a range must hold, and for every product that it is given for."""
     outcomes = [_support(point, context) for point in _points(claim, context.question)]
     if failure := next((outcome for outcome in outcomes if not outcome.supported), None):
@@ -43,7 +43,7 @@ def find_support(claim: Mention, context: Context) -> Outcome:
     return replace(outcomes[0], sources=sources)
 
 
-def _points(claim: Mention, question: str) -> Iterator[_Point]:
+def _points(claim: FigureMention, question: str) -> Iterator[_Point]:
     figure = claim.figure
     for subjects in claim.subjects or (frozenset(),):
         if figure.kind == "quantity" and figure.high is not None and not figure.loose:
@@ -53,7 +53,7 @@ def _points(claim: Mention, question: str) -> Iterator[_Point]:
             yield _Point(claim, claim.value, claim.end or _end_asked(claim, question), subjects)
 
 
-def _end_asked(claim: Mention, question: str) -> End:
+def _end_asked(claim: FigureMention, question: str) -> End:
     """A lone figure in reply to "what does it start at?" is given as the start."""
     is_alone = claim.sentence.count(FIGURE) == len(claim.figure.text)
     if claim.figure.kind != "quantity" or not is_alone or len(claim.near_terms) > 3:
@@ -62,7 +62,7 @@ def _end_asked(claim: Mention, question: str) -> End:
     return "" if start == top else "start" if start else "top"
 
 
-def _support(point: _Point, context: Context) -> Outcome:
+def _support(point: _Point, context: SupportContext) -> Outcome:
     claim = point.claim
     outcomes = [it for fact in _candidates(claim, context.facts) if (it := _judge(point, fact, context))]
     # A row that gives the value as a range's top cannot also vouch for it as the start.
@@ -75,14 +75,14 @@ def _support(point: _Point, context: Context) -> Outcome:
     )
 
 
-def _candidates(claim: Mention, facts: Facts) -> Iterable[Mention]:
+def _candidates(claim: FigureMention, facts: EvidenceFacts) -> Iterable[FigureMention]:
     """A price can be passed over at once for anything but another price, or a bare number."""
     if claim.dimension == "money":
         return (it for it in facts.mentions if it.dimension in ("money", ""))
     return (it for it in facts.mentions if it.dimension != "money" or not claim.dimension)
 
 
-def _no_such_value(point: _Point, facts: Facts) -> Outcome:
+def _no_such_value(point: _Point, facts: EvidenceFacts) -> Outcome:
     figure = point.claim.figure
     for fact in facts.mentions if figure.unit else ():
         if fact.figure.kind == "quantity" and point.value in (fact.figure.value, fact.figure.high):
@@ -90,7 +90,7 @@ def _no_such_value(point: _Point, facts: Facts) -> Outcome:
     return ABSENT
 
 
-def _judge(point: _Point, fact: Mention, context: Context) -> Outcome | None:
+def _judge(point: _Point, fact: FigureMention, context: SupportContext) -> Outcome | None:
     """None if the fact has nothing to do with the claim."""
     claim = point.claim
     found = _same_value(point, fact)
@@ -109,7 +109,7 @@ def _judge(point: _Point, fact: Mention, context: Context) -> Outcome | None:
     return Outcome(True, match, fact.figure.text, (fact.source,), fact)
 
 
-def _same_value(point: _Point, fact: Mention) -> tuple[Match, End] | None:
+def _same_value(point: _Point, fact: FigureMention) -> tuple[Agreement, End] | None:
     """How the values agree, and which end of the fact's range that is."""
     claim, figure = point.claim, fact.figure
     if claim.figure.kind != "quantity" or figure.kind != "quantity":
@@ -129,7 +129,7 @@ def _same_value(point: _Point, fact: Mention) -> tuple[Match, End] | None:
     return None
 
 
-def _is_another_products(point: _Point, fact: Mention) -> bool:
+def _is_another_products(point: _Point, fact: FigureMention) -> bool:
     if not point.subjects or not fact.products or not point.subjects.isdisjoint(fact.products):
         return False
     if point.claim.named:
@@ -139,7 +139,7 @@ def _is_another_products(point: _Point, fact: Mention) -> bool:
     return not any(len(term) > 1 for term in point.claim.all_terms & (theirs - ours))
 
 
-def _is_about_the_sheet(point: _Point, fact: Mention, facts: Facts) -> bool:
+def _is_about_the_sheet(point: _Point, fact: FigureMention, facts: EvidenceFacts) -> bool:
     """A subject that is only carried over gives way to another maker's name beside the figure."""
     claim, in_sheet = point.claim, facts.names.in_sheet
     if point.subjects.isdisjoint(in_sheet):
@@ -148,9 +148,9 @@ def _is_about_the_sheet(point: _Point, fact: Mention, facts: Facts) -> bool:
         return True
     if set(_PROPER_NOUN.findall(claim.quote)) & set(_PROPER_NOUN.findall(fact.quote)):
         return False
-    shared = (term for term in terms(claim.lead) & fact.all_terms if len(term) == 2 and not term.isascii())
+    shared = (term for term in terms(claim.leading) & fact.all_terms if len(term) == 2 and not term.isascii())
     return bool(fact.products) or not any("价" not in term and not attributes_in(term) for term in shared)
 
 
-def _quote(fact: Mention) -> str:
+def _quote(fact: FigureMention) -> str:
     return shorten(fact.quote.strip(" :，；;。,."), _QUOTE_LENGTH)

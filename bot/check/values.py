@@ -3,14 +3,14 @@
 from decimal import Decimal
 from typing import Literal
 
-from bot.check.mention import Hedge, Mention
+from bot.check.mention import FigureMention, Hedge
 from bot.check.vocabulary import cue
 from bot.check.weekdays import WEEK, days_of
 from bot.language.figures import Figure, convert, dimension
 from bot.language.normalise import has_han
 from bot.language.numerals import last_place
 
-Match = Literal["stated", "rounded"]
+Agreement = Literal["stated", "rounded"]
 
 _COUNT_FAMILIES = (("人", "位", "名", "座"), ("款", "种"), ("课时", "节", "次"), ("期",), ("晚",))
 _SAME_IN_SPEECH = ({"度", "°C"}, {"度", "kWh"}, {"分", "积分"}, {"分", "min"}, {"楼", "层"}, {"匹", "hp"})
@@ -27,7 +27,7 @@ _HALF_DAY = 720
 _CLOSE, _ROUNDED, _BOUND, _CONVERTED = Decimal("0.05"), Decimal("0.1"), Decimal("0.2"), Decimal("0.01")
 
 
-def in_units_of(claim: Mention, fact: Mention, value: Decimal) -> Decimal | None:
+def in_units_of(claim: FigureMention, fact: FigureMention, value: Decimal) -> Decimal | None:
     """A value of the fact, in the claim's unit. None if the two measure different things."""
     wanted, given = _unit_beside(claim, fact), _unit_beside(fact, claim)
     if not (wanted and given):
@@ -43,7 +43,7 @@ def in_units_of(claim: Mention, fact: Mention, value: Decimal) -> Decimal | None
     return convert(value, given, wanted)
 
 
-def _unit_beside(mention: Mention, other: Mention) -> str:
+def _unit_beside(mention: FigureMention, other: FigureMention) -> str:
     """Its unit, completed by its label if the other figure calls for that: 时速80公里 is 80 km/h."""
     unit = mention.figure.unit
     if unit not in _COMPLETED:
@@ -60,7 +60,7 @@ def _count_alike(one: str, other: str) -> bool:
     return "个" in (one, other) or all((one in family) == (other in family) for family in _COUNT_FAMILIES)
 
 
-def _may_have_unit(bare: Mention, unit: str) -> bool:
+def _may_have_unit(bare: FigureMention, unit: str) -> bool:
     source = bare.source
     if dimension(unit) == "money" and unit != "CNY" and has_han(bare.quote):
         return False
@@ -70,7 +70,7 @@ def _may_have_unit(bare: Mention, unit: str) -> bool:
     )
 
 
-def _as_discount(claim: Mention, fact: Mention, value: Decimal) -> Decimal:
+def _as_discount(claim: FigureMention, fact: FigureMention, value: Decimal) -> Decimal:
     """九折 is 10% off, or 90% of the price."""
     percentage = claim if claim.figure.unit == "%" else fact
     is_off = cue("reduction").within(percentage.clause)
@@ -79,7 +79,9 @@ def _as_discount(claim: Mention, fact: Mention, value: Decimal) -> Decimal:
     return (100 - value if is_off else value) / 10
 
 
-def compare(claim: Mention, claimed: Decimal, true: Decimal, *, converted: bool = False) -> Match | None:
+def compare(
+    claim: FigureMention, claimed: Decimal, true: Decimal, *, converted: bool = False
+) -> Agreement | None:
     if claimed == true:
         return "stated"
     if claimed <= 0 or true <= 0:

@@ -9,7 +9,7 @@ import openai
 
 from bot.models.connections import PerLoop
 from bot.models.failures import ModelFailure, refusal
-from bot.models.provider import Delta, Request, ToolCallPiece
+from bot.models.provider import Delta, ModelRequest, ToolCallPiece
 
 # The default pool's work grows with the square of its open connections.
 _pools = PerLoop(openai.DefaultAioHttpClient)
@@ -25,7 +25,7 @@ class CompatibleProvider:
             # A stop word inside Qwen's reasoning can end the reply before it starts.
             self._parameters["enable_thinking"] = False
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta, None]:
+    async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         try:
             async with aclosing(self._chunks(request)) as chunks:
                 async for chunk in chunks:
@@ -39,7 +39,7 @@ class CompatibleProvider:
         except (httpx2.TransportError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelFailure("broken_reply", repr(error)) from error
 
-    async def _chunks(self, request: Request) -> AsyncGenerator[Any, None]:
+    async def _chunks(self, request: ModelRequest) -> AsyncGenerator[Any, None]:
         try:
             response = await self._post(request)
         except openai.BadRequestError as error:
@@ -52,7 +52,7 @@ class CompatibleProvider:
             async for chunk in response:
                 yield chunk
 
-    async def _post(self, request: Request) -> openai.AsyncStream[object]:
+    async def _post(self, request: ModelRequest) -> openai.AsyncStream[object]:
         body = {
             **self._parameters,
             "messages": request.wire_messages(),

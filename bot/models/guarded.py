@@ -21,7 +21,7 @@ from bot import background
 from bot.events import ModelCall
 from bot.language.normalise import printable
 from bot.models.failures import ModelFailure
-from bot.models.provider import Delta, PartialReply, Provider, Request, ToolCallPiece
+from bot.models.provider import Delta, ModelRequest, PartialReply, Provider, ToolCallPiece
 from bot.models.tape import Completion, ReplayMiss, Tape
 from bot.settings import Settings
 
@@ -83,10 +83,12 @@ class GuardedModel(BaseChatModel):
     ) -> ChatResult:
         turn = caller.get()
         turn.before_call()
-        completion = await self._with_retries(Request(messages, stop or (), kwargs.get("tools", ())), turn)
+        completion = await self._with_retries(
+            ModelRequest(messages, stop or (), kwargs.get("tools", ())), turn
+        )
         return ChatResult(generations=[ChatGeneration(message=_message(completion, len(messages)))])
 
-    async def _with_retries(self, request: Request, turn: Caller) -> Completion:
+    async def _with_retries(self, request: ModelRequest, turn: Caller) -> Completion:
         for backoff in BACKOFF_SECONDS:
             try:
                 return await self._attempt(request, turn)
@@ -97,7 +99,7 @@ class GuardedModel(BaseChatModel):
             await asyncio.sleep(pause)
         return await self._attempt(request, turn)
 
-    async def _attempt(self, request: Request, turn: Caller) -> Completion:
+    async def _attempt(self, request: ModelRequest, turn: Caller) -> Completion:
         redact = self.settings.redact
         prompt, reply, started, error = (
             redact(request.as_text()),
@@ -119,7 +121,7 @@ class GuardedModel(BaseChatModel):
             turn.on_call(ModelCall(prompt, output, self.role, *reply.tokens, error, started, seconds))
         return reply.completion()
 
-    async def _receive(self, request: Request, prompt: str, reply: PartialReply, turn: Caller) -> None:
+    async def _receive(self, request: ModelRequest, prompt: str, reply: PartialReply, turn: Caller) -> None:
         if self.tape is not None and self.tape.replaying:
             reply.add(_replayed(self.tape, prompt))
             self._pass_on(reply, reply.text, turn)
@@ -128,7 +130,7 @@ class GuardedModel(BaseChatModel):
             if self.tape is not None:
                 self.tape.record(prompt, reply.completion())
 
-    async def _read_stream(self, request: Request, reply: PartialReply, turn: Caller) -> None:
+    async def _read_stream(self, request: ModelRequest, reply: PartialReply, turn: Caller) -> None:
         assert self.provider is not None
         async with aclosing(self.provider.stream(request)) as deltas:
             async for delta in deltas:

@@ -11,7 +11,7 @@ from bot.models.tape import Completion
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     messages: Sequence[BaseMessage]
     stop: Sequence[str] = ()
     tools: Sequence[dict[str, Any]] = ()
@@ -51,7 +51,7 @@ class Delta:
 
 
 class Provider(Protocol):
-    def stream(self, request: Request) -> AsyncGenerator[Delta, None]:
+    def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         """Makes one attempt. Raises ModelFailure."""
 
 

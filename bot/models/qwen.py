@@ -13,7 +13,7 @@ from langchain_community.llms.tongyi import Tongyi
 
 from bot.models.connections import PerLoop
 from bot.models.failures import ModelFailure, refusal
-from bot.models.provider import Delta, Provider, Request
+from bot.models.provider import Delta, ModelRequest, Provider
 
 
 def _open_session() -> aiohttp.ClientSession:
@@ -32,7 +32,7 @@ class StreamingTongyi(Tongyi):
     one arrives, and drops the error code.
     """
 
-    async def deltas(self, request: Request) -> AsyncGenerator[Delta, None]:
+    async def deltas(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         parameters = self._invocation_params(stop=list(request.stop) or None, stream=True)
         parameters.update(messages=request.wire_messages(), session=await _sessions.get())
         try:
@@ -69,7 +69,7 @@ class QwenProvider:
             },
         )
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta, None]:
+    async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         if not self._native_refused:
             try:
                 async with aclosing(self._tongyi.deltas(request)) as deltas:

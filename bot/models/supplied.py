@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.runnables import Runnable
 
 from bot.models.failures import ModelFailure, refusal
-from bot.models.provider import Delta, Request, ToolCallPiece
+from bot.models.provider import Delta, ModelRequest, ToolCallPiece
 
 _CUT_SHORT = ("length", "max_tokens")
 
@@ -18,7 +18,7 @@ class SuppliedProvider:
     def __init__(self, llm: Runnable[Any, Any]) -> None:
         self._llm = llm
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta, None]:
+    async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         prompt = request.as_text() if isinstance(self._llm, BaseLLM) else list(request.messages)
         # A plain function wrapped as a runnable takes no `stop`, and the parser copes without it.
         takes_stop = request.stop and hasattr(self._llm, "agenerate_prompt")
@@ -37,7 +37,7 @@ class SuppliedProvider:
             raise _failure(error) from error
         yield Delta(finish_reason=finish_reason, tokens=(sent, received))
 
-    def _with_tools(self, request: Request) -> Runnable[Any, Any]:
+    def _with_tools(self, request: ModelRequest) -> Runnable[Any, Any]:
         if not request.tools:
             return self._llm
         try:

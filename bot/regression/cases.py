@@ -13,7 +13,7 @@ _NAME_LENGTH = 60
 
 
 @dataclass(frozen=True)
-class Turn:
+class CaseTurn:
     question: str
     checks: tuple[Check, ...]
     line: int
@@ -23,7 +23,7 @@ class Turn:
 class Case:
     name: str
     """Unique in its file. Recordings and baselines know the case by it."""
-    turns: tuple[Turn, ...]
+    turns: tuple[CaseTurn, ...]
     line: int
 
 

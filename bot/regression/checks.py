@@ -106,7 +106,7 @@ def _quoted(values: list[str]) -> str:
 
 
 @dataclass(frozen=True)
-class _Kind:
+class _CheckKind:
     holds: Callable[[Reply, str], bool]
     absent: str = "the answer lacks {}"
     present: str = "the answer has {}"
@@ -117,7 +117,7 @@ class _Kind:
 
 
 _KINDS = {
-    "status": _Kind(
+    "status": _CheckKind(
         lambda reply, value: reply.status == status_named(value),
         absent='expected {}, got "{actual}"',
         present="got {}",
@@ -125,50 +125,50 @@ _KINDS = {
         one_is_enough=True,
         validate=_validate_status,
     ),
-    "contains": _Kind(lambda reply, value: matching.has_text(reply.answer, value)),
-    "any_of": _Kind(
+    "contains": _CheckKind(lambda reply, value: matching.has_text(reply.answer, value)),
+    "any_of": _CheckKind(
         lambda reply, value: matching.has_text(reply.answer, value),
         absent="the answer has none of {}",
         one_is_enough=True,
     ),
-    "says": _Kind(
+    "says": _CheckKind(
         lambda reply, value: matching.has_clause(reply.answer, value),
         absent="the answer does not say {}",
         present="the answer says {}",
         validate=_validate_clause,
     ),
-    "regex": _Kind(
+    "regex": _CheckKind(
         lambda reply, value: re.search(value, reply.answer) is not None,
         absent="the answer does not match {}",
         present="the answer matches {}",
         validate=_validate_regex,
     ),
-    "figures": _Kind(
+    "figures": _CheckKind(
         lambda reply, value: matching.has_figures(reply.answer, value),
         absent="the answer lacks {} (its figures: {actual})",
         actual=lambda reply: _listed([figure.text for figure in find_figures(reply.answer)]),
         validate=_validate_figure,
     ),
-    "cites": _Kind(
+    "cites": _CheckKind(
         _cites,
         absent="{} is not cited (cited: {actual})",
         present="{} is cited",
         actual=lambda reply: _listed([source.file for source in reply.sources]),
     ),
-    "tools": _Kind(
+    "tools": _CheckKind(
         _used,
         absent="{} was not used (used: {actual})",
         present="{} was used",
         actual=lambda reply: _listed([step.tool for step in reply.steps]),
     ),
-    "max_model_calls": _Kind(
+    "max_model_calls": _CheckKind(
         lambda reply, value: reply.usage.model_calls <= int(value),
         absent="the turn made {actual}",
         present="",
         actual=lambda reply: reply.usage.model_calls,
         validate=_validate_count,
     ),
-    "min_model_calls": _Kind(
+    "min_model_calls": _CheckKind(
         lambda reply, value: reply.usage.model_calls >= int(value),
         absent="the turn made only {actual}",
         present="",
@@ -176,10 +176,10 @@ _KINDS = {
         validate=_validate_count,
     ),
 }
-_EXPECTED = _Kind(_is_expected, one_is_enough=True)
+_EXPECTED = _CheckKind(_is_expected, one_is_enough=True)
 
 KEYS = (*_KINDS, *(NEGATION + key for key, kind in _KINDS.items() if kind.present))
 
 
-def _kind(key: str) -> _Kind:
+def _kind(key: str) -> _CheckKind:
     return _EXPECTED if key == "expected" else _KINDS[key.removeprefix(NEGATION)]

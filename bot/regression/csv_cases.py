@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.language.normalise import printable, squash
-from bot.regression.cases import Case, Turn
+from bot.regression.cases import Case, CaseTurn
 from bot.regression.checks import Check, make_check, status_named
 from bot.regression.files import error_at
 
@@ -21,7 +21,7 @@ _ONE_OF = re.compile("[|｜]")
 
 
 @dataclass(frozen=True)
-class _Header:
+class _CaseColumns:
     line: int
     delimiter: str
     names: list[str]
@@ -45,7 +45,7 @@ def parse_csv(text: str, path: Path) -> list[Case]:
     return cases
 
 
-def _find_header(lines: list[str], path: Path) -> _Header:
+def _find_header(lines: list[str], path: Path) -> _CaseColumns:
     """It may stand below a title, and it shows which delimiter the file uses."""
     for number, line in enumerate(lines, 1):
         for delimiter in _DELIMITERS:
@@ -55,7 +55,7 @@ def _find_header(lines: list[str], path: Path) -> _Header:
             questions = [index for index, name in enumerate(names) if squash(name) in _QUESTION_HEADERS]
             expected = [index for index, name in enumerate(names) if squash(name) in _EXPECTED_HEADERS]
             if len(questions) == len(expected) == 1:
-                return _Header(number, delimiter, names, questions[0], expected[0])
+                return _CaseColumns(number, delimiter, names, questions[0], expected[0])
             if questions and expected:
                 raise error_at(
                     path, number, "a column is named twice. Keep one, and join its texts with `;`."
@@ -63,13 +63,13 @@ def _find_header(lines: list[str], path: Path) -> _Header:
     raise error_at(path, 1, "there is no header. Make the first row `question,expected` or `问题,期望`.")
 
 
-def _mention_unread_columns(header: _Header, path: Path) -> None:
+def _mention_unread_columns(header: _CaseColumns, path: Path) -> None:
     read = (header.question, header.expected)
     if unread := [name for index, name in enumerate(header.names) if name and index not in read]:
         logging.getLogger(__name__).warning("%s: these columns are not checks: %s.", path, ", ".join(unread))
 
 
-def _rows(body: str, header: _Header, path: Path) -> Iterator[tuple[int, list[str]]]:
+def _rows(body: str, header: _CaseColumns, path: Path) -> Iterator[tuple[int, list[str]]]:
     # Strict, or an unclosed quote would swallow the rows below it. A space after a closing one is harmless.
     body = re.sub(f'" +(?=[{header.delimiter}\n]|$)', '"', body)
     reader = csv.reader(io.StringIO(body), delimiter=header.delimiter, skipinitialspace=True, strict=True)
@@ -84,7 +84,7 @@ def _rows(body: str, header: _Header, path: Path) -> Iterator[tuple[int, list[st
         ) from error
 
 
-def _turn(cells: list[str], header: _Header, line: int) -> Turn:
+def _turn(cells: list[str], header: _CaseColumns, line: int) -> CaseTurn:
     if any(cells[len(header.names) :]):
         raise ValueError(
             f'this row has too many cells. Put "quotes" round text with {header.delimiter!r} in it.'
@@ -96,7 +96,7 @@ def _turn(cells: list[str], header: _Header, line: int) -> Turn:
         raise ValueError("this row has no question. Add it, or delete the row.")
     if not parts:
         raise ValueError("this row checks nothing. Fill in what the answer must hold, or delete the row.")
-    return Turn(question, tuple(_check(part) for part in parts), line)
+    return CaseTurn(question, tuple(_check(part) for part in parts), line)
 
 
 def _check(part: str) -> Check:

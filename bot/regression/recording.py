@@ -13,7 +13,7 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
-class Call:
+class RecordedCall:
     prompt: str
     completion: Completion
 
@@ -23,7 +23,7 @@ class Entry:
     """The model calls of one case under one agent, run by run."""
 
     model: str
-    runs: tuple[tuple[Call, ...], ...]
+    runs: tuple[tuple[RecordedCall, ...], ...]
 
 
 Recording = dict[tuple[str, str], Entry]
@@ -55,13 +55,13 @@ def _entry(item: dict[str, Any]) -> Entry:
     return Entry(_text(item["model"]), tuple(tuple(map(_call, run)) for run in item["runs"]))
 
 
-def _call(item: dict[str, Any]) -> Call:
+def _call(item: dict[str, Any]) -> RecordedCall:
     requests = item.get("tool_calls", ()) if isinstance(item, dict) else ()
     tool_calls = tuple(
         {"name": _text(call["name"]), "arguments": _text(call["arguments"])} for call in requests
     )
     tokens = int(item["input_tokens"]), int(item["output_tokens"])
-    return Call(_joined(item["prompt"]), Completion(_joined(item["reply"]), tool_calls, *tokens))
+    return RecordedCall(_joined(item["prompt"]), Completion(_joined(item["reply"]), tool_calls, *tokens))
 
 
 def _text(value: object) -> str:
@@ -79,7 +79,7 @@ def _entry_json(agent: str, case: str, entry: Entry) -> dict[str, Any]:
     return {"agent": agent, "case": case, "model": entry.model, "runs": runs}
 
 
-def _call_json(call: Call) -> dict[str, Any]:
+def _call_json(call: RecordedCall) -> dict[str, Any]:
     completion = call.completion
     return {
         # Lists of lines, so that a diff shows the line that changed.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.events import Reply, Usage
-from bot.regression.cases import Case, Turn
+from bot.regression.cases import Case, CaseTurn
 
 Outcome = Literal["passed", "failed", "error"]
 """`error`: the case could not be run, so it says nothing about the bot."""
@@ -13,7 +13,7 @@ Outcome = Literal["passed", "failed", "error"]
 
 @dataclass(frozen=True)
 class TurnResult:
-    turn: Turn
+    turn: CaseTurn
     reply: Reply
     failures: tuple[str, ...] = ()
     error: str = ""

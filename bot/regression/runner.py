@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from bot import background
 from bot.api import Bot
 from bot.events import Reply
-from bot.regression.cases import Case, Turn
+from bot.regression.cases import Case, CaseTurn
 from bot.regression.results import CaseResult, Run, TurnResult
 from bot.regression.tapes import RunId, current_run
 
@@ -45,7 +45,7 @@ class Runner:
         return Run(tuple(results))
 
 
-def _judge(agent: str, case: Case, turn: Turn, reply: Reply) -> TurnResult:
+def _judge(agent: str, case: Case, turn: CaseTurn, reply: Reply) -> TurnResult:
     fault = reply.fault
     if fault and fault.kind == "replay_miss":
         remedy = f'To record the case "{case.name}" again, use --agent {agent} --record in place of --replay.'

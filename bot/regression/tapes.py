@@ -12,7 +12,7 @@ from itertools import zip_longest
 
 from bot.language.normalise import shorten
 from bot.models.tape import Completion, ReplayMiss
-from bot.regression.recording import Call, Entry
+from bot.regression.recording import Entry, RecordedCall
 from bot.regression.results import CaseResult
 
 _EXCERPT_LENGTH = 70
@@ -35,7 +35,7 @@ class Recorder:
     def __init__(self, model: str, redact: Callable[[str], str]) -> None:
         self._model = model
         self._redact = redact
-        self._calls: defaultdict[RunId, list[Call]] = defaultdict(list)
+        self._calls: defaultdict[RunId, list[RecordedCall]] = defaultdict(list)
         self.entries: dict[str, Entry] = {}
         """The finished cases, by name."""
 
@@ -47,7 +47,7 @@ class Recorder:
             {key: self._redact(call[key]) for key in ("name", "arguments")} for call in completion.tool_calls
         )
         completion = replace(completion, text=self._redact(completion.text), tool_calls=tool_calls)
-        self._calls[current_run.get()].append(Call(self._redact(prompt), completion))
+        self._calls[current_run.get()].append(RecordedCall(self._redact(prompt), completion))
 
     def finish(self, result: CaseResult) -> None:
         """A case that could not run has calls missing, and must not replace a whole one."""
@@ -63,7 +63,7 @@ class Player:
     def __init__(self, entries: dict[str, Entry], redact: Callable[[str], str]) -> None:
         self._entries = entries
         self._redact = redact
-        self._unplayed: dict[RunId, list[Call]] = {}
+        self._unplayed: dict[RunId, list[RecordedCall]] = {}
 
     def play(self, prompt: str) -> Completion:
         run, prompt = current_run.get(), self._redact(prompt)
@@ -77,7 +77,7 @@ class Player:
     def record(self, prompt: str, completion: Completion) -> None:
         """A replay changes nothing."""
 
-    def _recorded(self, run: RunId) -> list[Call]:
+    def _recorded(self, run: RunId) -> list[RecordedCall]:
         runs = self._entries[run.case].runs if run.case in self._entries else ()
         return list(runs[run.number % len(runs)]) if runs else []
 

@@ -13,7 +13,7 @@ import yaml
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from bot.language.normalise import one_line
-from bot.regression.cases import Case, Turn
+from bot.regression.cases import Case, CaseTurn
 from bot.regression.checks import KEYS, Check, make_check, suggestion
 from bot.regression.files import RegressionError, error_at
 
@@ -101,7 +101,7 @@ def _case(node: Node) -> Case:
     return Case(name, turns, _line(node))
 
 
-def _turns(fields: _Fields) -> tuple[Turn, ...]:
+def _turns(fields: _Fields) -> tuple[CaseTurn, ...]:
     key, turns = fields.pop("turns")
     for name, (stray, _) in fields.items():
         raise _Mistake(stray, f"`{name}` stands beside `turns`. Indent it under the turn that it belongs to.")
@@ -110,11 +110,11 @@ def _turns(fields: _Fields) -> tuple[Turn, ...]:
     return tuple(_turn(node, _fields(node, _TURN_KEYS)) for node in turns.value)
 
 
-def _turn(node: Node, fields: _Fields) -> Turn:
+def _turn(node: Node, fields: _Fields) -> CaseTurn:
     question = _text(fields.pop("question")[1], "question") if "question" in fields else ""
     if not question:
         raise _Mistake(node, "there is no question here. Add `question: …`.")
-    return Turn(question, tuple(_check(name, *nodes) for name, nodes in fields.items()), _line(node))
+    return CaseTurn(question, tuple(_check(name, *nodes) for name, nodes in fields.items()), _line(node))
 
 
 def _check(name: str, key: Node, value: Node) -> Check:

@@ -24,7 +24,7 @@ _ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-
 _ANY_ORIGIN = [(b"access-control-allow-origin", b"*"), (b"access-control-expose-headers", b"retry-after")]
 
 
-class Gate:
+class AccessControl:
     def __init__(self, app: ASGIApp, config: ServerConfig, key: str | None) -> None:
         self._app = app
         self._config = config

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 from bot.api import Bot
-from bot.server.access import Gate
+from bot.server.access import AccessControl
 from bot.server.chat import chat_routes
 from bot.server.completions import completion_routes
 from bot.server.config import ServerConfig
@@ -41,7 +41,7 @@ def build_app(bot: Bot, config: ServerConfig) -> ASGIApp:
         app.include_router(chat_routes(bot, turns, config))
         app.include_router(page_routes(bot, config))
     app.add_api_route("/healthz", _health, methods=["GET", "HEAD"])
-    return Gate(app, config, bot.settings.server_key)
+    return AccessControl(app, config, bot.settings.server_key)
 
 
 async def _health() -> Response:

@@ -26,7 +26,9 @@ def completion_routes(bot: Bot, turns: Turns, config: ServerConfig) -> APIRouter
         question, history = read_messages(body.get("messages"), config.max_messages)
         _check_options(body)
         events = bot.astream(turns.check_question(question, "messages"), history=history)
-        completion = _Completion(stream_usage=bool((body.get("stream_options") or {}).get("include_usage")))
+        completion = _CompletionFrames(
+            stream_usage=bool((body.get("stream_options") or {}).get("include_usage"))
+        )
         return (
             turns.streamed(events, completion)
             if body.get("stream")
@@ -54,7 +56,7 @@ def _check_options(body: dict[str, Any]) -> None:
         raise invalid("n", "There is one answer to a question. Leave `n` out.")
 
 
-class _Completion:
+class _CompletionFrames:
     def __init__(self, *, stream_usage: bool) -> None:
         self._stream_usage = stream_usage
         self._head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": MODEL}

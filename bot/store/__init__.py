@@ -3,7 +3,7 @@
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.grouping import QuestionGroup, unanswered_groups
-from bot.store.handoffs import Handoff, recent_handoffs
+from bot.store.handoffs import LoggedHandoff, recent_handoffs
 from bot.store.postgres import PostgresDatabase
 from bot.store.records import Feedback, Stats, TurnFilter, TurnSummary
 from bot.store.reports import Reports
@@ -12,7 +12,7 @@ from bot.store.turns import TurnStore
 
 __all__ = [
     "Feedback",
-    "Handoff",
+    "LoggedHandoff",
     "QuestionGroup",
     "Reports",
     "Stats",

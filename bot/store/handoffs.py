@@ -14,7 +14,7 @@ _OUTCOMES = {"no_answer": "not answered", "clarify": "asked back", "handoff": "h
 
 
 @dataclass(frozen=True)
-class Handoff:
+class LoggedHandoff:
     id: str
     """The conversation's last turn that was handed off."""
     created: float
@@ -25,12 +25,14 @@ class Handoff:
     """The customer's last questions in order, each with how it went. A phone number often comes last."""
 
 
-def recent_handoffs(reports: Reports, wanted: TurnFilter, limit: int | None = None) -> Iterator[Handoff]:
+def recent_handoffs(
+    reports: Reports, wanted: TurnFilter, limit: int | None = None
+) -> Iterator[LoggedHandoff]:
     """Newest first, and each conversation once."""
     return islice(_handoffs(reports, wanted), limit)
 
 
-def _handoffs(reports: Reports, wanted: TurnFilter) -> Iterator[Handoff]:
+def _handoffs(reports: Reports, wanted: TurnFilter) -> Iterator[LoggedHandoff]:
     seen: set[str] = set()
     for turn in reports.turns(replace(wanted, status="handoff")):
         if turn.session is None:
@@ -40,9 +42,9 @@ def _handoffs(reports: Reports, wanted: TurnFilter) -> Iterator[Handoff]:
             yield _handoff(turn, reports.conversation(turn.session))
 
 
-def _handoff(turn: TurnSummary, conversation: list[TurnSummary]) -> Handoff:
+def _handoff(turn: TurnSummary, conversation: list[TurnSummary]) -> LoggedHandoff:
     summary = tuple(_outcome(said) for said in conversation[-_QUESTIONS_IN_A_SUMMARY:])
-    return Handoff(turn.id, turn.created, turn.session, turn.question, len(conversation), summary)
+    return LoggedHandoff(turn.id, turn.created, turn.session, turn.question, len(conversation), summary)
 
 
 def _outcome(turn: TurnSummary) -> str:

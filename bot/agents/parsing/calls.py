@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.agents.parsing import MalformedStep
-from bot.agents.parsing.sections import Section
+from bot.agents.parsing.sections import ReplySection
 from bot.agents.parsing.values import read_items, read_keywords, read_value, unquote
 
 FINISH = re.compile(r"finish|final[ _]?answer|answer|完成|结束|最终(?:答案|回答)|(?:直接)?回[答复]", re.I)
@@ -36,7 +36,7 @@ _ANSWER_KEYS = ("final_answer", "answer")
 
 
 @dataclass(frozen=True)
-class Call:
+class WrittenCall:
     tool: str
     input: str | dict[str, Any] | None
     """None if the model named a tool and stopped."""
@@ -47,23 +47,23 @@ class Call:
         return FINISH.fullmatch(self.tool) is not None
 
 
-def read_call(text: str, action: Section, following: Section | None) -> Call:
+def read_call(text: str, action: ReplySection, following: ReplySection | None) -> WrittenCall:
     """Brackets are read from `text` itself, since a quoted argument may hold what looks like a label."""
     start = _skip(_LEAD_IN, text, action.label.end)
     if following and following.kind == "input" and not _BLOB_START.match(text, start):
         return _with_labelled_input(text, tool_name(action.body), following)
     if _BLOB_START.match(text, start):
         value, end = _bracketed_value(text, start)
-        return Call(*_from_blob(value), end)
+        return WrittenCall(*_from_blob(value), end)
     if named := _NAME_IN_MARKUP.match(text, start):
         return _with_markup_arguments(text, named["name"], named.end())
     if named := _NAME_THEN_OBJECT.match(text, start):
-        return Call(named["name"], *_bracketed_value(text, named.end()))
+        return WrittenCall(named["name"], *_bracketed_value(text, named.end()))
     if named := _NAME_THEN_BRACKET.match(text, start):
         return _with_brackets(text, named["name"], named.end())
     tool = tool_name(action.body)
     below = text[start : action.end].partition("\n")[2]
-    return Call(tool, below if FINISH.fullmatch(tool) else None, action.end)
+    return WrittenCall(tool, below if FINISH.fullmatch(tool) else None, action.end)
 
 
 def tool_name(body: str) -> str:
@@ -74,40 +74,40 @@ def tool_name(body: str) -> str:
     return phrase["name"] if phrase else name
 
 
-def _with_labelled_input(text: str, tool: str, section: Section) -> Call:
+def _with_labelled_input(text: str, tool: str, section: ReplySection) -> WrittenCall:
     start = _skip(_LEAD_IN, text, section.label.end)
     if text.startswith("{", start):
-        return Call(tool, *_bracketed_value(text, start))
+        return WrittenCall(tool, *_bracketed_value(text, start))
     if FINISH.fullmatch(tool):
-        return Call(tool, unquote(section.body), section.end)
+        return WrittenCall(tool, unquote(section.body), section.end)
     written = _END_OF_INPUT.split(text[start : section.end], maxsplit=1)[0].rstrip()
     end = _skip(_LEAD_OUT, text, start + len(written))
     if section.label.open_bold or written.startswith("**"):
         written = written.strip("*")
     if _QUOTED_KEYWORD.match(written):
-        return Call(tool, read_keywords(read_items(f"({written})", 0)[0]), end)
-    return Call(tool, unquote(written) if written else None, end)
+        return WrittenCall(tool, read_keywords(read_items(f"({written})", 0)[0]), end)
+    return WrittenCall(tool, unquote(written) if written else None, end)
 
 
-def _with_brackets(text: str, tool: str, start: int) -> Call:
+def _with_brackets(text: str, tool: str, start: int) -> WrittenCall:
     items, end = read_items(text, start)
     inner = text[start + 1 : end - 1].strip()
     end = _skip(_LEAD_OUT, text, end)
     if inner.startswith("{"):
-        return Call(tool, _as_input(read_value(inner)), end)
+        return WrittenCall(tool, _as_input(read_value(inner)), end)
     keywords = read_keywords(items) if text[start] in "(（" else None
-    return Call(tool, unquote(inner) if keywords is None else keywords, end)
+    return WrittenCall(tool, unquote(inner) if keywords is None else keywords, end)
 
 
-def _with_markup_arguments(text: str, tool: str, position: int) -> Call:
+def _with_markup_arguments(text: str, tool: str, position: int) -> WrittenCall:
     if text.startswith("{", position):
-        return Call(tool, *_bracketed_value(text, position))
+        return WrittenCall(tool, *_bracketed_value(text, position))
     arguments = {}
     while argument := _MARKUP_ARGUMENT.match(text, position):
         arguments[argument["key"]] = read_value(argument["value"])
         position = argument.end()
     end = _skip(_LEAD_OUT, text, position)
-    return Call(tool, arguments if end > position else None, end)
+    return WrittenCall(tool, arguments if end > position else None, end)
 
 
 def _bracketed_value(text: str, start: int) -> tuple[Any, int]:

@@ -10,7 +10,7 @@ _TOOL_NAME = re.compile(r"[\w`*\"'\[\]【】-]{1,64}[,，]?")
 
 
 @dataclass(frozen=True)
-class Section:
+class ReplySection:
     label: Label
     body: str
 
@@ -23,7 +23,7 @@ class Section:
         return self.label.end + len(self.body)
 
 
-def split_sections(text: str) -> list[Section]:
+def split_sections(text: str) -> list[ReplySection]:
     """The first section is always the prose before any label, even if there is none."""
     candidates = _cut(text, find_labels(text))
     real = [Label("prose", 0, 0, sure=True)]
@@ -34,7 +34,7 @@ def split_sections(text: str) -> list[Section]:
     return [first, *(section for section, after in with_next(rest) if not _is_filler(section, after))]
 
 
-def with_next(sections: list[Section]) -> Iterator[tuple[Section, Section | None]]:
+def with_next(sections: list[ReplySection]) -> Iterator[tuple[ReplySection, ReplySection | None]]:
     return zip(sections, [*sections[1:], None], strict=False)
 
 
@@ -49,18 +49,18 @@ def settled(text: str) -> str:
     return text[:end]
 
 
-def _cut(text: str, labels: list[Label]) -> list[Section]:
+def _cut(text: str, labels: list[Label]) -> list[ReplySection]:
     ends = [*(label.start for label in labels[1:]), len(text)]
-    return [Section(label, text[label.end : end]) for label, end in zip(labels, ends, strict=False)]
+    return [ReplySection(label, text[label.end : end]) for label, end in zip(labels, ends, strict=False)]
 
 
-def _is_filler(section: Section, following: Section | None) -> bool:
+def _is_filler(section: ReplySection, following: ReplySection | None) -> bool:
     """The gap after a closing tag, or the first of a doubled `Action Input:`."""
     doubled = following is not None and section.kind == following.kind == "input"
     return (doubled or section.kind == "prose") and not section.body.strip()
 
 
-def _next_sure(candidates: list[Section]) -> list[Kind | None]:
+def _next_sure(candidates: list[ReplySection]) -> list[Kind | None]:
     """For each candidate, the kind of the first sure label after it."""
     kinds: list[Kind | None] = []
     upcoming: Kind | None = None
@@ -71,7 +71,9 @@ def _next_sure(candidates: list[Section]) -> list[Kind | None]:
     return kinds[::-1]
 
 
-def _is_real(candidate: Section, current: Label, following: Section | None, next_sure: Kind | None) -> bool:
+def _is_real(
+    candidate: ReplySection, current: Label, following: ReplySection | None, next_sure: Kind | None
+) -> bool:
     label, inside = candidate.label, current.kind
     step_follows = next_sure in ("action", "answer", "call")
     if label.sure:
@@ -104,7 +106,7 @@ def _stands_in_for_a_step(label: Label, inside: Kind) -> bool:
     return label.begins_line or (inside, label.kind) == ("thought", "action")
 
 
-def _leads_into(candidate: Section, following: Label, inside: Kind) -> bool:
+def _leads_into(candidate: ReplySection, following: Label, inside: Kind) -> bool:
     """`问题：…` just before a thought begins an invented turn; `操作：…` before an input is an action."""
     if not _may_begin_a_step(candidate):
         return False
@@ -115,6 +117,6 @@ def _leads_into(candidate: Section, following: Label, inside: Kind) -> bool:
     return following.sure or (inside != "answer" and bool(_TOOL_NAME.fullmatch(candidate.body.strip())))
 
 
-def _may_begin_a_step(section: Section) -> bool:
+def _may_begin_a_step(section: ReplySection) -> bool:
     opens = section.kind == "action" or (section.kind == "question" and section.label.begins_line)
     return opens and "\n" not in section.body.strip()

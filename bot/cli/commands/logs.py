@@ -80,7 +80,7 @@ def command(
     # A filter that was ignored would delete more than was meant.
     _at_most_one({**deletions, "a filter, --limit or --csv": wanted != TurnFilter() or bool(csv) or limit})
 
-    request = views.Request(settings, wanted, limit, as_json, csv)
+    request = views.LogRequest(settings, wanted, limit, as_json, csv)
     if delete_session is not None:
         deletion.delete(settings, delete_session, math.inf, yes=yes, as_json=as_json)
     elif delete_older_than is not None:

@@ -8,7 +8,7 @@ from rich.text import Text
 from bot.cli.log_output.times import duration, local_time
 from bot.cli.terminal import plain
 from bot.language.normalise import one_line, shorten
-from bot.store import Handoff, QuestionGroup, Stats, TurnSummary
+from bot.store import LoggedHandoff, QuestionGroup, Stats, TurnSummary
 
 _SHORT_ID = 12
 _LONGEST_TEXT = 120
@@ -41,7 +41,7 @@ def print_groups(console: Console, groups: Sequence[QuestionGroup]) -> None:
             _print(console, plain(f"        {wording}", "dim"))
 
 
-def print_handoffs(console: Console, handoffs: Sequence[Handoff]) -> None:
+def print_handoffs(console: Console, handoffs: Sequence[LoggedHandoff]) -> None:
     for handoff in reversed(handoffs):
         _print_heading(console, handoff, plain(counted(handoff.turns, "turn")))
         first = handoff.turns - len(handoff.summary) + 1
@@ -70,7 +70,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _print_heading(console: Console, turn: TurnSummary | Handoff, *marks: Text) -> None:
+def _print_heading(console: Console, turn: TurnSummary | LoggedHandoff, *marks: Text) -> None:
     parts = [plain(turn.id[:_SHORT_ID], "blue"), plain(str(local_time(turn.created))), *marks]
     if turn.session is not None:
         parts.append(plain(one_line(turn.session), "dim"))

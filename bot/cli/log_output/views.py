@@ -23,7 +23,7 @@ _TIMES = ("created", "last_asked")
 
 
 @dataclass(frozen=True)
-class Request:
+class LogRequest:
     settings: Settings
     wanted: TurnFilter
     limit: int | None
@@ -44,11 +44,11 @@ _VIEWS = {
     "unanswered": _View(
         store.QuestionGroup, "unanswered questions", store.unanswered_groups, listing.print_groups
     ),
-    "handoffs": _View(store.Handoff, "handoffs", store.recent_handoffs, listing.print_handoffs),
+    "handoffs": _View(store.LoggedHandoff, "handoffs", store.recent_handoffs, listing.print_handoffs),
 }
 
 
-def show_list(name: str, request: Request) -> None:
+def show_list(name: str, request: LogRequest) -> None:
     view = _VIEWS[name]
     default = None if request.csv else _USUAL_LIMIT
     limit = default if request.limit is None else request.limit or None
@@ -62,7 +62,7 @@ def show_list(name: str, request: Request) -> None:
             terminal.print_notice(f"Only {limit} {view.plural} are shown. Add -n 0 for all of them.")
 
 
-def show_stats(request: Request) -> None:
+def show_stats(request: LogRequest) -> None:
     with store.open_existing_store(request.settings) or nullcontext() as log:
         reports = log.reports if log else None
         stats = reports.stats(request.wanted) if reports else store.Stats()
@@ -74,12 +74,12 @@ def show_stats(request: Request) -> None:
             _say_none("turns", reports, request)
 
 
-def _say_none(plural: str, reports: Reports | None, request: Request) -> None:
+def _say_none(plural: str, reports: Reports | None, request: LogRequest) -> None:
     what = plural if request.wanted == TurnFilter() else f"matching {plural}"
     terminal.print_notice(nothing_found(what, reports, request.settings))
 
 
-def _deliver(view: _View, records: Iterable[Any], request: Request) -> int:
+def _deliver(view: _View, records: Iterable[Any], request: LogRequest) -> int:
     if request.csv:
         columns = [field.name for field in fields(view.record)]
         with private_file(request.csv, request.settings, encoding=spreadsheet.ENCODING) as file:

@@ -19,7 +19,7 @@ from bot.wording import Wording
 _COLUMN_LIST_LIMIT = 240
 
 
-class Kit:
+class Resources:
     def __init__(self, knowledge: Knowledge, settings: Settings, added_tools: Sequence[BaseTool]) -> None:
         self.knowledge = knowledge
         self.settings = settings

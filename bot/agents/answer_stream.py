@@ -6,9 +6,9 @@ from langchain_core.agents import AgentFinish
 
 from bot.agents.continuation import continued
 from bot.agents.drafts import split_tag, stray_tag
+from bot.agents.model_agent import ModelAgent
 from bot.agents.record import TurnRecord
 from bot.agents.review import Judgement, Reviewer
-from bot.agents.style import Style
 from bot.events import Status
 from bot.language.normalise import printable
 from bot.language.sentences import split_finished
@@ -16,9 +16,9 @@ from bot.language.sentences import split_finished
 _SENTENCE_MARKS = frozenset("。！？.!?\n")
 
 
-class Gate:
-    def __init__(self, style: Style | None, reviewer: Reviewer, record: TurnRecord) -> None:
-        self._style = style
+class AnswerStream:
+    def __init__(self, model_agent: ModelAgent | None, reviewer: Reviewer, record: TurnRecord) -> None:
+        self._model_agent = model_agent
         self._reviewer = reviewer
         self._record = record
         self._sentence_may_end = False
@@ -40,19 +40,21 @@ class Gate:
             self._offered = ""  # A new reply, which may have more evidence behind it.
         # A full stop is known to end a sentence only when the next piece arrives.
         was_due, self._sentence_may_end = self._sentence_may_end, not _SENTENCE_MARKS.isdisjoint(newest)
-        style = self._style
-        if style is None or style.read_draft is None or not (was_due or self._sentence_may_end):
+        model_agent = self._model_agent
+        if model_agent is None or model_agent.read_draft is None or not (was_due or self._sentence_may_end):
             return
-        declared, draft = split_tag(style.read_draft(printable(reply_so_far)))
+        declared, draft = split_tag(model_agent.read_draft(printable(reply_so_far)))
         finished, rest = split_finished(draft)
-        if not (rest or style.labels_answer):
+        if not (rest or model_agent.labels_answer):
             finished = finished[:-1]  # The preamble to a tool call is followed by no more text.
         status = declared or stray_tag(reply_so_far) or self._status_shown
         # One sentence at a time, so that what is shown does not depend on how the stream was cut up.
         for opening in accumulate(finished):
             if not self._offered.startswith(opening):
                 self._offered = opening
-                self._show_if_sound(self.continued_by(opening), status, needs_source=not style.labels_answer)
+                self._show_if_sound(
+                    self.continued_by(opening), status, needs_source=not model_agent.labels_answer
+                )
 
     def _show_if_sound(self, text: str, status: Status | None, *, needs_source: bool) -> None:
         if text == self._record.shown:

@@ -8,9 +8,9 @@ from langchain_core.agents import AgentAction
 from langchain_core.callbacks import Callbacks
 
 from bot.agents.feedback import REPEAT_CHECK, Feedback, PlannedAction
-from bot.agents.kit import Kit
 from bot.agents.parser import thought_of
 from bot.agents.record import TurnRecord
+from bot.agents.resources import Resources
 from bot.answers import Finding
 from bot.events import Step
 from bot.evidence import Evidence, Source
@@ -24,11 +24,11 @@ Steps = list[tuple[AgentAction, Evidence]]
 _TOOLS_SHARE_OF_TIME = 0.6
 
 
-class Trail:
-    def __init__(self, kit: Kit, record: TurnRecord) -> None:
+class ToolRunner:
+    def __init__(self, resources: Resources, record: TurnRecord) -> None:
         self.steps: Steps = []
         self.findings: list[Finding] = []
-        self._kit = kit
+        self._resources = resources
         self._record = record
         self._requests: Counter[str] = Counter()
         self._results: dict[str, Evidence] = {}
@@ -49,7 +49,7 @@ class Trail:
         started = self._record.elapsed()
         if isinstance(action, Feedback):
             return self._keep(action, action.tool, "", Evidence(note=action.message), started)
-        toolbox = self._kit.toolbox
+        toolbox = self._resources.toolbox
         tool = toolbox.find(action.tool)
         arguments = named_arguments(tool, action.tool_input) if tool else {}
         key = _identity(tool.name if tool else action.tool, arguments)
@@ -59,9 +59,9 @@ class Trail:
         if tool is None:
             return self._keep(action, action.tool, "", toolbox.unknown(action.tool), started)
         if self._requests[key] > 1:
-            reminder = Evidence(note=self._kit.say("agent.feedback.repeated"))
+            reminder = Evidence(note=self._resources.say("agent.feedback.repeated"))
             return self._keep(action, REPEAT_CHECK, "", reminder, started)
-        seconds = _TOOLS_SHARE_OF_TIME * (self._kit.settings.timeout - started)
+        seconds = _TOOLS_SHARE_OF_TIME * (self._resources.settings.timeout - started)
         evidence = await toolbox.run(tool, arguments, seconds, callbacks)
         self._results[key] = evidence
         self.findings.append(Finding(tool.name, str(action.tool_input), evidence))
@@ -77,7 +77,7 @@ class Trail:
         self, action: AgentAction, tool: str, label: str, evidence: Evidence, started: float
     ) -> Evidence:
         self.steps.append((action, evidence))
-        observation = self._kit.settings.redact(str(evidence))
+        observation = self._resources.settings.redact(str(evidence))
         seconds = self._record.elapsed() - started
         self._record.add(
             Step(

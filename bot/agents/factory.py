@@ -6,9 +6,9 @@ from langchain_core.runnables import Runnable
 
 from bot.agents import react, reflect, tool_calling
 from bot.agents.feedback import CRITIC
-from bot.agents.kit import Kit
+from bot.agents.model_agent import ModelAgent
 from bot.agents.offline import OFFLINE
-from bot.agents.style import Style
+from bot.agents.resources import Resources
 from bot.errors import SettingsError
 from bot.models.choose import choose_provider
 from bot.models.guarded import GuardedModel
@@ -19,7 +19,7 @@ from bot.models.tape import Tape
 from bot.settings import Settings
 
 
-class Lineup:
+class AgentFactory:
     def __init__(self, settings: Settings, llm: Runnable[Any, Any] | None, tape: Tape | None) -> None:
         if llm is not None and not isinstance(llm, Runnable):
             raise SettingsError(f"llm must be a LangChain model, not {type(llm).__name__}.")
@@ -40,16 +40,16 @@ class Lineup:
         self._model = GuardedModel(provider=main, settings=settings, tape=tape)
         self._critic = GuardedModel(provider=critic or main, settings=settings, tape=tape, role=CRITIC)
 
-    def style(self, kit: Kit) -> Style | None:
+    def build(self, resources: Resources) -> ModelAgent | None:
         match self.agent:
             case "react":
-                return react.build(kit, self._model)
+                return react.build(resources, self._model)
             case "tool-calling":
-                return tool_calling.build(kit, self._model)
+                return tool_calling.build(resources, self._model)
             case "reflect":
-                return reflect.build(kit, self._model, self._critic)
+                return reflect.build(resources, self._model, self._critic)
             case "graph":
                 from bot.agents import graph
 
-                return graph.build(kit, self._model)
+                return graph.build(resources, self._model)
         return None

@@ -1,4 +1,4 @@
-"""What each style of model agent gives the supervisor."""
+"""What each kind of model agent gives the supervisor."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Planning(Protocol):
 
 
 @dataclass(frozen=True)
-class Style:
+class ModelAgent:
     name: str
     agent: Planning
     read_draft: Callable[[str], str] | None
