@@ -21,6 +21,7 @@ SHEET_SUFFIXES = {
 SUFFIXES = SHEET_SUFFIXES | {
     ".md": "markdown",
     ".markdown": "markdown",
+    ".mdx": "markdown",
     ".txt": "plain",
     ".docx": "word",
     ".pdf": "pdf",

@@ -9,9 +9,8 @@ from markdown_it.token import Token
 
 from bot.knowledge.blocks import Block, Grid, Heading, Paragraph
 from bot.knowledge.formats import plain
+from bot.knowledge.formats.site_markup import front_matter, plain_markdown
 
-_FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)(.{0,5000}?)\n---\n", re.DOTALL)
-_TITLE = re.compile(r"^title: *[\"']?(.+?)[\"']?$", re.MULTILINE)
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\x00-\x7f])", re.MULTILINE)
 _TIMES_SIGN = re.compile(r"(?<=[^\s*\\])\*(?=\d)")
 _BOLD_LINE = re.compile(r"\*\*([^*]+)\*\*[:：]?")
@@ -20,10 +19,10 @@ _PART_LENGTH = 200_000
 
 
 def read(text: str) -> Iterator[Block]:
-    if front := _FRONT_MATTER.match(text):
-        text = text[front.end() :]
-        if (title := _TITLE.search(front.group(1))) and not text.lstrip().startswith("# "):
-            yield Heading(0, title.group(1))
+    fields, text = front_matter(text)
+    text = plain_markdown(text)
+    if "title" in fields and not text.lstrip().startswith("# "):
+        yield Heading(0, fields["title"])
     # Markdown would read 30*40*50 as emphasis, and leave the number 304050.
     text = _TIMES_SIGN.sub(_escape_times_sign, _TIGHT_HEADING.sub(r"\1 ", text))
     for part in _parts(text):
@@ -83,7 +82,10 @@ def _embedded(token: Token) -> Iterator[Block]:
 
 def _paragraph(inline: Token, bullet: str) -> Iterator[Block]:
     lines = (bullet + _text(inline.children or [])).split("\n")
-    if _BOLD_LINE.fullmatch(inline.content.split("\n")[0].strip()) and plain.could_be_heading(lines[0]):
+    is_bold = _BOLD_LINE.fullmatch(inline.content.split("\n")[0].strip())
+    # A bold step stays in its list, or the steps would be cut from their lead-in.
+    is_step = bullet[:1].isdigit() and not lines[0].endswith(("?", "？"))
+    if is_bold and not is_step and plain.could_be_heading(lines[0]):
         yield Heading(_BOLD_LEVEL, lines.pop(0).rstrip(":："))
     paragraphs = [Paragraph(line) for line in lines]
     for line in plain.unwrap(paragraphs, plain.wrap_margin(lines)) if len(lines) > 1 else paragraphs:
@@ -101,9 +103,13 @@ def _text(children: Sequence[Token]) -> str:
             pieces.append(child.content)
         elif child.type in ("softbreak", "hardbreak") or child.content.lower().startswith("<br"):
             pieces.append("\n")
+        elif child.type == "image" and not link and str(child.attrs["src"]).startswith("http"):
+            pieces.append(f"{child.content} ( {child.attrs['src']} )")
         elif child.type == "link_open":
             link = str(child.attrs["href"])
-        elif child.type == "link_close" and link.startswith("http") and link not in pieces[-1:]:
-            pieces.append(f" ( {link} )")
+        elif child.type == "link_close":
+            address, link = link.removeprefix("mailto:"), ""
+            if (address.startswith("http") or "@" in address) and address not in pieces[-1:]:
+                pieces.append(f" ( {address} )")
     # Bold that touches Chinese punctuation is not bold to CommonMark, and leaves its stars behind.
     return "".join(pieces).replace("**", "")
