@@ -40,7 +40,7 @@ class Engine:
         try:
             turn = Turn(self.resources, self._model_agent, conversation, record)
             caller.set(turn)
-            outcome = await self._executor.ainvoke({"turn": turn})
+            outcome = await self._executor.run_turn(turn)
             return outcome["answer"], outcome["agent"]
         except Exception as error:
             message = self.resources.settings.redact(

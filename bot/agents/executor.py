@@ -1,11 +1,14 @@
 """The loop that every agent runs in."""
 
+from typing import Any
+
 from langchain_classic.agents import AgentExecutor
 from langchain_core.agents import AgentAction, AgentStep
 from langchain_core.callbacks import AsyncCallbackManagerForChainRun
+from langchain_core.runnables.config import ensure_config, get_async_callback_manager_for_config
 from langchain_core.tools import BaseTool
 
-from bot.agents.turn import current_turn
+from bot.agents.turn import Turn, current_turn
 
 
 class TurnExecutor(AgentExecutor):
@@ -13,6 +16,16 @@ class TurnExecutor(AgentExecutor):
 
     The stock one knows no labels, runs a repeated action again, and aborts when a tool raises.
     """
+
+    async def run_turn(self, turn: Turn) -> dict[str, Any]:
+        """Announcing each run to callbacks costs a third of a turn, so it is skipped if none is listening.
+
+        The agents and the tools are then given `callbacks=None`, and skip it too.
+        """
+        inputs: dict[str, Any] = {"turn": turn}
+        if get_async_callback_manager_for_config(ensure_config()).handlers:
+            return await self.ainvoke(inputs)
+        return await self._acall(inputs)
 
     async def _aperform_agent_action(
         self,

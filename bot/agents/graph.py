@@ -7,6 +7,7 @@ from langchain.agents.middleware import AgentMiddleware
 from langchain_core.callbacks import Callbacks
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.runnables import ensure_config
 from langgraph.prebuilt.tool_node import ToolCallRequest
 
 from bot.agents.messages import opening_messages, prose_so_far, read_text, requested_actions, step_messages
@@ -23,7 +24,7 @@ class ToolsThroughRunner(AgentMiddleware):
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Any) -> ToolMessage:
         call = request.tool_call
         (action,) = requested_actions(AIMessage("", tool_calls=[call]))
-        evidence = await current_turn().runner.perform(action)
+        evidence = await current_turn().runner.perform(action, ensure_config().get("callbacks"))
         return ToolMessage(
             shorten(str(evidence), OBSERVATION_LIMIT), tool_call_id=call["id"], name=call["name"]
         )

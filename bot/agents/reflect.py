@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from langchain_core.agents import AgentAction, AgentFinish
 from langchain_core.callbacks import Callbacks
-from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel, Field
 
 from bot.agents import react
@@ -17,6 +16,7 @@ from bot.agents.resources import Resources
 from bot.agents.turn import Turn
 from bot.answers import COMPANY_INFO
 from bot.models.failures import ModelFailure
+from bot.models.guarded import GuardedModel
 
 MAX_CRITIQUES = 2
 # Of the time left, so that a silent critic does not cost the customer a good draft.
@@ -37,7 +37,7 @@ class CriticVerdict(BaseModel):
 
 
 class ReflectAgent:
-    def __init__(self, resources: Resources, model: BaseChatModel, critic: BaseChatModel) -> None:
+    def __init__(self, resources: Resources, model: GuardedModel, critic: GuardedModel) -> None:
         self._resources = resources
         self._planner = model.model_copy(update={"role": PLANNER})
         self._worker = react.build(resources, model).agent
@@ -84,7 +84,7 @@ class ReflectAgent:
         )
 
     async def _ask(
-        self, model: BaseChatModel, role: str, form: type[Form], turn: Turn, **values: str
+        self, model: GuardedModel, role: str, form: type[Form], turn: Turn, **values: str
     ) -> Form | None:
         history = history_text(self._resources, turn.conversation)
         reply = await model.ainvoke(
@@ -107,6 +107,6 @@ def _read_form(text: str, form: type[Form]) -> Form | None:
         return None
 
 
-def build(resources: Resources, model: BaseChatModel, critic: BaseChatModel) -> ModelAgent:
+def build(resources: Resources, model: GuardedModel, critic: GuardedModel) -> ModelAgent:
     # Nothing is shown before the critic has accepted it.
     return ModelAgent("reflect", ReflectAgent(resources, model, critic), read_draft=None)

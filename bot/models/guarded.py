@@ -81,12 +81,16 @@ class GuardedModel(BaseChatModel):
         run_manager: Any = None,
         **kwargs: Any,
     ) -> ChatResult:
+        message = await self.complete(messages, stop or (), kwargs.get("tools", ()))
+        return ChatResult(generations=[ChatGeneration(message=message)])
+
+    async def complete(
+        self, messages: Sequence[BaseMessage], stop: Sequence[str] = (), tools: Sequence[dict[str, Any]] = ()
+    ) -> AIMessage:
+        """`ainvoke`, without LangChain's callbacks."""
         turn = caller.get()
         turn.before_call()
-        completion = await self._with_retries(
-            ModelRequest(messages, stop or (), kwargs.get("tools", ())), turn
-        )
-        return ChatResult(generations=[ChatGeneration(message=_message(completion, len(messages)))])
+        return _message(await self._with_retries(ModelRequest(messages, stop, tools), turn), len(messages))
 
     async def _with_retries(self, request: ModelRequest, turn: Caller) -> Completion:
         for backoff in BACKOFF_SECONDS:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from langchain_core.callbacks import Callbacks
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import ValidationError
 
 from bot.errors import SettingsError
@@ -50,7 +50,7 @@ class Toolbox:
             return self._note("bad_arguments", problem=missing, arguments=_signature(tool))
         try:
             async with asyncio.timeout(None if tool.name in self._builtin else seconds):
-                result: Evidence = await tool.ainvoke(arguments, {"callbacks": callbacks})
+                result = await _call(tool, arguments, callbacks)
         except ValidationError as error:
             return self._note("bad_arguments", problem=_problems(error), arguments=_signature(tool))
         except TimeoutError:
@@ -73,6 +73,15 @@ class Toolbox:
 
     def _note(self, key: str, **values: str) -> Evidence:
         return Evidence(note=self._wording.say(self._language, f"tools.errors.{key}", **values))
+
+
+async def _call(tool: BaseTool, arguments: dict[str, Any], callbacks: Callbacks) -> Evidence:
+    """With no callbacks to tell, LangChain's wrapper has nothing to do: the schemas here are plain JSON."""
+    if callbacks is None and isinstance(tool, StructuredTool) and tool.coroutine:
+        result: Evidence = await tool.coroutine(**arguments)
+    else:
+        result = await tool.ainvoke(arguments, {"callbacks": callbacks})
+    return result
 
 
 def label_of(tool: BaseTool) -> str:
