@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from bot.language.normalise import HAN
 
+CORPUS_SIZE = 60_000_000
+"""The words in the corpus that the dictionary was counted on."""
 _HAN_RUN = re.compile(f"[{HAN}]+")
 
 
@@ -36,7 +38,7 @@ def part_of_speech(word: str) -> str:
 
 
 def usage(word: str) -> int:
-    """How often a word occurs in the dictionary's corpus, of some 60 million words."""
+    """How often a word occurs in the dictionary's corpus. For a phrase, how often it would by chance."""
     import rjieba
 
     return int(rjieba.suggest_freq(word))

@@ -15,6 +15,7 @@ _NOT_WORD = re.compile(r"[\W_]+")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 # Control characters but tab and newline, direction overrides, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COMMA_BETWEEN_NUMBERS = re.compile(r"(?<=\d)，(?=\d)")  # Kept, or 100，200 would become one number.
 _ROOM_TO_GROW = 32  # For a short text such as "㎡" or "…".
 
 
@@ -24,7 +25,9 @@ def has_han(text: str) -> bool:
 
 def half_width(text: str) -> str:
     """Compatibility characters as plain ones. One may stand for eighteen, so the growth is bounded."""
-    return _ZERO_WIDTH.sub("", unicodedata.normalize("NFKC", text)[: 2 * len(text) + _ROOM_TO_GROW])
+    pieces = _COMMA_BETWEEN_NUMBERS.split(text) if "，" in text else (text,)
+    plain = "，".join([unicodedata.normalize("NFKC", piece) for piece in pieces])
+    return _ZERO_WIDTH.sub("", plain[: 2 * len(text) + _ROOM_TO_GROW])
 
 
 def fold(text: str) -> str:

@@ -26,7 +26,7 @@ _PIECE = re.compile(
     """,
     re.VERBOSE,
 )
-_PAUSE = re.compile(r"[,;!?。\n…]|\.(?:\s|$)|\s-\s")
+_PAUSE = re.compile(r"[,，;!?。\n…]|\.(?:\s|$)|\s-\s")
 _LONGEST_KEY = 40
 _LONGEST_CODE_WORD = 2  # The "gt" of "gt2" is part of a code; the "plan" of "plan3" is a word.
 _NEGATED = "don doesn didn isn aren wasn weren hasn haven hadn couldn wouldn shouldn needn mustn"
@@ -71,6 +71,11 @@ class Text:
     def words(self) -> tuple[Word, ...]:
         """Its Chinese words, as a general dictionary divides them."""
         return cut(self.folded)
+
+    @cached_property
+    def inside_words(self) -> frozenset[int]:
+        """The positions between the halves of a two-character word, where no phrase should start or end."""
+        return frozenset(word.start + 1 for word in self.words if len(word.text) == 2)
 
     def written(self, first: int, stop: int) -> str:
         """The atoms from `first` up to `stop`, as typed."""
