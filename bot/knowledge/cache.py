@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 
 from bot.evidence import Source
 from bot.knowledge.contents import Contents
-from bot.knowledge.folder import Listing
+from bot.knowledge.folder import FolderListing
 from bot.knowledge.formats.limits import check_size
 from bot.knowledge.index import PassageIndex, file_key, passage_document, schema
 from bot.knowledge.manifest import FileRecord, Manifest
@@ -43,7 +43,7 @@ logger = logging.getLogger(__name__)
 class IndexJob:
     folder: Path
     profile: Profile
-    listing: Listing
+    listing: FolderListing
     progress: Progress | None
 
     def run(self, home: Path) -> tuple[PassageIndex, Manifest]:
@@ -183,6 +183,6 @@ def _reader_version() -> str:
     paths = [
         *package.rglob("*.py"),
         *package.with_name("language").glob("*.py"),
-        *PROMPTS.glob("*/words/sheets.toml"),
+        PROMPTS / "words" / "sheets.toml",
     ]
     return sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()

@@ -8,7 +8,7 @@ from typing import Literal
 from bot.evidence import Source
 from bot.language.normalise import has_han
 
-Role = Literal["price", "category", "code", ""]
+ColumnRole = Literal["price", "category", "code", ""]
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Column:
     unit: str = ""
     """Canonical; the commonest in the column."""
     numeric: bool = False
-    role: Role = ""
+    role: ColumnRole = ""
     """A `code` is a SKU or a model number. Several columns may be prices."""
 
 
@@ -36,7 +36,7 @@ class Cell:
 
 @dataclass(frozen=True, eq=False)
 class Product:
-    """A row of the catalog. Its name is unique there; an alias may be shared by its variants."""
+    """A row of the catalog. Its name is unique in its table; an alias may be shared by its variants."""
 
     name: str
     aliases: tuple[str, ...]
@@ -67,17 +67,22 @@ class CatalogTable:
     price_column: Column | None = None
     """The price that a customer means by "the price"."""
     category_column: Column | None = None
+    is_incidental: bool = False
+    """It stands beside what the company offers, as stores, shipping rates and surcharges do. Its rows are
+    passages too, and "the cheapest" is not about them unless the question says so."""
 
 
 @dataclass(frozen=True)
 class Catalog:
     products: tuple[Product, ...] = ()
     columns: tuple[Column, ...] = ()
-    """Every column but the name, in the order of the sheets."""
+    """The columns of all tables, each name once."""
     price_column: Column | None = None
-    """The price that a customer means by "the price"."""
+    """That of the first table."""
     category_column: Column | None = None
+    """That of the first table."""
     tables: tuple[CatalogTable, ...] = ()
+    """What the company sells comes first, and incidental tables last."""
 
 
 def punctuation(texts: Iterable[str]) -> tuple[str, str]:

@@ -2,22 +2,31 @@
 
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Literal
 
 from bot.evidence import Source
 from bot.knowledge.catalog import Column, Product
 from bot.knowledge.problems import Problem
 
+Standing = Literal["offer", "likely", "document", "incidental"]
+"""How sure it is that a table lists what the company offers. All but an `offer` are passages too.
+
+One that is `likely`, or in a `document`, counts as the offer where no other table has prices.
+"""
+
 
 @dataclass(frozen=True)
 class ProductTable:
+    """One table of named things, as a file has it."""
+
     title: str
-    """The sheet's name, its title, or the file's name."""
+    """Its title, the sheet's name, or the file's name."""
     columns: tuple[Column, ...]
     products: tuple[Product, ...]
     name_columns: tuple[str, ...]
     price_column: str
-    is_certain: bool
-    """Otherwise its rows are passages too, and products only if nothing better lists them."""
+    standing: Standing
+    kind: str = ""
 
 
 @dataclass

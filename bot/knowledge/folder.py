@@ -21,7 +21,7 @@ _OWN_FILE = re.compile(r"\.ya?ml$|\.recording\.")
 
 
 @dataclass
-class Listing:
+class FolderListing:
     """A stamp changes whenever its file is written."""
 
     files: dict[str, str] = field(default_factory=dict)
@@ -33,8 +33,8 @@ class Listing:
     skipped: list[Problem] = field(default_factory=list)
 
 
-def list_folder(folder: Path, profile: Profile, home: Path) -> Listing:
-    listing = Listing()
+def list_folder(folder: Path, profile: Profile, home: Path) -> FolderListing:
+    listing = FolderListing()
     try:
         for file, entry in _Walk(folder, profile, home, listing).files(str(folder), ""):
             _sort_file(file, entry, listing)
@@ -52,7 +52,7 @@ class _Walk:
     folder: Path
     profile: Profile
     home: Path
-    listing: Listing
+    listing: FolderListing
 
     def files(self, directory: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
         with os.scandir(directory) as scan:
@@ -110,7 +110,7 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith(_UNFINISHED) or name.lower() in _SYSTEM_FILES
 
 
-def _sort_file(file: str, entry: os.DirEntry[str], listing: Listing) -> None:
+def _sort_file(file: str, entry: os.DirEntry[str], listing: FolderListing) -> None:
     name = entry.name.lower()
     suffix = name[name.rfind(".") :]
     if file == PROFILE_FILE or file.startswith("prompts/"):

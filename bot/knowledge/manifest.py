@@ -101,11 +101,12 @@ def _encode_table(table: ProductTable) -> list[Any]:
     ]
     cells = [[cell.column, cell.text, _text(cell.low), _text(cell.high), cell.unit] for cell in numbers]
     columns = list(map(astuple, table.columns))
-    return [table.title, columns, cells, products, table.name_columns, table.price_column, table.is_certain]
+    roles = [table.name_columns, table.price_column, table.standing, table.kind]
+    return [table.title, columns, cells, products, *roles]
 
 
 def _decode_table(file: str, stored: list[Any]) -> ProductTable:
-    title, stored_columns, stored_cells, rows, name_columns, price_column, is_certain = stored
+    title, stored_columns, stored_cells, rows, name_columns, price_column, standing, kind = stored
     cells = [
         Cell(column, text, _number(low), _number(high), unit)
         for column, text, low, high, unit in stored_cells
@@ -115,7 +116,7 @@ def _decode_table(file: str, stored: list[Any]) -> ProductTable:
         for name, aliases, location, numbers in rows
     )
     columns = tuple(Column(*column) for column in stored_columns)
-    return ProductTable(title, columns, products, tuple(name_columns), price_column, is_certain)
+    return ProductTable(title, columns, products, tuple(name_columns), price_column, standing, kind)
 
 
 def _text(number: Decimal | None) -> str | None:

@@ -1,90 +1,104 @@
-"""One catalog from every product table in the folder."""
+"""One catalog from every table of named things in the folder."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.knowledge.catalog import Catalog, CatalogTable, Cell, Column, Product, punctuation
 from bot.knowledge.contents import ProductTable
+from bot.knowledge.kinds import category_of, group_by_kind, has_plain_price, name_key, names_its_price
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import PROFILE_FILE
-from bot.knowledge.vocabulary import label, language_of, means, words
-from bot.language.normalise import fold, has_han
+from bot.knowledge.titles import kind_in_header, topic_of
+from bot.knowledge.vocabulary import label, language_of
 
 _MOST_VALUES = 20
 _LONGEST_LOCATION = 100
 
 
 def build_catalog(
-    tables: Sequence[ProductTable], aliases: Mapping[str, tuple[str, ...]]
+    sheets: Sequence[ProductTable], aliases: Mapping[str, tuple[str, ...]]
 ) -> tuple[Catalog, list[Problem]]:
-    chosen = _chosen([table for table in tables if table.products])
-    chosen = _with_shared_columns(_with_titles_as_categories(chosen))
-    merger = _Merger()
-    for table in chosen:
-        merger.add(table)
-    merger.add_aliases(aliases)
-    columns = _columns(chosen)
-    priced = list(filter(_names_its_price, chosen)) or chosen
-    price = columns.get(_commonest([(table.price_column, table) for table in priced]))
-    category = columns.get(_commonest([(_category_of(table), table) for table in chosen]))
-    whole = CatalogTable("", range(len(merger.products)), tuple(columns.values()), price, category)
-    found = (whole,) if merger.products else ()
-    return Catalog(tuple(merger.products), whole.columns, price, category, found), merger.problems
-
-
-def _key(name: str) -> str:
-    """Unlike `squash`, keeps A+ apart from A, and 1.5L from 15L."""
-    return re.sub(r"[\s_-]+", "", fold(name))
-
-
-def _chosen(tables: list[ProductTable]) -> list[ProductTable]:
-    """A doubtful table counts where nothing else lists products, or where it describes those listed."""
-    listed = [table for table in tables if table.is_certain]
-    if not any(table.price_column for table in listed):
-        listed += [table for table in tables if table.price_column and not table.is_certain]
-    listed.sort(key=lambda table: (not _names_its_price(table), not table.price_column))
-    doubtful = [table for table in tables if not table.is_certain and not table.price_column]
-    known = {_key(name) for table in listed if doubtful for one in table.products for name in _names(one)}
-    for table in doubtful:
-        described = tuple(product for product in table.products if _key(product.name) in known)
-        if 2 * len(described) > len(table.products):
-            listed.append(replace(table, products=described))
-    return listed
-
-
-def _names(product: Product) -> tuple[str, ...]:
-    return (product.name, *product.aliases)
-
-
-def _category_of(table: ProductTable) -> str:
-    return next((column.name for column in table.columns if column.role == "category"), "")
-
-
-def _topic(title: str) -> str:
-    """咖啡 from 2024年咖啡价目表; nothing from Sheet1."""
-    title = re.sub(
-        r"[(（].*?[)）]|\d+(?:[年月日版]|\b)", " ", unicodedata.normalize("NFKC", title).replace("_", " ")
+    products: list[Product] = []
+    tables, problems = [], []
+    for group in group_by_kind(sheets):
+        merger = _Merger()
+        parts = _with_shared_columns(_with_titles_as_categories(group))
+        for part in parts:
+            merger.add(part)
+        tables.append(_table(parts, range(len(products), len(products) + len(merger.products))))
+        products += merger.products
+        problems += merger.problems
+    problems += _add_aliases(products, aliases)
+    if not tables:
+        return Catalog(), problems
+    columns: dict[str, Column] = {}
+    for column in (column for table in tables for column in table.columns):
+        columns.setdefault(column.name, column)
+    main = tables[0]
+    catalog = Catalog(
+        tuple(products), tuple(columns.values()), main.price_column, main.category_column, tuple(tables)
     )
-    fillers = (word if has_han(word) else rf"\b{word}\b" for word in words("titles.filler"))
-    return " ".join(re.sub("|".join(fillers), " ", title, flags=re.IGNORECASE).split()).strip("-. ")
+    return catalog, problems
+
+
+def _table(parts: list[ProductTable], rows: range) -> CatalogTable:
+    columns = _columns(parts)
+    priced = list(filter(names_its_price, parts)) or parts
+    price = columns.get(_commonest([(part.price_column, part) for part in priced]))
+    category = columns.get(_commonest([(category_of(part), part) for part in parts]))
+    # Where each sheet is a category, no one title says what all the rows are.
+    kinds = {part.kind for part in _listings(parts)}
+    kind = kinds.pop() if len(kinds) == 1 else kind_in_header(parts[0].name_columns[0])
+    is_incidental = all(part.standing != "offer" for part in parts)
+    return CatalogTable(kind, rows, tuple(columns.values()), price, category, is_incidental)
+
+
+def _listings(tables: list[ProductTable]) -> list[ProductTable]:
+    """The sheets that list a kind's rows, without those that only add details to them."""
+    first = [column.name for column in tables[0].columns]
+    priced = [table for table in tables if table.price_column]
+    return priced or [table for table in tables if [column.name for column in table.columns] == first]
+
+
+def _add_aliases(products: list[Product], aliases: Mapping[str, tuple[str, ...]]) -> list[Problem]:
+    by_name: dict[str, list[int]] = {}
+    for position, product in enumerate(products if aliases else ()):
+        by_name.setdefault(name_key(product.name), []).append(position)
+    by_alias = _by_alias(products) if aliases else {}
+    problems = []
+    for name, others in aliases.items():
+        positions = by_name.get(name_key(name)) or by_alias.get(name_key(name), [])
+        if not positions:
+            message = f'[aliases] names "{name}", which is no product. Spell it as the sheet does.'
+            problems.append(Problem(PROFILE_FILE, message))
+        for position in positions:
+            product = products[position]
+            products[position] = replace(product, aliases=tuple(dict.fromkeys(product.aliases + others)))
+    return problems
+
+
+def _by_alias(products: Sequence[Product]) -> dict[str, list[int]]:
+    positions: dict[str, list[int]] = {}
+    for position, product in enumerate(products):
+        for key in set(map(name_key, product.aliases)):
+            positions.setdefault(key, []).append(position)
+    return positions
 
 
 def _with_titles_as_categories(tables: list[ProductTable]) -> list[ProductTable]:
     """A workbook often has a sheet for each category, and no column for it."""
-    priced = [table for table in tables if table.price_column]
-    if len({_topic(table.title) for table in priced}) < 2:
+    listings = _listings(tables)
+    if len({topic_of(table.title) for table in listings}) < 2:
         return tables
-    listings = Counter(product.name for table in priced for product in table.products)
+    prices = list(map(_prices, listings))
+    pairs = zip(listings, prices, strict=True)
+    listed = {id(table) for table, own in pairs if not _is_another_edition(own, prices)}
     result = []
     for table in tables:
-        # Sheets that list the same products are branches or years, not categories.
-        repeated = sum(listings[product.name] > 1 for product in table.products)
-        topic = _topic(table.title) if table.price_column and 2 * repeated < len(table.products) else ""
+        topic = topic_of(table.title) if id(table) in listed else ""
         name = label(language_of(column.name for column in table.columns), "category")
-        if topic and not _category_of(table) and all(column.name != name for column in table.columns):
+        if topic and not category_of(table) and all(column.name != name for column in table.columns):
             cell = Cell(name, topic)
             products = tuple(replace(one, cells={name: cell, **one.cells}) for one in table.products)
             table = replace(table, columns=(Column(name, role="category"), *table.columns), products=products)
@@ -92,24 +106,33 @@ def _with_titles_as_categories(tables: list[ProductTable]) -> list[ProductTable]
     return result
 
 
+def _is_another_edition(own: dict[str, str], prices: list[dict[str, str]]) -> bool:
+    """Sheets that list the same products, or price them otherwise, are branches or years, not categories."""
+    return any(
+        own.keys() == other.keys()
+        or (
+            2 * len(shared := own.keys() & other.keys()) >= len(own)
+            and any(own[at] != other[at] for at in shared)
+        )
+        for other in prices
+        if other is not own
+    )
+
+
+def _prices(table: ProductTable) -> dict[str, str]:
+    cells = ((one.name, one.cells.get(table.price_column)) for one in table.products)
+    return {name: cell.text if cell else "" for name, cell in cells}
+
+
 def _with_shared_columns(tables: list[ProductTable]) -> list[ProductTable]:
     """One sheet's 售价 is another's 价格, and one's 品类 another's 类别."""
-    plain_prices = [(table.price_column, table) for table in tables if _has_plain_price(table)]
+    plain_prices = [(table.price_column, table) for table in tables if has_plain_price(table)]
     price = _commonest(plain_prices)
-    category = _commonest([(_category_of(table), table) for table in tables])
+    category = _commonest([(category_of(table), table) for table in tables])
     tables = [
-        _renamed(table, table.price_column, price) if _has_plain_price(table) else table for table in tables
+        _renamed(table, table.price_column, price) if has_plain_price(table) else table for table in tables
     ]
-    return [_renamed(table, _category_of(table), category) for table in tables]
-
-
-def _names_its_price(table: ProductTable) -> bool:
-    """A sheet of service charges holds money too, but not what its products cost."""
-    return means(table.price_column, "headers.plain_price", "headers.price", "headers.price_tier")
-
-
-def _has_plain_price(table: ProductTable) -> bool:
-    return fold(table.price_column) in words("headers.plain_price")
+    return [_renamed(table, category_of(table), category) for table in tables]
 
 
 def _commonest(names: list[tuple[str, ProductTable]]) -> str:
@@ -147,16 +170,18 @@ class _Merger:
         self.problems: list[Problem] = []
         self._positions: dict[str, int] = {}
         self._topics: list[str] = []
+        self._categories: set[str] = set()
         self._values: dict[tuple[int, str], list[tuple[Cell, str]]] = {}
 
     def add(self, table: ProductTable) -> None:
-        topic, first_new = _topic(table.title), len(self.products)
-        by_alias = self._by_alias() if not table.price_column else {}
+        topic, first_new = topic_of(table.title), len(self.products)
+        by_alias = _by_alias(self.products) if not table.price_column else {}
+        self._categories.add(category_of(table))
         for product in table.products:
-            key = _key(product.name)
+            key = name_key(product.name)
             known = [self._positions[key]] if key in self._positions else by_alias.get(key, [])
             for position in known:
-                if position >= first_new:
+                if position >= first_new and not self._adds_category(position, product):
                     message = f'"{product.name}" is also at {self.products[position].location}. Keep one row.'
                     self.problems.append(Problem(product.file, message, "warning", product.location))
                 self._merge(position, product, topic, warn=position < first_new)
@@ -165,26 +190,11 @@ class _Merger:
                 self.products.append(product)
                 self._topics.append(topic)
 
-    def add_aliases(self, aliases: Mapping[str, tuple[str, ...]]) -> None:
-        by_alias = self._by_alias() if aliases else {}
-        for name, others in aliases.items():
-            key = _key(name)
-            positions = [self._positions[key]] if key in self._positions else by_alias.get(key, [])
-            if not positions:
-                message = f'[aliases] names "{name}", which is no product. Spell it as the sheet does.'
-                self.problems.append(Problem(PROFILE_FILE, message))
-            for position in positions:
-                product = self.products[position]
-                self.products[position] = replace(
-                    product, aliases=tuple(dict.fromkeys(product.aliases + others))
-                )
-
-    def _by_alias(self) -> dict[str, list[int]]:
-        positions: dict[str, list[int]] = {}
-        for position, product in enumerate(self.products):
-            for key in set(map(_key, product.aliases)):
-                positions.setdefault(key, []).append(position)
-        return positions
+    def _adds_category(self, position: int, other: Product) -> bool:
+        """Whether the row is the same item again, under another category."""
+        cells = self.products[position].cells
+        differing = {name for name, cell in other.cells.items() if not _agree(cell, cells.get(name, cell))}
+        return bool(differing & self._categories) and all(other.cells[name].low is None for name in differing)
 
     def _merge(self, position: int, other: Product, topic: str, warn: bool) -> None:
         product = self.products[position]
@@ -194,7 +204,7 @@ class _Merger:
             values = self._values.setdefault((position, name), [(first, self._topics[position])])
             if len(values) < _MOST_VALUES and not any(_agree(cell, earlier) for earlier, _ in values):
                 values.append((cell, topic))
-                cells[name] = _all_of(values)
+                cells[name] = _listed(values) if name in self._categories else _all_of(values)
                 if warn and cell.low is not None:
                     message = f'"{other.name}" has {name} {cell.text} here, but {values[0][0].text} in '
                     message += f"{product.file}. Customers are told both; remove the one that is wrong."
@@ -212,6 +222,11 @@ class _Merger:
 def _agree(one: Cell, other: Cell) -> bool:
     same_amount = one.low is not None and (one.low, one.high, one.unit) == (other.low, other.high, other.unit)
     return same_amount or one.text == other.text
+
+
+def _listed(values: list[tuple[Cell, str]]) -> Cell:
+    texts = [cell.text for cell, _ in values]
+    return Cell(values[0][0].column, ("、" if language_of(texts) == "zh" else ", ").join(texts))
 
 
 def _all_of(values: list[tuple[Cell, str]]) -> Cell:

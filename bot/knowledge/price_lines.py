@@ -9,7 +9,7 @@ from bot.knowledge.profile import FileRules
 from bot.knowledge.sheets.headers import parse_header
 from bot.knowledge.sheets.products import read_products
 from bot.knowledge.sheets.roles import product_columns
-from bot.knowledge.sheets.table import Row, Table
+from bot.knowledge.sheets.table import SheetRow, SheetTable
 from bot.knowledge.vocabulary import is_header_word, label, language_of, means
 
 _LINE = re.compile(
@@ -28,7 +28,7 @@ def listed_products(passages: list[Source], rules: FileRules, file: str) -> Iter
             yield read_products(table, columns, file)[0]
 
 
-def _price_lists(passages: list[Source]) -> Iterator[Table]:
+def _price_lists(passages: list[Source]) -> Iterator[SheetTable]:
     """One table for each section that has such lines. A line or two in a whole file is no price list."""
     found = [
         (passage, rows) for passage in passages if passage.kind == "passage" and (rows := _rows(passage))
@@ -37,12 +37,14 @@ def _price_lists(passages: list[Source]) -> Iterator[Table]:
         for passage, rows in found:
             language = language_of(row.cells[0] for row in rows)
             headers = (parse_header(label(language, "name")), parse_header(label(language, "price")))
-            yield Table(headers, rows, title=passage.location, place=passage.location or passage.title)
+            yield SheetTable(headers, rows, title=passage.location, place=passage.location or passage.title)
 
 
-def _rows(passage: Source) -> tuple[Row, ...]:
+def _rows(passage: Source) -> tuple[SheetRow, ...]:
     lines = (_LINE.fullmatch(line) for line in passage.text.split("\n") if len(line) <= _LONGEST_LINE)
-    rows = [Row(0, (line["name"], line["price"])) for line in lines if line and _is_a_thing(line["name"])]
+    rows = [
+        SheetRow(0, (line["name"], line["price"])) for line in lines if line and _is_a_thing(line["name"])
+    ]
     return () if rows and means(passage.title[-40:], "titles.not_products") else tuple(rows)
 
 

@@ -55,7 +55,7 @@ def report(knowledge: Knowledge) -> dict[str, Any]:
 
 
 def _file(name: str, record: FileRecord, listed: int) -> dict[str, Any]:
-    tables = [table for table in record.tables if table.is_certain or listed]
+    tables = [table for table in record.tables if table.standing == "offer" or listed]
     return {
         "file": name,
         "product_rows": sum(len(table.products) for table in tables),

@@ -12,7 +12,7 @@ from bot.errors import DataError
 from bot.evidence import Source
 from bot.knowledge.cache import IndexJob, Progress
 from bot.knowledge.catalog import Catalog
-from bot.knowledge.folder import Listing, list_folder
+from bot.knowledge.folder import FolderListing, list_folder
 from bot.knowledge.index import PassageIndex
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.merging import build_catalog
@@ -35,7 +35,7 @@ class Knowledge:
     """Changes when any content does, and only then."""
     files: Mapping[str, FileRecord] = field(repr=False)
     _index: PassageIndex = field(repr=False)
-    _listing: Listing = field(repr=False)
+    _listing: FolderListing = field(repr=False)
     _home: Path = field(repr=False)
 
     @property
@@ -146,7 +146,7 @@ def _unused_settings(profile: Profile, files: Mapping[str, FileRecord]) -> Itera
             )
 
 
-def _version(folder: Path, listing: Listing, files: Mapping[str, FileRecord]) -> str:
+def _version(folder: Path, listing: FolderListing, files: Mapping[str, FileRecord]) -> str:
     digests = [
         f"{file} {record.digest}" for file, record in files.items() if record.passages or record.tables
     ]

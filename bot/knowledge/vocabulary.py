@@ -1,11 +1,11 @@
-"""The words of `prompts/<language>/words/sheets.toml`, in every language at once."""
+"""The words of `prompts/words/sheets.toml`, in every language at once."""
 
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from bot.language.normalise import HAN, LANGUAGES, Language, fold, has_han
-from bot.wording import fill, word_lists
+from bot.language.lexicon import lists_under, word_list
+from bot.language.normalise import HAN, Language, fold, has_han
 
 _BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
@@ -13,6 +13,8 @@ _SPACE_BY_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 _NOT_HAN = re.compile(f"[^{HAN}]+")
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _LONGEST_WORD = 40
+# These match too many ordinary cells to show that a row is a header.
+_LOOSE_LISTS = ("not_price", "price_tier", "group", "money", "count", "identifier", "price_band", "cost")
 
 
 def rank(text: str, *lists: str) -> int | None:
@@ -33,12 +35,11 @@ def is_header_word(text: str) -> bool:
 
 
 def words(name: str) -> list[str]:
-    table, key = name.split(".")
-    return [word for language in LANGUAGES for word in word_lists("sheets", language)[table].get(key, [])]
+    return list(word_list(f"sheets.{name}"))
 
 
 def label(language: Language, name: str, number: int = 0) -> str:
-    return fill(word_lists("sheets", language)["labels"][name], number=number)
+    return "".join(word_list(f"sheets.labels.{name}").of(language)).format(number=number)
 
 
 def language_of(texts: Iterable[str]) -> Language:
@@ -47,7 +48,7 @@ def language_of(texts: Iterable[str]) -> Language:
 
 @cache
 def _header_lists() -> tuple[str, ...]:
-    names = set(word_lists("sheets", "zh")["headers"]) - {"not_price", "price_tier", "group"}
+    names = set(lists_under("sheets.headers")) - set(_LOOSE_LISTS)
     return tuple(f"headers.{name}" for name in sorted(names))
 
 

@@ -7,8 +7,11 @@ from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 
-def facts(knowledge):
-    return {product.name: dict(product.source.fields) for product in knowledge.catalog.products}
+def facts(knowledge, incidental=False):
+    """The rows of what the company offers, or else those of its incidental tables."""
+    catalog = knowledge.catalog
+    rows = [at for table in catalog.tables if table.is_incidental == incidental for at in table.rows]
+    return {catalog.products[at].name: dict(catalog.products[at].source.fields) for at in rows}
 
 
 def prices(knowledge):

@@ -83,11 +83,12 @@ def test_a_table_in_plain_text_keeps_each_row_with_its_header(read, gap):
     assert "地区：西北；运费：15元" in best(knowledge, "西北").text.split("\n")
 
 
-def test_prices_in_a_document_are_products_only_where_no_sheet_lists_any(read):
+def test_prices_in_a_document_are_the_offer_only_where_no_sheet_lists_any(read):
     document = {"a.md": "# 洗衣\n\n|项目|价格|\n|-|-|\n|衬衫|15元|\n"}
     assert facts(read(document)) == {"衬衫": {"价格": "15元"}}
     knowledge = read({**document, "b.csv": "房型,价格\n湖景房,480\n"})
     assert list(facts(knowledge)) == ["湖景房"]
+    assert facts(knowledge, incidental=True) == {"衬衫": {"价格": "15元"}}
     assert best(knowledge, "衬衫").text == "项目：衬衫；价格：15元"
 
 

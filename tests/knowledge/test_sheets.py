@@ -224,9 +224,12 @@ def test_two_sheets_that_price_one_product_are_both_quoted(read):
         ("Zone,Price,Days\nHighlands,£9,4\n", "highlands", "Zone: Highlands; Price: £9; Days: 4"),
     ],
 )
-def test_other_sheets_become_passages_that_keep_their_headers(read, sheet, query, text):
+def test_stores_and_rates_are_incidental_tables_and_passages_that_keep_their_headers(
+    read, sheet, query, text
+):
     knowledge = read({"a.csv": sheet})
-    assert (knowledge.catalog.products, best(knowledge, query).text) == ((), text)
+    assert (facts(knowledge), best(knowledge, query).text) == ({}, text)
+    assert next(iter(facts(knowledge, incidental=True))).lower() == query
 
 
 def test_a_sheet_of_labels_and_values_reads_as_statements(read):

@@ -16,7 +16,7 @@ from bot.knowledge.sheets.naming import with_merged_cells_filled
 from bot.knowledge.sheets.notation import with_plain_numbers, with_units
 from bot.knowledge.sheets.products import price_problems, read_products
 from bot.knowledge.sheets.rows import faq_entries, row_passages, row_text
-from bot.knowledge.sheets.table import Row, Table
+from bot.knowledge.sheets.table import SheetRow, SheetTable
 from bot.language.normalise import squash
 
 
@@ -48,7 +48,7 @@ class GridReader:
                 table = with_plain_numbers(with_units(table, rules, currency))
                 self._read_table(self._placed(table, grid), rules)
 
-    def _may_be_read(self, table: Table) -> bool:
+    def _may_be_read(self, table: SheetTable) -> bool:
         if table.columns_meaning("expected") and table.columns_meaning("question"):
             self._report("skipped: regression questions are never evidence.", "note", table.sheet)
             return False
@@ -78,14 +78,14 @@ class GridReader:
             message = "the row has more cells than the header. Put quotes round text that holds a comma."
             self._report(message, "warning", f"row {row.number}")
 
-    def _shown_part(self, table: Table) -> Table:
+    def _shown_part(self, table: SheetTable) -> SheetTable:
         self.contents.headers.update(squash(text) for one in table.headers for text in (one.name, one.text))
         table, problems = privacy.without_hidden_columns(table, self.profile, self.file)
         self.contents.problems.extend(problems)
         serial = roles.serial_columns(table)
         return table.keeping([at for at in range(len(table.headers)) if at not in serial])
 
-    def _placed(self, table: Table, grid: Grid) -> Table:
+    def _placed(self, table: SheetTable, grid: Grid) -> SheetTable:
         if not self.is_sheet:
             return replace(table, place=self.outline.place, title=table.title or self.outline.place)
         if grid.has_header:  # Records have no header row to count.
@@ -97,7 +97,7 @@ class GridReader:
             )
         return table
 
-    def _read_table(self, table: Table, rules: FileRules) -> None:
+    def _read_table(self, table: SheetTable, rules: FileRules) -> None:
         if faq := roles.faq_columns(table, rules):
             for entry in faq_entries(table, faq, self.file):
                 if isinstance(entry, Problem):
@@ -112,10 +112,10 @@ class GridReader:
                 self._report(message, "warning", table.sheet)
             self._read_as_text(table)
 
-    def _read_products(self, table: Table, columns: roles.ProductColumns) -> None:
+    def _read_products(self, table: SheetTable, columns: roles.ProductColumns) -> None:
         products, unnamed = read_products(table, columns, self.file)
         self.contents.tables.append(products)
-        if not columns.is_certain:
+        if columns.standing != "offer":
             self._read_as_text(table)
             return
         self.contents.problems.extend(price_problems(products))
@@ -125,7 +125,7 @@ class GridReader:
                 "the row has no name, so it is kept as text. Name it.", "warning", table.location(row)
             )
 
-    def _read_as_text(self, table: Table) -> None:
+    def _read_as_text(self, table: SheetTable) -> None:
         if self.is_sheet:
             self.contents.passages.extend(
                 row_passages(table, list(table.rows), self.file, self._title(table))
@@ -134,12 +134,12 @@ class GridReader:
             for row in table.rows:
                 self.outline.add(Paragraph(row_text(table, row)))
 
-    def _title(self, table: Table) -> str:
+    def _title(self, table: SheetTable) -> str:
         return " > ".join(dict.fromkeys(filter(None, (stem(self.file), table.sheet_title, table.title))))
 
     def _report(self, message: str, severity: Severity, location: str) -> None:
         self.contents.problems.append(Problem(self.file, message, severity, location))
 
 
-def _text(row: Row) -> str:
+def _text(row: SheetRow) -> str:
     return " ".join(distinct(row))

@@ -6,22 +6,22 @@ from itertools import groupby, islice, pairwise
 
 from bot.knowledge.sheets.cells import is_number, is_on_request
 from bot.knowledge.sheets.headers import Header, is_price, is_unit, parse_header
-from bot.knowledge.sheets.table import Row
+from bot.knowledge.sheets.table import SheetRow
 from bot.knowledge.vocabulary import is_header_word, means
 from bot.language.normalise import has_han
 
 _LABELLED_VALUE = re.compile(r"[^(（]{1,12}(?:：|: )\S.*")
-_THINGS = ("headers.product", "headers.name", "headers.subject", "headers.question")
+_THINGS = ("headers.product", "headers.name", "headers.subject", "headers.condition", "headers.question")
 _ROWS_SEARCHED = 30
 _LONGEST_HEADER = 40
 
 
-def distinct(row: Row) -> list[str]:
+def distinct(row: SheetRow) -> list[str]:
     """The row's filled cells; a merged one counts once."""
     return [cell for cell, _ in groupby(row.cells) if cell]
 
 
-def find_header(rows: Sequence[Row], start: int) -> tuple[int, bool]:
+def find_header(rows: Sequence[SheetRow], start: int) -> tuple[int, bool]:
     """Where the table after `start` begins, and whether that row is a header or already data."""
     wide = list(islice((at for at in range(start, len(rows)) if len(distinct(rows[at])) > 1), _ROWS_SEARCHED))
     if not wide:
@@ -38,7 +38,7 @@ def find_header(rows: Sequence[Row], start: int) -> tuple[int, bool]:
     return full[0], _could_be_header(first) or (_known_words(first) > 0 and not _asks(first))
 
 
-def starts_table(row: Row, header: Row | None, after_gap: bool, above: Row) -> bool:
+def starts_table(row: SheetRow, header: SheetRow | None, after_gap: bool, above: SheetRow) -> bool:
     """Whether a row in the middle of a table is the header of another."""
     if not _could_be_header(row):
         return False
@@ -56,7 +56,7 @@ def starts_table(row: Row, header: Row | None, after_gap: bool, above: Row) -> b
     return after_gap and replaces_numbers and known > is_property
 
 
-def has_subheader(top: Row, below: Row) -> bool:
+def has_subheader(top: SheetRow, below: SheetRow) -> bool:
     """Whether `below` divides some of `top`'s columns, or gives their units."""
     if not any(below.cells) or not _could_be_header(below) or not _could_be_header(top):
         return False
@@ -72,7 +72,7 @@ def has_subheader(top: Row, below: Row) -> bool:
     return spans or (bool(lower) and all(is_unit(sub.strip("()（）")) for sub in lower))
 
 
-def joined_headers(top: Row, below: Row) -> list[Header]:
+def joined_headers(top: SheetRow, below: SheetRow) -> list[Header]:
     headers, upper = [], ""
     for cell, sub in zip(top.cells, below.cells, strict=True):
         upper = cell or (upper if sub else "")
@@ -97,7 +97,7 @@ def _joined(upper: Header, sub: Header, is_unique: bool) -> Header:
     return Header(name, name, sub.unit or upper.unit)
 
 
-def _is_full(rows: Sequence[Row], at: int, usual: int) -> bool:
+def _is_full(rows: Sequence[SheetRow], at: int, usual: int) -> bool:
     cells = distinct(rows[at])
     if 2 * sum(bool(_LABELLED_VALUE.fullmatch(cell)) for cell in cells) > len(cells):
         return False
@@ -106,18 +106,18 @@ def _is_full(rows: Sequence[Row], at: int, usual: int) -> bool:
     return 3 * len(cells) >= 2 * usual
 
 
-def _could_be_header(row: Row) -> bool:
+def _could_be_header(row: SheetRow) -> bool:
     cells = distinct(row)
     if any(is_number(cell) or len(cell) > _LONGEST_HEADER or "。" in cell for cell in cells):
         return False
     return not _asks(row) and not any(re.fullmatch(r"\d{4}[-/.]\d\d?[-/.]\d\d?.*", cell) for cell in cells)
 
 
-def _asks(row: Row) -> bool:
+def _asks(row: SheetRow) -> bool:
     return any(row.cells) and distinct(row)[0].endswith(("?", "？"))
 
 
-def _known_words(row: Row) -> int:
+def _known_words(row: SheetRow) -> int:
     cells = [cell for cell in distinct(row) if len(cell) <= _LONGEST_HEADER]
     plain_cells = [cell for cell in cells if not _LABELLED_VALUE.fullmatch(cell)]
     return sum(is_header_word(parse_header(cell).name) for cell in plain_cells)

@@ -17,7 +17,7 @@ from bot.knowledge.sheets.header_rows import (
     starts_table,
 )
 from bot.knowledge.sheets.headers import Header, is_price, parse_header
-from bot.knowledge.sheets.table import Row, Table
+from bot.knowledge.sheets.table import SheetRow, SheetTable
 from bot.knowledge.vocabulary import is_header_word, label, means
 
 _SENTENCE = re.compile(r"[。，；！]|[:：]\s*\S|\.$|^[*※#]")
@@ -28,11 +28,11 @@ _LONGEST_SECTION = 30
 
 @dataclass
 class Layout:
-    tables: list[Table] = field(default_factory=list)
-    notes: list[Row] = field(default_factory=list)
+    tables: list[SheetTable] = field(default_factory=list)
+    notes: list[SheetRow] = field(default_factory=list)
     """Rows that belong to no table."""
-    totals: list[Row] = field(default_factory=list)
-    overlong: list[Row] = field(default_factory=list)
+    totals: list[SheetRow] = field(default_factory=list)
+    overlong: list[SheetRow] = field(default_factory=list)
     """Rows with more cells than their header, from a comma that was not quoted."""
 
 
@@ -40,7 +40,7 @@ def find_tables(grid: Grid, rules: FileRules) -> Layout:
     width = max((at + 1 for cells in grid.rows for at, cell in enumerate(cells) if cell), default=0)
     check_columns(width)
     rows = [
-        Row(at, (*map(tidy, cells[:width]), *[""] * (width - len(cells))))
+        SheetRow(at, (*map(tidy, cells[:width]), *[""] * (width - len(cells))))
         for at, cells in enumerate(grid.rows, 1)
     ]
     finder = _Finder(
@@ -57,7 +57,7 @@ def find_tables(grid: Grid, rules: FileRules) -> Layout:
 class _Finder:
     """Reads down the rows, one table after another. With `fixed`, there is one, and its header is known."""
 
-    def __init__(self, rows: list[Row], widths: list[int], fixed: bool) -> None:
+    def __init__(self, rows: list[SheetRow], widths: list[int], fixed: bool) -> None:
         self._rows = rows
         self._widths = widths
         self._fixed = fixed
@@ -97,10 +97,10 @@ class _Finder:
             width = max(self._widths[start:first])
             self.layout.overlong += [row for row in body if any(row.cells[width:]) and len(distinct(row)) > 1]
             body = [_fitted(row, width) if any(row.cells[width:]) else row for row in body]
-        self.layout.tables.append(Table(tuple(headers), tuple(self._data_rows(body, headers)), title))
+        self.layout.tables.append(SheetTable(tuple(headers), tuple(self._data_rows(body, headers)), title))
         return end
 
-    def _end_of_table(self, first: int, header: Row | None) -> int:
+    def _end_of_table(self, first: int, header: SheetRow | None) -> int:
         last_data = None
         for at in range(first, len(self._rows) if not self._fixed else first):
             row = self._rows[at]
@@ -111,7 +111,7 @@ class _Finder:
             last_data = at
         return len(self._rows)
 
-    def _data_rows(self, body: list[Row], headers: list[Header]) -> Iterator[Row]:
+    def _data_rows(self, body: list[SheetRow], headers: list[Header]) -> Iterator[SheetRow]:
         filled = [row for row in body if any(row.cells)]
         wide = [row.number for row in filled if len(distinct(row)) > 1]
         is_list = sum(bool(header.name) for header in headers) == 1
@@ -124,7 +124,7 @@ class _Finder:
             elif _is_note(cells) and not is_list:
                 self.layout.notes.append(row)
             elif len(cells) > 1 or is_list:
-                yield Row(row.number, row.cells, section)
+                yield SheetRow(row.number, row.cells, section)
             elif not (section or after_gap or _stands_out(row)):
                 yield row
             elif wide and row.number < wide[-1]:
@@ -136,7 +136,7 @@ class _Finder:
         return len(distinct(self._rows[at])) > 1
 
 
-def _fitted(row: Row, width: int) -> Row:
+def _fitted(row: SheetRow, width: int) -> SheetRow:
     """Undo the split of $1,299 where that is the only way to read it; else the last cell takes the rest."""
     cells = list(row.cells)
     while not cells[-1]:
@@ -149,7 +149,7 @@ def _fitted(row: Row, width: int) -> Row:
     return replace(row, cells=(*cells, *[""] * (len(row.cells) - len(cells))))
 
 
-def _titled(table: Table) -> Table:
+def _titled(table: SheetTable) -> SheetTable:
     """One of several tables may have its title where the name's header would be: "Soups, Price"."""
     corner = table.headers[0].name
     return table if table.title or is_header_word(corner) else replace(table, title=corner)
@@ -159,7 +159,7 @@ def _is_heading(text: str) -> bool:
     return len(text) <= _LONGEST_SECTION and not _SENTENCE.search(text) and not means(text, "cells.note")
 
 
-def _stands_out(row: Row) -> bool:
+def _stands_out(row: SheetRow) -> bool:
     """Merged across the table, numbered or bracketed: not just a product with no details."""
     text = distinct(row)[0]
     return row.cells.count(text) > 1 or _SECTION_MARKS.search(text) is not None
@@ -176,7 +176,7 @@ def _is_total(cells: list[str]) -> bool:
     return 0 < len(texts) <= 2 and means(texts[0], "cells.total")
 
 
-def _side_by_side(table: Table) -> list[Table]:
+def _side_by_side(table: SheetTable) -> list[SheetTable]:
     """Menus often run in two halves: dish, price, dish, price."""
     names = [header.name for header in table.headers]
     first = next((at for at, name in enumerate(names) if name), 0)
@@ -192,7 +192,7 @@ def _side_by_side(table: Table) -> list[Table]:
     return [table.keeping(range(start, end)) for start, end in pairwise([*starts, len(names)])]
 
 
-def _without_empty_columns(table: Table) -> Table:
+def _without_empty_columns(table: SheetTable) -> SheetTable:
     """Also drops the second half of a column that is merged all the way down."""
     kept = []
     for at, header in enumerate(table.headers):
@@ -203,7 +203,7 @@ def _without_empty_columns(table: Table) -> Table:
     return table.keeping(kept)
 
 
-def _upright(table: Table, transposed: bool | None) -> Table:
+def _upright(table: SheetTable, transposed: bool | None) -> SheetTable:
     """Turn a sheet that has one product in each column."""
     if not (_looks_transposed(table) if transposed is None else transposed):
         return table
@@ -212,14 +212,14 @@ def _upright(table: Table, transposed: bool | None) -> Table:
         corner = parse_header(label(table.language, "name"))
     headers = (corner, *(parse_header(row.cells[0]) for row in table.rows))
     rows = (
-        Row(at + 1, (header.text, *(row.cells[at] for row in table.rows)))
+        SheetRow(at + 1, (header.text, *(row.cells[at] for row in table.rows)))
         for at, header in enumerate(table.headers)
         if at > 0
     )
-    return Table(headers, tuple(rows), table.title, counted_in="column")
+    return SheetTable(headers, tuple(rows), table.title, counted_in="column")
 
 
-def _looks_transposed(table: Table) -> bool:
+def _looks_transposed(table: SheetTable) -> bool:
     corner, *others = table.headers
     names = [header.name for header in others]
     if not others or len(table.rows) > 300 or not all(names) or any(header.unit for header in others):

@@ -6,23 +6,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from bot.knowledge.sheets.cells import read_cell
+from bot.knowledge.sheets.cells import is_number, read_cell
 from bot.knowledge.sheets.roles import ProductColumns
-from bot.knowledge.sheets.table import Row, Table
+from bot.knowledge.sheets.table import SheetRow, SheetTable
 from bot.language.normalise import one_line, squash
 
 _LIST_SEPARATOR = re.compile(r"[,，;；、|/\n]")
 _LONGEST_QUALIFIER = 24
+_SECTION = -1  # Stands for a row's section heading among the numbers of columns.
 
 
-def with_merged_cells_filled(table: Table, columns: ProductColumns) -> Table:
+def with_merged_cells_filled(table: SheetTable, columns: ProductColumns) -> SheetTable:
     """A CSV keeps only the top cell of a merged category, brand or name."""
     groups = [*table.columns_meaning("brand")[:1], *([] if columns.category is None else [columns.category])]
     merged = [at for at in groups if at < columns.names[0] and _looks_merged(table, at)]
     variants = [at for at in table.columns_meaning("model", "variant") if at not in columns.names]
     # What stands before the variant describes the whole product, and is given only in its first row.
     shared = [*columns.names, *range(min([*variants, *columns.prices], default=0))]
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     for row in table.rows:
         is_variant = any(row.cells[at] for at in variants) and not any(row.cells[at] for at in columns.names)
         gaps = {at for at in [*merged, *(shared if is_variant else ())] if not row.cells[at]}
@@ -34,17 +35,18 @@ def with_merged_cells_filled(table: Table, columns: ProductColumns) -> Table:
     return replace(table, rows=tuple(rows))
 
 
-def name_rows(table: Table, columns: ProductColumns) -> list[tuple[str, tuple[str, ...]]]:
+def name_rows(table: SheetTable, columns: ProductColumns) -> list[tuple[str, tuple[str, ...]]]:
     """Each row's name and aliases. A row without a name gets an empty one."""
     plain_names = [_joined([row.cells[at] for at in columns.names]) for row in table.rows]
     namesakes = defaultdict(list)
     for name, row in zip(plain_names, table.rows, strict=True):
         namesakes[name.lower()].append(row)
-    candidates = _qualifying_columns(table, columns)
-    qualifiers = {name: _telling_apart(rows, candidates) for name, rows in namesakes.items() if len(rows) > 1}
+    repeated = {name: rows for name, rows in namesakes.items() if len(rows) > 1}
+    candidates = _qualifying_columns(table, columns) if repeated else []
+    qualifiers = {name: _telling_apart(rows, candidates, columns) for name, rows in repeated.items()}
     brand = next((at for at in table.columns_meaning("brand") if at not in columns.names), None)
     is_model = columns.names[0] in table.columns_meaning("model", "code")
-    models = [at for at in table.columns_meaning("model") if at not in columns.names][:1]
+    models = [at for at in table.columns_meaning("model") if at in columns.codes][:1]
     named = []
     for plain_name, row in zip(plain_names, table.rows, strict=True):
         chosen = qualifiers.get(plain_name.lower(), [])
@@ -61,36 +63,68 @@ def name_rows(table: Table, columns: ProductColumns) -> list[tuple[str, tuple[st
     return named
 
 
-def _looks_merged(table: Table, column: int) -> bool:
+def _looks_merged(table: SheetTable, column: int) -> bool:
     values = table.values(column)
     return bool(table.rows[0].cells[column]) and all(a != b for a, b in pairwise(values))
 
 
-def _qualifying_columns(table: Table, columns: ProductColumns) -> list[int]:
-    known = table.columns_meaning("brand", "model", "variant", "category", "subject")
-    before_price = range(min(columns.prices, default=0))
-    unfit = {*columns.names, *columns.prices, *columns.aliases, *table.columns_meaning("code")}
-    unknown = [at for at in before_price if at not in table.columns_meaning("attribute")]
-    return [at for at in dict.fromkeys([*known, *unknown]) if at not in unfit]
+def _qualifying_columns(table: SheetTable, columns: ProductColumns) -> list[int]:
+    """In order of preference. Remarks and bare numbers make no names."""
+    known = table.columns_meaning("brand", "model", "variant")
+    unfit = {*columns.names, *columns.prices, *columns.aliases, *table.columns_meaning("code", "price_band")}
+    details = table.columns_meaning("attribute")
+    first_price = min(columns.prices, default=0)
+    unknown = [
+        at
+        for at, header in enumerate(table.headers)
+        if at not in details
+        and (at < first_price or header.unit or not any(map(is_number, table.values(at))))
+    ]
+    ranked = dict.fromkeys([*known, *table.columns_meaning("product"), *unknown])
+    return [*(at for at in ranked if at not in unfit), _SECTION]
 
 
-def _telling_apart(rows: Sequence[Row], candidates: Sequence[int]) -> list[int]:
-    """The fewest columns, in order of preference, that make these rows differ."""
+def _telling_apart(rows: Sequence[SheetRow], candidates: Sequence[int], columns: ProductColumns) -> list[int]:
+    """The fewest columns that make these rows differ. An item listed under two categories is one item."""
+    same = {columns.category, *columns.codes}
+    items = {tuple(cell for at, cell in enumerate(row.cells) if at not in same): row for row in rows}
+    if len(items) == 1:
+        return []
+    usable = [at for at in candidates if all(len(_cell(row, at)) <= _LONGEST_QUALIFIER for row in rows)]
+    if len(items) < len(rows):
+        usable = [at for at in usable if at not in (columns.category, _SECTION)] or usable
+
+    def kinds(chosen: Sequence[int]) -> int:
+        return len({tuple(_cell(row, at) for at in chosen) for row in items.values()})
+
+    most = kinds(usable)
+    if most == 1:
+        return []
+    if alone := [at for at in usable if kinds([at]) == most]:
+        return alone[:1]
     chosen: list[int] = []
-    kinds = 1
-    for at in candidates:
-        with_it = len({tuple(row.cells[column] for column in [*chosen, at]) for row in rows})
-        if with_it > kinds and all(len(row.cells[at]) <= _LONGEST_QUALIFIER for row in rows):
+    for at in usable:
+        if kinds(chosen) < most and kinds([*chosen, at]) > kinds(chosen):
             chosen.append(at)
-            kinds = with_it
+    for at in reversed(chosen.copy()):
+        if kinds([other for other in chosen if other != at]) == most:
+            chosen.remove(at)
     return sorted(chosen)
 
 
-def _shown(table: Table, row: Row, column: int) -> str:
-    return read_cell("", row.cells[column], table.headers[column].unit).text
+def _cell(row: SheetRow, column: int) -> str:
+    return row.section if column == _SECTION else row.cells[column]
 
 
-def _listed_aliases(row: Row, columns: ProductColumns) -> list[str]:
+def _shown(table: SheetTable, row: SheetRow, column: int) -> str:
+    return (
+        row.section
+        if column == _SECTION
+        else read_cell("", row.cells[column], table.headers[column].unit).text
+    )
+
+
+def _listed_aliases(row: SheetRow, columns: ProductColumns) -> list[str]:
     listed = [alias for at in columns.aliases for alias in _LIST_SEPARATOR.split(row.cells[at])]
     # A short number as a name would match every quantity in a question.
     codes = [code for at in columns.codes if not (code := row.cells[at]).isdigit() or len(code) > 4]

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from bot.knowledge.profile import FileRules
 from bot.knowledge.sheets.headers import is_price
-from bot.knowledge.sheets.table import Table
+from bot.knowledge.sheets.table import SheetTable
 
 _WHOLE = r"[1-9]\d{0,2}(?:[. ]\d{3})+"
 _EUROPEAN_NUMBER = re.compile(rf"(?<![\d.,])(?:({_WHOLE}|\d+),(\d+)|({_WHOLE}))(?![\d.,])")
@@ -17,7 +17,7 @@ _DAY_ZERO = date(1899, 12, 30)
 _LONGEST_NUMBER = 30
 
 
-def with_units(table: Table, rules: FileRules, noted_currency: str) -> Table:
+def with_units(table: SheetTable, rules: FileRules, noted_currency: str) -> SheetTable:
     """bot.toml's units win over a header's, which wins over a note's."""
     told = {at: unit for name, unit in rules.units.items() for at in table.columns_called(name)}
     tiers = table.columns_meaning("price_tier")
@@ -28,7 +28,7 @@ def with_units(table: Table, rules: FileRules, noted_currency: str) -> Table:
     return replace(table, headers=tuple(headers))
 
 
-def with_plain_numbers(table: Table) -> Table:
+def with_plain_numbers(table: SheetTable) -> SheetTable:
     """1.299,50 becomes 1299.50, if some amount can only have a decimal comma. Sizes such as 38,40 stay."""
     amounts = [at for at, header in enumerate(table.headers) if header.unit or is_price(header.name)]
     if any(_ONLY_EUROPEAN.fullmatch(value) for at in amounts for value in table.values(at) if "," in value):
@@ -37,7 +37,7 @@ def with_plain_numbers(table: Table) -> Table:
     return _rewritten(table, dates, _as_date) if dates else table
 
 
-def _rewritten(table: Table, columns: Collection[int], rewrite: Callable[[str], str]) -> Table:
+def _rewritten(table: SheetTable, columns: Collection[int], rewrite: Callable[[str], str]) -> SheetTable:
     rows = []
     for row in table.rows:
         cells = (rewrite(cell) if cell and at in columns else cell for at, cell in enumerate(row.cells))

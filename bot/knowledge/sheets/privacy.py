@@ -4,11 +4,11 @@ from bot.knowledge.contents import stem
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import Profile
 from bot.knowledge.sheets.headers import is_price
-from bot.knowledge.sheets.table import Table
+from bot.knowledge.sheets.table import SheetTable
 from bot.knowledge.vocabulary import means
 
 
-def reason_to_withhold(table: Table, file: str) -> str:
+def reason_to_withhold(table: SheetTable, file: str) -> str:
     """Why the whole table seems not to be for customers; empty if it does not."""
     for at in table.columns_meaning("private"):
         return f'"{table.headers[at].name}" suggests records of people'
@@ -16,7 +16,9 @@ def reason_to_withhold(table: Table, file: str) -> str:
     return next((f'"{title}" looks internal' for title in titles if means(title, "titles.internal")), "")
 
 
-def without_hidden_columns(table: Table, profile: Profile, file: str) -> tuple[Table, list[Problem]]:
+def without_hidden_columns(
+    table: SheetTable, profile: Profile, file: str
+) -> tuple[SheetTable, list[Problem]]:
     hidden = {at for name in profile.hide_columns for at in table.columns_called(name)}
     shown = {at for name in profile.show_columns for at in table.columns_called(name)}
     internal = _internal_columns(table) - hidden - shown
@@ -42,11 +44,11 @@ def without_hidden_columns(table: Table, profile: Profile, file: str) -> tuple[T
     ), problems
 
 
-def _holds_paths(table: Table, column: int) -> bool:
+def _holds_paths(table: SheetTable, column: int) -> bool:
     return all("." in value or "DISPIMG" in value for value in table.values(column))
 
 
-def _internal_columns(table: Table) -> set[int]:
+def _internal_columns(table: SheetTable) -> set[int]:
     internal, costs = set(table.columns_meaning("internal")), set(table.columns_meaning("cost"))
     others = (header for at, header in enumerate(table.headers) if at not in internal | costs)
     return internal | costs if any(is_price(header.name) for header in others) else internal

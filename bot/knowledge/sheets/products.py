@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
-from bot.knowledge.catalog import Cell, Column, Product, Role
+from bot.knowledge.catalog import Cell, Column, ColumnRole, Product
 from bot.knowledge.contents import ProductTable, stem
 from bot.knowledge.problems import Problem
 from bot.knowledge.sheets.cells import is_on_request, is_placeholder, read_cell
 from bot.knowledge.sheets.headers import is_money
 from bot.knowledge.sheets.naming import name_rows
 from bot.knowledge.sheets.roles import ProductColumns
-from bot.knowledge.sheets.table import Row, Table
+from bot.knowledge.sheets.table import SheetRow, SheetTable
+from bot.knowledge.titles import kind_of
 from bot.knowledge.vocabulary import label
 from bot.language.figures import dimension
 from bot.language.normalise import fold
@@ -22,7 +23,7 @@ _FAR_FROM_USUAL = 2_000
 _THREE_DECIMALS = re.compile(r"€? ?[1-9]\d{0,2}\.\d{3}(?: ?€| EUR)?")
 
 
-def read_products(table: Table, roles: ProductColumns, file: str) -> tuple[ProductTable, list[Row]]:
+def read_products(table: SheetTable, roles: ProductColumns, file: str) -> tuple[ProductTable, list[SheetRow]]:
     """The products, and the rows that have no name."""
     names = _column_names(table, roles)
     columns, cells = [], []
@@ -44,9 +45,9 @@ def read_products(table: Table, roles: ProductColumns, file: str) -> tuple[Produ
     name_columns = tuple(table.headers[at].name for at in roles.names)
     price = names.get(roles.prices[0], "") if roles.prices else ""
     title = table.title or table.sheet_title or stem(file)
-    return ProductTable(
-        title, tuple(columns), tuple(products), name_columns, price, roles.is_certain
-    ), unnamed
+    kind = kind_of(name_columns[0], [table.title, table.sheet_title, table.place, stem(file)])
+    found = ProductTable(title, tuple(columns), tuple(products), name_columns, price, roles.standing, kind)
+    return found, unnamed
 
 
 def price_problems(table: ProductTable) -> Iterator[Problem]:
@@ -71,7 +72,7 @@ def price_problems(table: ProductTable) -> Iterator[Problem]:
             yield Problem(product.file, message, "warning", product.location)
 
 
-def _column_names(table: Table, roles: ProductColumns) -> dict[int, str]:
+def _column_names(table: SheetTable, roles: ProductColumns) -> dict[int, str]:
     names: dict[int, str] = {}
     for at, header in enumerate(table.headers):
         if at in roles.names or at in roles.aliases or not (table.values(at) or at in roles.prices):
@@ -82,7 +83,7 @@ def _column_names(table: Table, roles: ProductColumns) -> dict[int, str]:
     return names
 
 
-def _role(at: int, roles: ProductColumns) -> Role:
+def _role(at: int, roles: ProductColumns) -> ColumnRole:
     if at in roles.prices:
         return "price"
     if at in roles.codes:
@@ -90,18 +91,18 @@ def _role(at: int, roles: ProductColumns) -> Role:
     return "category" if at == roles.category else ""
 
 
-def _section_column(table: Table, roles: ProductColumns) -> Column:
+def _section_column(table: SheetTable, roles: ProductColumns) -> Column:
     name = label(table.language, "category")
     if roles.category is None:
         return Column(name, role="category")
     return Column(f"{name} 2" if table.columns_called(name) else name)
 
 
-def _read_column(table: Table, at: int, name: str, role: Role) -> tuple[Column, list[Cell | None]]:
+def _read_column(table: SheetTable, at: int, name: str, role: ColumnRole) -> tuple[Column, list[Cell | None]]:
     texts = ["" if is_placeholder(row.cells[at]) else row.cells[at] for row in table.rows]
     if role == "category":
         texts = _spelt_alike(texts)
-    if role in ("code", "category"):
+    if role in ("code", "category") or (not role and at in table.columns_meaning("contact")):
         return Column(name, role=role), [
             Cell(name, " ".join(text.split())) if text else None for text in texts
         ]
@@ -139,7 +140,7 @@ def _is_numeric(numbers: list[Cell], cells: list[Cell | None]) -> bool:
     return len(numbers) >= 0.6 * len(told) and len(numbers) >= 0.3 * filled and bool(numbers)
 
 
-def _price_units(table: Table, at: int) -> list[str]:
+def _price_units(table: SheetTable, at: int) -> list[str]:
     """Each row's unit for a bare price, with what a column such as 单位 or Currency adds."""
     unit = table.headers[at].unit or _usual_currency(table, at)
     if unit in ("万", "萬"):
@@ -150,7 +151,7 @@ def _price_units(table: Table, at: int) -> list[str]:
     return units
 
 
-def _usual_currency(table: Table, at: int) -> str:
+def _usual_currency(table: SheetTable, at: int) -> str:
     cells = (read_cell("", value, "", True) for value in table.values(at)[:200])
     written = {cell.unit for cell in cells if dimension(cell.unit) == "money"}
     if written - {"CNY"}:

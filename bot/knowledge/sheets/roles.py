@@ -4,18 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.knowledge.contents import stem
+from bot.knowledge.contents import Standing, stem
 from bot.knowledge.profile import FileRules
-from bot.knowledge.sheets.cells import is_number, read_cell
+from bot.knowledge.sheets.cells import is_number, is_on_request, read_cell
 from bot.knowledge.sheets.headers import is_money, is_price
-from bot.knowledge.sheets.table import Table
-from bot.knowledge.vocabulary import means
+from bot.knowledge.sheets.table import SheetTable
+from bot.knowledge.vocabulary import is_header_word, means
 from bot.language.figures import dimension
 
 _QUESTION = re.compile(r"[?？吗嗎呢]$|^(?:如何|怎[么样麼樣]|为什么|為什麼|(?i:how|what|why|can|do)\b)")
-_NOT_NAMES = ("alias", "brand", "category", "code", "serial", "subject", "sold_by", "similar")
+_NOT_NAMES = ("alias", "brand", "category", "code", "serial", "subject", "condition", "sold_by", "similar")
 _SAMPLE = 200
 _LONGEST_USUAL_NAME = 60
+_LONGEST_PRICE = 40
+_MOSTLY_DISTINCT = 0.7  # A column with this share of different values lists each thing once.
+_CONTACT = re.compile(r"://|www\.|@|^[\d\s+()-]{7,}$")
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,10 @@ class ProductColumns:
     category: int | None
     codes: tuple[int, ...]
     aliases: tuple[int, ...]
-    is_certain: bool
-    """Otherwise it may only add details to products that another sheet lists."""
+    standing: Standing
 
 
-def faq_columns(table: Table, rules: FileRules) -> FaqColumns | None:
+def faq_columns(table: SheetTable, rules: FileRules) -> FaqColumns | None:
     if rules.kind not in ("", "faq"):
         return None
     columns = [at for at in range(len(table.headers)) if _is_text(table, at)]
@@ -53,42 +55,78 @@ def faq_columns(table: Table, rules: FileRules) -> FaqColumns | None:
     return None if question is None or answer is None else FaqColumns(question, answer)
 
 
-def product_columns(table: Table, rules: FileRules, file: str, in_sheet: bool) -> ProductColumns | None:
+def product_columns(table: SheetTable, rules: FileRules, file: str, in_sheet: bool) -> ProductColumns | None:
     if rules.kind not in ("", "products"):
         return None
-    prices = list(dict.fromkeys(_called(table, [rules.price]) + _price_columns(table)))
+    titles = (table.title, table.sheet, table.place, stem(file))
+    prices = list(dict.fromkeys(_called(table, [rules.price]) + _price_columns(table, titles)))
     names = _called(table, rules.name) or _name_column(table, prices)
     if not names:
         return None
     is_told = bool(rules.kind or rules.name or rules.price)
-    is_named_so = names[0] in table.columns_meaning("product", "model")
-    if not (is_told or is_named_so) and _is_about_something_else(table, file):
+    standing = "offer" if is_told else _standing(table, names[0], prices, titles, in_sheet)
+    if standing is None:
         return None
-    values = table.values(names[0])
-    lists_each_once = len(set(values)) > 0.7 * len(values)
-    if not (is_told or prices or (in_sheet and lists_each_once)):
-        return None
-    if is_named_so:
-        lists_products = bool(prices) or not _is_about_something_else(table, file)
-    else:
-        lists_products = _sells(table, names[0], prices)
     categories = _called(table, [rules.category]) or table.columns_meaning("category")
     aliases = _called(table, rules.alias) or table.columns_meaning("alias")
+    codes = [*table.columns_meaning("model", "code"), *_identifiers(table)]
     return ProductColumns(
         names=tuple(names),
         prices=tuple(at for at in prices if at not in names),
         category=next((at for at in categories if at not in names and _is_text(table, at)), None),
-        codes=tuple(at for at in table.columns_meaning("model", "code") if at not in names),
+        codes=tuple(at for at in dict.fromkeys(codes) if at not in names and _identifies(table, at, names)),
         aliases=tuple(at for at in aliases if at not in names),
-        is_certain=is_told or (in_sheet and lists_products),
+        standing=standing,
     )
 
 
-def lacks_names(table: Table) -> bool:
-    return bool(table.columns_meaning("plain_price")) and not _name_column(table, _price_columns(table))
+def _standing(
+    table: SheetTable, name: int, prices: list[int], titles: Sequence[str], in_sheet: bool
+) -> Standing | None:
+    """None for a table that holds no named things, and so stays text."""
+    is_named_so = name in table.columns_meaning("product", "model")
+    is_headed = is_named_so or name in [*table.columns_meaning("own_name", "name"), *_identifiers(table)]
+    if not is_named_so and (table.columns_meaning("answer") or _lists_rules(table, name, is_headed)):
+        return None
+    if not prices and not (in_sheet and _describes_things(table, name, is_named_so)):
+        return None
+    is_rates = any(means(title, "titles.not_products") for title in titles)
+    is_rates |= bool(prices) and prices[0] in table.columns_meaning("not_price")
+    if is_named_so and prices and not in_sheet:
+        return "document"
+    if (is_rates and not (is_named_so and prices)) or name in table.columns_meaning("subject"):
+        return "incidental"
+    if not in_sheet:
+        return "document"
+    if is_named_so or _sells(table, name, prices):
+        return "offer"
+    # A directory has no prices, but several facts about each name.
+    return "offer" if is_headed and not prices and len(table.headers) > 2 else "likely"
 
 
-def serial_columns(table: Table) -> list[int]:
+def _lists_rules(table: SheetTable, name: int, is_headed: bool) -> bool:
+    categories = table.columns_meaning("category")
+    leading = next((at for at in range(len(table.headers)) if at not in categories), 0)
+    return not is_headed and bool({leading, name} & set(table.columns_meaning("condition")))
+
+
+def _describes_things(table: SheetTable, name: int, is_named_so: bool) -> bool:
+    """Whether a table without prices has a row for each thing, rather than labels with their values."""
+    is_own_name = name in table.columns_meaning("own_name")
+    if _variety(table, name) <= _MOSTLY_DISTINCT and not is_own_name:
+        return False
+    if is_named_so or is_own_name:
+        return True
+    facts = [at for at in range(len(table.headers)) if at != name and table.headers[at].name]
+    facts = [at for at in facts if at not in table.columns_meaning("value") and _is_short(table, at)]
+    return len(facts) > 1 or (bool(facts) and name in table.columns_meaning("code", "subject", "name"))
+
+
+def lacks_names(table: SheetTable) -> bool:
+    return bool(table.columns_meaning("plain_price")) and not _name_column(table, _price_columns(table, ()))
+
+
+def serial_columns(table: SheetTable) -> list[int]:
     """Columns that only number the rows."""
     found = []
     for at, header in enumerate(table.headers):
@@ -101,74 +139,124 @@ def serial_columns(table: Table) -> list[int]:
     return found
 
 
-def _price_columns(table: Table) -> list[int]:
+def _price_columns(table: SheetTable, titles: Sequence[str]) -> list[int]:
+    """The main price first. A header that names a price wins; failing that, any amounts of money."""
     named = [at for at in table.columns_meaning("plain_price", "price") if is_price(table.headers[at].name)]
     named = [at for at in named if _could_be_prices(table, at)]
     # A price that few rows have, such as a sale price, is not the main one.
     named.sort(key=lambda at: 2 * len(table.values(at)) < len(table.rows))
-    excluded = table.columns_meaning("not_price")
-    in_money = [at for at in range(len(table.headers)) if at not in excluded and _holds_money(table, at)]
-    tiers = [at for at in table.columns_meaning("price_tier") if _mostly_numbers(table, at)]
-    return named or in_money or sorted(tiers)
+    bands = table.columns_meaning("price_band")
+    if exact := [at for at in named if at not in bands]:
+        return exact
+    columns, excluded = range(len(table.headers)), table.columns_meaning("not_price")
+    bare = [at for at in columns if not table.headers[at].unit and _mostly_numbers(table, at)]
+    worded = [at for at in table.columns_meaning("money") if at in bare or table.headers[at].unit == "万"]
+    money = [at for at in columns if at not in bands and (at in worded or _holds_money(table, at))]
+    tiers = sorted(at for at in table.columns_meaning("price_tier") if at in bare)
+    is_price_list = any(means(title, "titles.price_list") for title in titles)
+    unknown = [at for at in bare if at and is_price_list and not _is_known(table.headers[at].name)]
+    # Under a title such as "Price list", a table of nothing but names and numbers holds prices.
+    if len(unknown) < len(bare) or any(_is_text(table, at) for at in columns[min(unknown, default=0) :]):
+        unknown = []
+    return [at for at in money if at not in excluded] or named or tiers or unknown or money
 
 
-def _could_be_prices(table: Table, column: int) -> bool:
+def _is_known(header: str) -> bool:
+    return is_header_word(header) or means(header, "headers.count")
+
+
+def _could_be_prices(table: SheetTable, column: int) -> bool:
+    """Not prose, and not levels such as "low" and "high"."""
     values = _sample(table, column)
-    return _share([len(value) > 40 for value in values]) < 0.5
+    if _share([len(value) > _LONGEST_PRICE for value in values]) >= 0.5:
+        return False
+    told = [value for value in values if not is_on_request(value)]
+    return not told or any(read_cell("", value, "", True).low is not None for value in told)
 
 
-def _holds_money(table: Table, column: int) -> bool:
+def _holds_money(table: SheetTable, column: int) -> bool:
     header = table.headers[column]
     if header.unit:
         return is_money(header.unit) and header.unit not in ("万", "萬")
-    cells = [read_cell("", value, "") for value in _sample(table, column)]
-    return _share([dimension(cell.unit) == "money" for cell in cells]) > 0.6
+    values = _sample(table, column)
+    amounts = [cell for value in values if (cell := read_cell("", value, "")).low is not None]
+    free = sum(means(value, "cells.free") for value in values)
+    if not amounts or len(amounts) + free <= 0.6 * len(values):
+        return False
+    # Bare numbers are money too, beside a cell that has a currency or says "free".
+    units = {dimension(cell.unit) if cell.unit else "" for cell in amounts}
+    return units <= {"money", ""} and (free > 0 or "money" in units)
 
 
-def _name_column(table: Table, prices: list[int]) -> list[int]:
+def _name_column(table: SheetTable, prices: list[int]) -> list[int]:
     usable = [at for at in range(len(table.headers)) if at not in prices and table.values(at)]
+    if own := [at for at in table.columns_meaning("own_name") if at in usable]:
+        return own[:1]
     others = table.columns_meaning(*_NOT_NAMES)
     named = table.columns_meaning("product")
     named += [at for at in table.columns_meaning("name") if at not in others]
-    named += table.columns_meaning("model")
+    named += [*table.columns_meaning("model"), *_identifiers(table)]
     if found := [at for at in named if at in usable]:
-        return found[:1]
-    if named:
+        # A column of a few repeated values sorts the rows; it does not name them.
+        varied = [at for at in found if _variety(table, at) > _MOSTLY_DISTINCT]
+        return varied[:1] if varied and _variety(table, found[0]) < 0.25 else found[:1]
+    if named or table.columns_meaning("own_name"):
         return []
     details = table.columns_meaning("attribute")
-    texts = [at for at in usable if at not in details and _is_text(table, at) and _is_short(table, at)]
+    texts = [at for at in usable if at not in details and _could_be_names(table, at)]
     varied = [at for at in texts if len(set(table.values(at))) > len(table.rows) / 2]
+    subjects = [at for at in table.columns_meaning("subject") if at in varied and at == texts[0]]
     unknown = [at for at in texts if at not in others and at not in table.columns_meaning("variant")]
     codes = [at for at in table.columns_meaning("code") if at in usable]
-    # The first column is the name even where it repeats, once for each size.
+    # The first column is the name even where it repeats for each size, unless the next lists each thing once.
+    once = [at for at in unknown if at == 1 and _variety(table, at) == 1 and _variety(table, 0) < 0.5]
     likely = [at for at in unknown if at in varied or at == 0]
-    choices = [*likely, *varied, *codes] if prices else [*codes, *varied]
+    choices = (
+        [*subjects, *once, *likely, *varied, *codes, *texts]
+        if prices
+        else [*subjects, *codes, *once, *varied]
+    )
     return choices[:1]
 
 
-def _is_about_something_else(table: Table, file: str) -> bool:
-    categories = table.columns_meaning("category")
-    leading = next((at for at in range(len(table.headers)) if at not in categories), 0)
-    if leading in table.columns_meaning("subject") or table.columns_meaning("answer"):
-        return True
-    return any(
-        means(title, "titles.not_products") for title in (table.title, table.sheet, table.place, stem(file))
+def _identifiers(table: SheetTable) -> list[int]:
+    """A first column that numbers its things as people call them: a flight, a room, a class."""
+    known = table.columns_meaning("code", "serial", "variant", "attribute")
+    is_one = 0 in table.columns_meaning("identifier") and 0 not in known
+    return [0] if is_one and _variety(table, 0) > _MOSTLY_DISTINCT else []
+
+
+def _identifies(table: SheetTable, column: int, names: list[int]) -> bool:
+    """Many rows share the model of a part, such as a processor, so it is no code of theirs."""
+    return len(set(table.values(column))) >= _MOSTLY_DISTINCT * min(
+        len(table.values(column)), len(set(table.values(names[0])))
     )
 
 
-def _sells(table: Table, name: int, prices: list[int]) -> bool:
+def _variety(table: SheetTable, column: int) -> float:
+    values = table.values(column)
+    return len(set(values)) / len(values) if values else 0.0
+
+
+def _could_be_names(table: SheetTable, column: int) -> bool:
+    contacts = _share([bool(_CONTACT.search(value)) for value in _sample(table, column)])
+    return _is_text(table, column) and _is_short(table, column) and contacts < 0.5
+
+
+def _sells(table: SheetTable, name: int, prices: list[int]) -> bool:
     """Vouchers and surcharges have names and amounts too, but are not what the company sells."""
     has_price = any(at in prices for at in table.columns_meaning("plain_price", "price", "price_tier"))
+    has_price |= bool(prices) and name in table.columns_meaning("own_name")
     is_unlabelled = bool(prices) and not table.headers[name].name
     charges = _share([means(value, "cells.charge") for value in _sample(table, name)])
     return (has_price or is_unlabelled) and charges <= 0.5
 
 
-def _called(table: Table, names: Sequence[str]) -> list[int]:
+def _called(table: SheetTable, names: Sequence[str]) -> list[int]:
     return [column for name in names if name for column in table.columns_called(name)[:1]]
 
 
-def _sample(table: Table, column: int) -> list[str]:
+def _sample(table: SheetTable, column: int) -> list[str]:
     values = table.values(column)
     return values[:: max(1, len(values) // _SAMPLE)]
 
@@ -177,14 +265,14 @@ def _share(checks: Sequence[bool]) -> float:
     return sum(checks) / len(checks) if checks else 0.0
 
 
-def _mostly_numbers(table: Table, column: int) -> bool:
+def _mostly_numbers(table: SheetTable, column: int) -> bool:
     return _share([is_number(value) for value in _sample(table, column)]) > 0.5
 
 
-def _is_text(table: Table, column: int) -> bool:
+def _is_text(table: SheetTable, column: int) -> bool:
     return bool(table.values(column)) and not _mostly_numbers(table, column)
 
 
-def _is_short(table: Table, column: int) -> bool:
+def _is_short(table: SheetTable, column: int) -> bool:
     values = _sample(table, column)
     return _share([len(value) <= _LONGEST_USUAL_NAME and "。" not in value for value in values]) > 0.8

@@ -10,14 +10,14 @@ from bot.knowledge.passages import faq_source, pieces
 from bot.knowledge.problems import Problem
 from bot.knowledge.sheets.cells import read_cell
 from bot.knowledge.sheets.roles import FaqColumns
-from bot.knowledge.sheets.table import Row, Table
+from bot.knowledge.sheets.table import SheetRow, SheetTable
 from bot.knowledge.vocabulary import means
 from bot.language.normalise import one_line, squash
 
 _QUESTION_SEPARATOR = re.compile(r"[\n|;；]|(?<=[?？])[、,，/]?")
 
 
-def row_text(table: Table, row: Row) -> str:
+def row_text(table: SheetTable, row: SheetRow) -> str:
     colon, semicolon = punctuation([*row.cells, *(header.name for header in table.headers)])
     facts = [row.section] if row.section else []
     if len(row.cells) == 2 and all(row.cells) and means(table.headers[1].text, "headers.value"):
@@ -31,7 +31,7 @@ def row_text(table: Table, row: Row) -> str:
     return semicolon.join(dict.fromkeys(facts))
 
 
-def row_passages(table: Table, rows: list[Row], file: str, title: str) -> Iterator[Source]:
+def row_passages(table: SheetTable, rows: list[SheetRow], file: str, title: str) -> Iterator[Source]:
     for row in rows:
         first, *others = pieces(row_text(table, row))
         yield Source(file, table.location(row), first, title=title)
@@ -39,7 +39,7 @@ def row_passages(table: Table, rows: list[Row], file: str, title: str) -> Iterat
             yield Source(file, table.location(row), piece, title=f"{title} > {one_line(row.cells[0])[:60]}")
 
 
-def faq_entries(table: Table, columns: FaqColumns, file: str) -> Iterator[Source | Problem]:
+def faq_entries(table: SheetTable, columns: FaqColumns, file: str) -> Iterator[Source | Problem]:
     similar = [at for at in table.columns_meaning("similar") if at != columns.question]
     used = {columns.question, columns.answer, *similar}
     topics = [at for at in table.columns_meaning("category", "product", "model") if at not in used]

@@ -13,7 +13,7 @@ _DEFAULT_SHEET_NAME = re.compile(r"(?:sheet|工作表) ?\d*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     number: int
     cells: tuple[str, ...]
     section: str = ""
@@ -21,9 +21,9 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class SheetTable:
     headers: tuple[Header, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[SheetRow, ...]
     title: str = ""
     sheet: str = ""
     counted_in: str = "row"
@@ -42,7 +42,7 @@ class Table:
         """The sheet's name, if anyone gave it one."""
         return "" if _DEFAULT_SHEET_NAME.fullmatch(self.sheet) else self.sheet
 
-    def location(self, row: Row) -> str:
+    def location(self, row: SheetRow) -> str:
         return self.place or f"{self.sheet} {label(self.language, self.counted_in, row.number)}".strip()
 
     def values(self, column: int) -> list[str]:
@@ -60,7 +60,7 @@ class Table:
             at for at, header in enumerate(self.headers) if key in (squash(header.name), squash(header.text))
         ]
 
-    def keeping(self, columns: Collection[int]) -> "Table":
+    def keeping(self, columns: Collection[int]) -> "SheetTable":
         if len(columns) == len(self.headers):
             return self
         rows = [replace(row, cells=tuple(row.cells[at] for at in columns)) for row in self.rows]

@@ -1,0 +1,137 @@
+"""Which sheets become which tables, and what their rows are called."""
+
+import pytest
+
+from tests.knowledge.samples import complaints, facts, prices
+
+CLINICS = "诊所名称,等级,区域,电话\n仁和诊所,一级,东区,66001234\n康宁诊所,二级,西区,66005678\n"
+GYMS = "名称,区域,月卡费,泳池,器械\n力源健身,东区,299,有,跑步机、划船机\n轻氧健身,西区,199,无,跑步机\n"
+
+
+def outline(knowledge):
+    return [
+        (table.kind, len(table.rows), table.price_column and table.price_column.name)
+        for table in knowledge.catalog.tables
+    ]
+
+
+def test_sheets_of_different_kinds_keep_their_own_columns_and_prices(read):
+    knowledge = read({"Sheet1.csv": CLINICS, "健身房一览表.csv": GYMS})
+    assert outline(knowledge) == [("健身房", 2, "月卡费"), ("诊所", 2, None)]
+    gyms, clinics = knowledge.catalog.tables
+    assert (gyms.rows, clinics.rows) == (range(2), range(2, 4))
+    assert [(column.name, column.numeric) for column in clinics.columns][-1] == ("电话", False)
+    assert facts(knowledge)["力源健身"] == {
+        "区域": "东区",
+        "月卡费": "299元",
+        "泳池": "有",
+        "器械": "跑步机、划船机",
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "header", "kind"),
+    [
+        ("products.csv", "Name", ""),
+        ("2024年价目表.csv", "商品名称", ""),
+        ("课程表.csv", "名称", "课程"),
+        ("机械手表.csv", "名称", "机械手表"),
+        ("a.csv", "Tour name", "Tour"),
+    ],
+)
+def test_a_kind_comes_from_the_header_or_the_title(read, file, header, kind):
+    assert outline(read({file: f"{header},价格\nAlpha,1\n"}))[0][0] == kind
+
+
+def test_sheets_with_the_same_columns_are_categories_of_one_table_even_without_prices(read):
+    header = "名称,区域,电话\n"
+    knowledge = read({"药房.csv": header + "济生堂,东区,1\n", "牙科.csv": header + "皓齿,西区,2\n"})
+    assert outline(knowledge) == [("", 2, None)]
+    assert facts(knowledge)["皓齿"]["类别"] == "牙科"
+
+
+def test_one_name_may_stand_in_two_tables(read):
+    films = "片名,导演,年份,片长\n长城,甲,2016,104分钟\n归来,乙,2014,109分钟\n山河,丙,2015,126分钟\n"
+    wines = "商品名称,价格\n长城,88\n张裕,98\n王朝,78\n"
+    catalog = read({"电影.csv": films, "酒.csv": wines}).catalog
+    assert (len(catalog.tables), [one.name for one in catalog.products].count("长城")) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "names"),
+    [
+        ("车型,名称,价格\nSUV,远山,9\nSUV,近水,8\n", ["远山", "近水"]),
+        ("航班号,出发,机长,票价\nXA101,甲城,老张,900\nXA102,甲城,老李,800\n", ["XA101", "XA102"]),
+        (
+            "片区,驿站,床位\n东,云栖,8\n东,山语,9\n东,听涛,7\n西,望湖,6\n西,竹里,5\n",
+            ["云栖", "山语", "听涛", "望湖", "竹里"],
+        ),
+        (
+            "名称,区域,房型,价格\n云栖,东区,单间,300\n云栖,西区,套间,500\n山语,东区,单间,200\n",
+            ["云栖 单间", "云栖 套间", "山语"],
+        ),
+        ("名称,价格,店面\n云栖,300,河东\n云栖,500,河西\n", ["云栖 河东", "云栖 河西"]),
+        ("菜名,价格\n一、午市,\n例汤,8\n二、晚市,\n例汤,12\n", ["例汤 午市", "例汤 晚市"]),
+    ],
+)
+def test_a_row_is_called_by_its_name_and_by_no_more_than_tells_it_apart(read, sheet, names):
+    assert list(facts(read({"a.csv": sheet}))) == names
+
+
+def test_the_model_of_a_shared_part_is_no_alias(read):
+    rows = "".join(f"本{number},R7,{number}999\n" for number in range(1, 5))
+    assert read({"a.csv": "商品名称,芯片型号,价格\n" + rows}).catalog.products[0].aliases == ()
+
+
+@pytest.mark.parametrize(
+    ("file", "sheet", "expected"),
+    [
+        ("a.csv", "名称,入园,星级\n甲园,免费,4\n乙园,35,5\n", {"甲园": "免费", "乙园": "35元"}),
+        ("a.csv", "名称,星级,一小时\n甲馆,4,40元\n乙馆,5,35\n", {"甲馆": "40元", "乙馆": "35元"}),
+        ("a.csv", "名称,价位,床位费\n甲舍,实惠,60\n乙舍,高端,90\n", {"甲舍": "60元", "乙舍": "90元"}),
+        ("洗衣价目表.csv", "衣物,水洗,干洗\n衬衫,10,18\n大衣,30,45\n", {"衬衫": "10元", "大衣": "30元"}),
+    ],
+)
+def test_amounts_of_money_are_the_price_under_any_header(read, file, sheet, expected):
+    knowledge = read({file: sheet})
+    assert (prices(knowledge), complaints(knowledge)) == (expected, [])
+
+
+def test_price_levels_and_counts_are_not_prices(read):
+    knowledge = read({"a.csv": "名称,价格,车位\n甲舍,实惠,60\n乙舍,高端,90\n"})
+    assert (outline(knowledge), complaints(knowledge)) == ([("", 2, None)], [])
+    assert facts(knowledge)["甲舍"] == {"价格": "实惠", "车位": "60"}
+
+
+@pytest.mark.parametrize(
+    ("files", "category"),
+    [
+        ({"a.csv": "分类,名称,价格\n新品,Mocha,25\n咖啡,Mocha,25\n咖啡,Latte,22\n"}, "新品、咖啡"),
+        ({"a.csv": "Category,Name,Price\nNew,Mocha,$5\nCoffee,Mocha,$5\n"}, "New, Coffee"),
+        ({"a.csv": "名称,价格\n一、新品,\nMocha,25\n二、咖啡,\nMocha,25\n"}, "新品、咖啡"),
+        ({"咖啡.csv": "名称,价格\nMocha,25\nLatte,22\n", "新品.csv": "名称,价格\nMocha,25\n"}, "咖啡、新品"),
+    ],
+)
+def test_an_item_under_two_categories_is_one_row(read, files, category):
+    knowledge = read(files)
+    assert facts(knowledge)["Mocha"][knowledge.catalog.category_column.name] == category
+    assert complaints(knowledge) == []
+
+
+def test_a_table_with_two_keys_has_a_row_for_each_pair(read):
+    sheet = "宠物,项目,价格\n猫,洗澡,80\n猫,剪毛,120\n狗,洗澡,60\n狗,剪毛,100\n"
+    assert prices(read({"a.csv": sheet}))["剪毛 狗"] == "100元"
+
+
+def test_a_document_does_not_price_a_product_of_the_sheet_again(read):
+    repairs = "# 维修\n\n|机型|换屏|\n|-|-|\n|K2|300元|\n|K3|400元|\n"
+    knowledge = read({"a.csv": "名称,价格\n远山 K2,1999\n远山 K3,2999\n", "b.md": repairs})
+    assert [product.name for product in knowledge.catalog.products] == ["远山 K2", "远山 K3"]
+
+
+@pytest.mark.parametrize(
+    "sheet", ["星期,开门,关门\n周一,9:00,18:00\n周二,9:00,17:00\n", "重量,价格\n1kg以内,8\n1-3kg,12\n"]
+)
+def test_a_table_of_rules_stays_text(read, sheet):
+    knowledge = read({"a.csv": sheet})
+    assert (knowledge.catalog.tables, knowledge.passage_count) == ((), 2)
