@@ -42,12 +42,14 @@ class NameLinker:
         self._postings: dict[str | tuple[str, str], list[int]] = defaultdict(list)
         for row, keys in ((row, keys) for row, names in enumerate(self._spellings) for keys in names):
             self._whole.add(keys, row)
-            for part in (*keys, *pairwise(keys)):
-                self._postings[part].append(row)
+            for key in keys:
+                self._postings[key].append(row)
+            for pair in pairwise(keys):
+                self._postings[pair].append(row)
         self._size = sum(len(keys) for names in self._spellings for keys in names)
-        pairs = [part for part in self._postings if isinstance(part, tuple) and part[0].isalpha()]
-        self._run_together = {stem(a + b): (a, b) for a, b in pairs if b.isalpha() and (a + b).isascii()}
-        self._code_letters = {a for a, b in pairs if is_code_part(a) and is_number(b)}
+        self._run_together = _run_together(spelling for row in named for spelling in row)
+        pairs = (part for part in self._postings if isinstance(part, tuple))
+        self._code_letters = {a for a, b in pairs if is_number(b) and a.isalpha() and is_code_part(a)}
         self._synonyms = synonym_phrases(synonyms)
         self.holding = lru_cache(maxsize=4096)(self._holding)
 
@@ -248,6 +250,12 @@ def synonym_phrases(own: Synonyms = ()) -> Phrases[Keys]:
                 if other != member:
                     found.add(member, other)
     return found
+
+
+def _run_together(spellings: Iterable[str]) -> dict[str, Keys]:
+    """From the key of "promax" to the keys of "Pro Max"."""
+    pairs = {pair for spelling in spellings for pair in pairwise(spelling.lower().split())}
+    return {stem(a + b): (stem(a), stem(b)) for a, b in pairs if (a + b).isascii() and (a + b).isalpha()}
 
 
 def _says_enough(keys: Keys) -> bool:

@@ -3,8 +3,21 @@ import pytest
 from bot.language.text import read
 from bot.tables.naming import NameLinker
 
-NAMES = ["晨风 A1", "晨风 A1 Pro", "晨风 A2", "谷香 R3", "Series 3", "Series Y", "Ridge Merino Sweater", "Linen Shirt",
-         "Packmule Cargo", "K20 Pro Max", "K20 Pro", "豪华海景大床房", "豪华海景双床房"]  # fmt: skip
+NAMES = [
+    "晨风 A1",
+    "晨风 A1 Pro",
+    "晨风 A2",
+    "谷香 R3",
+    "Series 3",
+    "Series Y",
+    "Ridge Merino Sweater",
+    "Linen Shirt",
+    "Packmule Cargo",
+    "K20 Pro Max",
+    "K20 Pro",
+    "豪华海景大床房",
+    "豪华海景双床房",
+]
 LINKER = NameLinker([[name] for name in NAMES], synonyms=(("谷香", "饭香"),))
 
 
