@@ -16,7 +16,7 @@ from bot.models.guarded import GuardedModel
 STOP_WORDS = ["\nObservation:", "\nObservation："]
 
 
-class ReActChain(LLMChain):
+class ReActChain(LLMChain):  # type: ignore[misc]
     """Goes straight from the prompt to the model when there are no callbacks to tell."""
 
     llm: GuardedModel

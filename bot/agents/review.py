@@ -55,6 +55,7 @@ class Reviewer:
             products=self._products_in([*looked_up, *sentences(text), *passages]),
             about=self._products_in(looked_up),
             wording=self._resources.wording,
+            synonyms=self._resources.knowledge.profile.synonyms,
         )
 
     def judge(self, text: str, declared: Status | None) -> Judgement:

@@ -3,7 +3,7 @@
 Start at `check`. It works in two stages.
 
 Reading. The answer, the questions and the evidence are read into `FigureMention`s: a figure with its product
-and the words around it. `reading` does this, using `layout`, `sentence`, `names`, `subjects` and `weekdays`.
+and the words around it. `reading` does this, using `layout`, `sentence`, `products`, `subjects` and `weekdays`.
 A mention in the answer is called a claim, and one in the evidence (see `facts`) a fact.
 
 Judging. `judging` tries each claim on these grounds, in order:
@@ -14,7 +14,7 @@ Judging. `judging` tries each claim on these grounds, in order:
 - `counts`: it is the length of a list
 - `arithmetic`: it is a simple sum, done right
 
-`cue("name")` matches the phrases of that name in `prompts/<language>/words/grounding.toml`.
+`cue("name")` matches the phrases of that name in `prompts/words/grounding.toml`.
 """
 
 from bot.check.check import Verdict, check_answer

@@ -14,11 +14,11 @@ from itertools import combinations, permutations, product
 from bot.check.customer import CustomerFigures
 from bot.check.facts import EvidenceFacts
 from bot.check.mention import FigureMention
-from bot.check.names import Subjects
 from bot.check.outcome import Outcome
+from bot.check.products import Subjects
 from bot.check.sentence import FIGURE
 from bot.check.values import compare, in_units_of
-from bot.check.vocabulary import attributes_in, cue
+from bot.check.vocabulary import attributes_in, cue, terms
 from bot.language.figures import convert
 
 _MOST_OPERANDS = 16
@@ -49,7 +49,7 @@ def derived(
     if claim.figure.kind != "quantity" or (claim.figure.high is not None and not claim.figure.loose):
         return None
     said = [it for it in (*customer.own, *shown[-_RECENT:]) if it.figure.kind == "quantity"]
-    words = claim.sentence + customer.question
+    words = f"{claim.sentence} {customer.question}"
     in_files = [it for it in facts.mentions if _is_discussed(it, discussed, words)]
     for step in _Derivations(claim, said, in_files, customer, facts).steps():
         about = frozenset[str]().union(*(it.products for it in step.operands if it not in customer.own))
@@ -245,7 +245,7 @@ def _is_discussed(fact: FigureMention, products: Subjects, words: str) -> bool:
         return False
     if fact.products:
         return not fact.products.isdisjoint(products)
-    return any(term in words for term in fact.all_terms if len(term) > 1)
+    return any(len(term) > 1 and term[0] != "#" for term in fact.all_terms & terms(words))
 
 
 def _is_amount(operand: FigureMention, claim: FigureMention) -> bool:
@@ -259,7 +259,7 @@ def _announces_difference(claim: FigureMention) -> bool:
     is_money = claim.dimension == "money"
     cues = [cue("difference")] if is_money else [cue("difference"), cue("bigger")]
     leading = claim.leading.rstrip(" :")
-    if leading.strip() in cue("joiner").all:  # 还剩5年或7万公里
+    if cue("joiner").equals(leading.strip()):  # 还剩5年或7万公里
         leading = claim.clause.partition(FIGURE)[0]
     is_label = not is_money and bool(attributes_in(leading[-2:]))
     said_before = not is_label and any(it.ends(leading, slack=8 if leading.isascii() else 3) for it in cues)

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from bot.check.facts import EvidenceFacts
 from bot.check.mention import FigureMention
-from bot.check.names import Subjects
 from bot.check.outcome import Outcome
+from bot.check.products import Subjects
 from bot.check.values import compare
 from bot.evidence import Source
 from bot.language.figures import convert, dimension, format_number

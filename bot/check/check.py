@@ -14,6 +14,7 @@ from bot.check.reading import read
 from bot.events import FigureCheck
 from bot.evidence import Source
 from bot.language.normalise import Language
+from bot.tables.naming import Synonyms
 from bot.wording import Wording
 
 _MOST_PROBLEMS = 5
@@ -39,14 +40,15 @@ def check_answer(
     products: Iterable[str] = (),
     about: Iterable[str] = (),
     wording: Wording | None = None,
+    synonyms: Synonyms = (),
 ) -> Verdict:
     """Whether the evidence supports every figure in the answer, by value, unit, product and attribute.
 
     `products` names products of the sheet that the question or the answer mentions, in case their rows
     are not in the evidence. `about` names those meant by a question that does not spell them out, such as
-    a follow-up. `wording` applies a company's own phrasing of the reasons.
+    a follow-up. `wording` applies a company's own phrasing of the reasons, and `synonyms` its own words.
     """
-    facts = read_evidence(as_sources(evidence), tuple(products), question)
+    facts = read_evidence(as_sources(evidence), tuple(products), question, synonyms)
     questions = (*earlier_questions, question)
     customer = read_customer_figures(questions, facts.names)
     topic = customer.topic or tuple(frozenset({name}) for name in about)

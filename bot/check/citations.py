@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from bot.check.sentence import Sentence
-from bot.check.vocabulary import readable, terms
+from bot.check.vocabulary import terms
 from bot.evidence import Source
+from bot.language.readable import readable
 
 _SHARE = 0.4
 """Of a sentence's terms, this many must be in the source."""

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from bot.check.facts import EvidenceFacts
 from bot.check.sentence import Sentence
-from bot.check.vocabulary import listed, readable
+from bot.check.vocabulary import listed
+from bot.language.readable import readable
 
 _WORD = re.compile(r"[a-z\d]+(?:[.-][a-z\d]+)*")
 _FEWEST_DIGITS = 2
@@ -30,7 +31,7 @@ def _is_code(word: str) -> bool:
     if (
         word.isalpha()
         or word.startswith(("0-100", "0-60", "100km", "60mph"))
-        or word in listed("common_codes")
+        or listed("grounding.common_codes").equals(word)
     ):
         return False
     return sum(map(str.isdigit, word)) >= _FEWEST_DIGITS and any(map(str.isalpha, word))

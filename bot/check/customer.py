@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from bot.check.facts import EvidenceFacts
 from bot.check.mention import FigureMention
-from bot.check.names import Names
 from bot.check.outcome import UNCONFIRMED, Outcome
+from bot.check.products import ProductNames
 from bot.check.reading import ParsedText, read
 from bot.check.rivals import SupportContext
 from bot.check.sentence import FIGURE, NAME
@@ -60,7 +60,7 @@ class CustomerFigures:
 
 
 @lru_cache(maxsize=512)
-def read_customer_figures(questions: tuple[str, ...], names: Names) -> CustomerFigures:
+def read_customer_figures(questions: tuple[str, ...], names: ProductNames) -> CustomerFigures:
     topic: Topic = ()
     own: list[FigureMention] = []
     guesses: list[FigureMention] = []
@@ -107,7 +107,7 @@ def _is_own(mention: FigureMention) -> bool:
 def _ends_in_a_tag(mention: FigureMention) -> bool:
     """As in "…, right?" and "…，对吧？", straight after the figure's clause."""
     rest = mention.sentence.partition(mention.clause)[2]
-    return rest.strip(" ?？") in cue("guessing").all and not cue("owner").within(mention.clause)
+    return cue("guessing").equals(rest.strip(" ?？")) and not cue("owner").within(mention.clause)
 
 
 def _in_digits(question: str) -> str:
@@ -227,7 +227,7 @@ def wrongly_confirmed(
 ) -> Iterable[FigureMention]:
     """The wrong guesses that an opening "yes" agrees to, though it repeats no figure."""
     opening = [clause for sentence in answer.sentences[:2] for clause in _clauses(sentence.words)]
-    if not any(clause in cue("yes").all for clause in opening[:3]):
+    if not any(cue("yes").equals(clause) for clause in opening[:3]):
         return []
     return [guess for guess in customer.to_confirm if not _is_true(guess, facts)]
 
@@ -256,4 +256,4 @@ def _is_within_reach(mention: FigureMention, facts: EvidenceFacts) -> bool:
 
 def _clauses(words: str) -> list[str]:
     found = (clause.strip() for clause in _CLAUSES.split(words.replace(NAME, "x").replace(FIGURE, "0")))
-    return [it if it in cue("yes").all else it.strip(_PARTICLES) for it in found if it]
+    return [it if cue("yes").equals(it) else it.strip(_PARTICLES) for it in found if it]

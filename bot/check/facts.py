@@ -6,23 +6,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from bot.check.mention import FigureMention
-from bot.check.names import Names, codes_in, names_of
+from bot.check.products import ProductNames, codes_in, names_of
 from bot.check.reading import read
-from bot.check.vocabulary import attributes_in, cue, readable
+from bot.check.vocabulary import attributes_in, cue
 from bot.evidence import Evidence, Source
 from bot.language.figures import find_figures
+from bot.language.readable import readable
+from bot.tables.naming import Synonyms
 
 AnyEvidence = Evidence | Source | str
 
 _CALCULATION = re.compile(r"[\d\s.,+\-*/^×÷()%]+=\s*-?[\d.,]+\s*")
 _OPENING_NAME = re.compile(r"(?P<name>[^\n:：，。；,;{\[\"]{1,40})[:：](?!//|\d\d)")
-_NO_NAMES = Names((), ())
+_NO_NAMES = ProductNames(frozenset())
 
 
 @dataclass(frozen=True, eq=False)
 class EvidenceFacts:
     sources: tuple[Source, ...]
-    names: Names
+    names: ProductNames
     mentions: tuple[FigureMention, ...]
 
     def of_dimension(self, dimension: str) -> list[FigureMention]:
@@ -64,26 +66,28 @@ def as_sources(evidence: AnyEvidence | Iterable[AnyEvidence]) -> tuple[Source, .
 
 
 @lru_cache(maxsize=512)
-def read_evidence(sources: tuple[Source, ...], products: tuple[str, ...], question: str) -> EvidenceFacts:
+def read_evidence(
+    sources: tuple[Source, ...], products: tuple[str, ...], question: str, synonyms: Synonyms = ()
+) -> EvidenceFacts:
     """`products` adds names that the evidence may lack."""
     known = dict.fromkeys(products, ())
     rows = {_product_name(source): source.aliases for source in sources if source.kind == "product"}
     codes = codes_in(question).union(
         *(codes_in(f"{it.title}\n{it.text}") for it in sources if it.kind != "product")
     )
-    names = names_of(frozenset((known | rows).items()), codes)
+    names = names_of(frozenset((known | rows).items()), codes, synonyms)
     mentions = [mention for source in sources for mention in _mentions(source, names)]
     return EvidenceFacts(sources, names, tuple(mentions))
 
 
-def _mentions(source: Source, names: Names) -> tuple[FigureMention, ...]:
+def _mentions(source: Source, names: ProductNames) -> tuple[FigureMention, ...]:
     if source.kind == "calculation":
         return ()
     return _row_mentions(source) if source.kind == "product" else _text_mentions(source, names)
 
 
 @lru_cache(maxsize=1024)
-def _text_mentions(source: Source, names: Names) -> tuple[FigureMention, ...]:
+def _text_mentions(source: Source, names: ProductNames) -> tuple[FigureMention, ...]:
     mentions = read(source.text, names, heading=source.title, source=source).mentions
     if source.kind == "faq" and cue("negation").starts(
         readable(dict(source.fields).get("answer", "")).lower()

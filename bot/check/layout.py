@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from bot.check.vocabulary import listed
+from bot.language.lexicon import word_list
 
 _HEADING, _SHORT_LINE, PARAGRAPH, _NUMBERED, _BULLET, _CELL = 0, 8, 9, 10, 11, 1000
 _MARKER = re.compile(
@@ -76,7 +76,7 @@ def _cells(cells: list[str], header: list[str]) -> list[Block]:
 @cache
 def _item_numbers() -> re.Pattern[str]:
     """Numbers that only count items, wherever they are in a line."""
-    words = "|".join(map(re.escape, sorted(listed("list_words"))))
+    words = "|".join(map(re.escape, sorted(word_list("grounding.list_words"))))
     return re.compile(
         rf"""[(（\[] \d [)）\]]                       # （1） and [2]
         | \d \ufe0f? \u20e3                         # a keycap emoji

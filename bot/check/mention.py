@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Literal
 
-from bot.check.names import Subjects
+from bot.check.products import Subjects
 from bot.check.sentence import RANGE_MARKS
 from bot.check.vocabulary import attribute_dimension, attributes_in, cue, terms
 from bot.check.weekdays import Days

@@ -5,7 +5,7 @@ from bot.check.vocabulary import attributes_asked, characters, terms
 Terms = frozenset[str]
 
 _GENERAL_ATTRIBUTES = ("price", "duration", "size")
-_PRICE_TERMS = frozenset({"#price", "pric", "cost", "start", "费用", "收费", "起售"})
+_PRICE_TERMS = frozenset({"#price", "price", "cost", "start", "费用", "收费", "起售"})
 
 
 def overlap(one: Terms, other: Terms) -> bool:

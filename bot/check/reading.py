@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from bot.check.layout import PARAGRAPH, Block, blocks
 from bot.check.mention import FigureMention
-from bot.check.names import Names, Subjects
+from bot.check.products import ProductNames, Subjects
 from bot.check.sentence import Sentence, parse_sentence
 from bot.check.subjects import Topic, follow
-from bot.check.vocabulary import readable
 from bot.check.weekdays import days_of
 from bot.evidence import Source
 from bot.language.figures import Figure, canonical_unit
 from bot.language.numerals import MAGNITUDES
+from bot.language.readable import readable
 from bot.language.sentences import sentences
 
 # An endless sentence is read in pieces, which keeps the time linear.
@@ -39,7 +39,7 @@ class _Parent:
 
 
 def read(
-    text: str, names: Names, *, about: Topic = (), heading: str = "", source: Source | None = None
+    text: str, names: ProductNames, *, about: Topic = (), heading: str = "", source: Source | None = None
 ) -> ParsedText:
     """`about` is what the text is about until it names something else.
 
@@ -64,7 +64,7 @@ def read(
 
 
 def _read_block(
-    block: Block, names: Names, topic: Topic, above: str, source: Source | None, reading: ParsedText
+    block: Block, names: ProductNames, topic: Topic, above: str, source: Source | None, reading: ParsedText
 ) -> tuple[Topic, str]:
     """Add the block's mentions. Gives the topic at its end, and its words as a heading for what follows."""
     labels = tuple(parse_sentence(label, names) for label in (block.column, block.row) if label)

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from bot.check.facts import EvidenceFacts
 from bot.check.mention import FigureMention
 from bot.check.overlap import Terms, asked_about, overlap, weight
-from bot.check.vocabulary import characters, cue, readable, terms
+from bot.check.vocabulary import characters, cue, terms
+from bot.language.readable import readable
 
 TERSE = 4
 """With no more terms of its own than this, a claim leans on the question."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
-from bot.check.names import Names, Naming
-from bot.check.vocabulary import attributes_in, cue, listed, terms
+from bot.check.products import Naming, ProductNames
+from bot.check.vocabulary import attributes_in, cue, is_stop_word, terms
 from bot.check.weekdays import Days, days_for, days_of, part_of_week
 from bot.language.figures import Figure, dimension, find_figures
 
@@ -52,10 +52,10 @@ class Sentence:
 
 
 @lru_cache(maxsize=4096)
-def parse_sentence(text: str, names: Names) -> Sentence:
+def parse_sentence(text: str, names: ProductNames) -> Sentence:
     """Cached, because a streamed answer is checked again with each new sentence."""
     namings = names.find(text)
-    unnamed = _blank(text, [(it.start, it.end) for it in namings], NAME)
+    unnamed = _blank(text, [(it.start, it.end) for it in namings if it.exact], NAME)
     figures = _claims(unnamed, find_figures(unnamed))
     words = _blank(unnamed, [(it.start, it.end) for it in figures], FIGURE).lower()
     sentence = Sentence(text, words, tuple(namings), tuple(figures))
@@ -110,7 +110,7 @@ def _ends_a_name(text: str, figure: Figure) -> bool:
         return False
     word = _WORD_BEFORE.search(text[max(0, figure.start - 20) : figure.start])
     name = word.group().strip().lower() if word else ""
-    return bool(name) and name not in listed("stop_words") and not attributes_in(name) and name[-1] != "s"
+    return bool(name) and not is_stop_word(name) and not attributes_in(name) and name[-1] != "s"
 
 
 def _is_set_phrase(text: str, figure: Figure) -> bool:
@@ -174,7 +174,7 @@ def _near(
         before = own if terms(own) else opening  # the two ends of "9:00 to 18:00" share a label
     if following:
         pieces = cue("joiner").split(after)
-        if after.strip() in cue("joiner").all or after.strip() in RANGE_MARKS:
+        if cue("joiner").equals(after.strip()) or after.strip() in RANGE_MARKS:
             after = words[following.end : end]  # "6 or 12 months to pay" and "9:00-17:00开放" have one label
         else:
             after = pieces[0] if len(pieces) > 1 or labels_follow else ""
@@ -223,21 +223,21 @@ def _is_day_off(words: str, day: Figure) -> bool:
 def _pair_up(sentence: Sentence, settings: list[Surroundings]) -> list[Surroundings]:
     """Give each figure of a "respectively" list its own part of the list that leads it."""
     words = sentence.words
-    mark = next(cue("respectively").matches(words))
-    is_chinese = not mark.group().isascii()
-    listed_figures = [n for n, it in enumerate(sentence.figures) if (it.start > mark.start()) == is_chinese]
+    mark, _ = cue("respectively").spans(words)[0]
+    is_chinese = not words[mark].isascii()
+    listed_figures = [n for n, it in enumerate(sentence.figures) if (it.start > mark) == is_chinese]
     if not listed_figures:
         return settings
     first = sentence.figures[listed_figures[0]]
     indexes = [n for n in listed_figures if kind_of(sentence.figures[n]) == kind_of(first)]
-    stop = min(mark.start(), first.start)
+    stop = min(mark, first.start)
     commas = re.finditer(r",(?! ?and )", words[:stop])
-    joints = sorted(match.span() for match in (*commas, *cue("joiner").matches(words[:stop])))
+    joints = sorted([*(comma.span() for comma in commas), *cue("joiner").spans(words[:stop])])
     indexes = indexes[: len(joints) + 1]
     if len(indexes) < 2:
         return settings
     joints = joints[1 - len(indexes) :]
-    opening = max(words.rfind(mark, 0, joints[0][0]) for mark in "，；;,") + 1
+    opening = max(words.rfind(pause, 0, joints[0][0]) for pause in "，；;,") + 1
     parts = zip([opening, *(end for _, end in joints)], [*(start for start, _ in joints), stop], strict=True)
     for index, (start, end) in zip(indexes, parts, strict=True):
         near = words[start:end]

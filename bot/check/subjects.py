@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.check.names import Subjects
+from bot.check.products import Subjects
 from bot.check.sentence import FIGURE, Sentence, kind_of
 from bot.check.vocabulary import cue
 
@@ -17,7 +17,7 @@ _POSSESSIVE = re.compile(rf" ?(?:的|'s|at\b|[(（])[^，,;；{FIGURE}]{{0,12}}"
 
 @dataclass(frozen=True, slots=True)
 class _Group:
-    """Names listed together."""
+    """ProductNames listed together."""
 
     start: int
     end: int
@@ -61,15 +61,15 @@ def _groups(sentence: Sentence) -> list[_Group]:
 
 def _joins(gap: str) -> bool:
     word = _ARTICLE.sub("", gap).strip(" ,")
-    return word in cue("joiner").all or (not word and "," in gap)
+    return cue("joiner").equals(word) or (not word and "," in gap)
 
 
 def _pronouns(sentence: Sentence, named: list[Subjects]) -> list[_Group]:
     pair = list(dict.fromkeys(named[-4:]))[-2:]
     return [
-        _Group(match.start(), match.end(), (subjects,), compared=False)
+        _Group(*span, (subjects,), compared=False)
         for name, subjects in zip(("former", "latter"), pair if len(pair) == 2 else (), strict=False)
-        for match in cue(name).matches(sentence.words)
+        for span in cue(name).spans(sentence.words)
     ]
 
 
@@ -109,7 +109,7 @@ def _in_turn(sentence: Sentence, index: int, recent: list[Subjects]) -> tuple[To
 
 def _belongs_to_next(gap: str, following: str) -> bool:
     """As in 899元的 K1, 899元（K1）, or $50 for the K1."""
-    return gap.strip() in cue("owned_by").all or (gap.strip() in ("(", "（") and following in (")", "）"))
+    return cue("owned_by").equals(gap.strip()) or (gap.strip() in ("(", "（") and following in (")", "）"))
 
 
 def _shared_out(sentence: Sentence, index: int, topic: Topic, in_clause: bool) -> Topic:

@@ -9,13 +9,14 @@ from functools import lru_cache
 from bot.check.facts import EvidenceFacts
 from bot.check.labels import is_mislabelled
 from bot.check.mention import End, FigureMention
-from bot.check.names import Subjects
 from bot.check.outcome import ABSENT, Outcome
+from bot.check.products import Subjects
 from bot.check.rivals import SupportContext
 from bot.check.sentence import FIGURE
 from bot.check.values import Agreement, compare, in_units_of, same_moment_or_contact
-from bot.check.vocabulary import attributes_in, cue, readable, terms
+from bot.check.vocabulary import attributes_in, cue, terms
 from bot.language.normalise import shorten
+from bot.language.readable import readable
 
 _QUOTE_LENGTH = 60
 _PROPER_NOUN = re.compile(r"(?<=[^.!?]) ([A-Z][A-Za-z]{2,})")

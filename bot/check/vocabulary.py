@@ -1,153 +1,154 @@
-"""The check's word lists, as matchers. Chinese and English apply together, since answers mix them."""
+"""The check's word lists. Chinese and English apply together, since answers mix them.
 
-import re
-from collections.abc import Iterable, Iterator
+Every text given here is `readable` and in lower case.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
+from operator import add
 
-from bot.language.figures import plain
-from bot.language.normalise import HAN, LANGUAGES, fold, has_han
-from bot.wording import word_lists
+from bot.language.lexicon import lists_under, word_list
+from bot.language.spotting import Span, Spotted, Spotter, without_overlaps
+from bot.language.text import is_han
 
-_HAN_RUN = re.compile(f"[{HAN}]+")
-_LATIN_WORD = re.compile(r"(?:\b[a-z]-)?[a-z]{2,}\d*")  # an e-book is not a book
-_NEGATED = re.compile("[未无非].")  # 未经审核 must not seem to hold 经审
-_WITHIN = re.compile("(?<!以)内(?![胆存衣饰芯机])")  # 7天内 says nothing, and 内存 does
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|s|e)$|(?<=([bgmnpt]))\1(?:ing|ed)$")
-_DECORATION = re.compile("(?<!\\*)\\*{2,3}(?!\\*)|__|[`\u00ad\u200b-\u200f\u2060\ufeff]")
+_NEGATING_PREFIXES = "未无非"  # 未经审核 must not seem to hold 经审.
 
 
-class _Simplified(dict[int, str]):
-    """A translation table that fills as characters are met. Unlike `fold`, it keeps every position."""
+class CueWords:
+    """A list of phrases. One inside a longer, misleading phrase does not count: 不 in 不锈钢."""
 
-    def __missing__(self, code: int) -> str:
-        character = plain(chr(code)).replace("’", "'")
-        simple = fold(character) if has_han(character) else character
-        self[code] = simple if len(simple) == 1 == len(character.lower()) else " "
-        return self[code]
+    def __init__(self, name: str) -> None:
+        self._name = name
 
-
-_SIMPLIFIED = _Simplified()
-
-
-def readable(text: str) -> str:
-    """Without Markdown emphasis, in half-width and simplified characters."""
-    return _DECORATION.sub("", text).translate(_SIMPLIFIED)
-
-
-class Phrases:
-    """Finds any of some phrases in lower-case text, except inside a longer, misleading one."""
-
-    def __init__(self, phrases: Iterable[str], misleading: Iterable[str] = ()) -> None:
-        self.all = frozenset(phrases)
-        self._endings = tuple(self.all)
-        traps = {trap for trap in misleading if any(phrase in trap for phrase in self.all)} - self.all
-        longest_first = sorted(self.all | traps, key=lambda phrase: (-len(phrase), phrase))
-        self._pattern = re.compile("|".join(map(_whole_word, longest_first)), re.ASCII)
-
-    def matches(self, text: str) -> Iterator[re.Match[str]]:
-        return (match for match in self._pattern.finditer(text) if match.group() in self.all)
+    def spans(self, text: str) -> list[Span]:
+        found = _spot(text).found
+        return _unless_misleading(own, found) if (own := found.get(self._name)) else []
 
     def within(self, text: str) -> bool:
-        return self._pattern.search(text) is not None and any(self.matches(text))
+        return self._name in _spot(text).found and bool(self.spans(text))
 
     def last_end(self, text: str) -> int:
         """Where the last phrase ends, or -1."""
-        if self._pattern.search(text) is None:
-            return -1
-        return max((match.end() for match in self.matches(text)), default=-1)
+        spans = self.spans(text)
+        return spans[-1][1] if spans else -1
 
     def ends(self, text: str, slack: int = 0) -> bool:
         """Whether a phrase ends the text, but for at most `slack` characters."""
-        text = text.rstrip()
-        if not slack and not text.endswith(self._endings):
-            return False
-        return self.last_end(text) >= max(len(text) - slack, 0)
+        return self.last_end(text) >= max(len(text.rstrip()) - slack, 0)
 
     def starts(self, text: str) -> bool:
-        match = self._pattern.match(text.lstrip())
-        return match is not None and match.group() in self.all
+        spans = self.spans(text)
+        return bool(spans) and not text[: spans[0][0]].strip()
+
+    def equals(self, text: str) -> bool:
+        """Whether the text is one phrase and nothing else."""
+        return (0, len(text)) in _spot(text).found.get(self._name, ())
 
     def split(self, text: str) -> list[str]:
-        return self._pattern.split(text)
-
-
-def _whole_word(phrase: str) -> str:
-    if not (phrase.isascii() and phrase[0].isalpha()):
-        return re.escape(phrase)
-    # The first letter leads, so that the regex engine can skip ahead to it.
-    return rf"{phrase[0]}(?<![a-z].){re.escape(phrase[1:])}(?![a-z])"
+        edges = [0, *(edge for span in self.spans(text) for edge in span), len(text)]
+        return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
 @cache
-def listed(name: str) -> frozenset[str]:
-    return frozenset(word for language in LANGUAGES for word in word_lists("grounding", language)[name])
+def cue(name: str) -> CueWords:
+    """A list under `cues` in `grounding.toml`."""
+    return listed(f"grounding.cues.{name}")
 
 
 @cache
-def cue(name: str) -> Phrases:
-    phrases = [word for language in LANGUAGES for word in word_lists("grounding", language)["cues"][name]]
-    return Phrases(phrases, listed("misleading"))
+def listed(path: str) -> CueWords:
+    """Any list of `grounding.toml` or `drafts.toml`."""
+    word_list(path)  # A list that is missing is an error, not a cue that never occurs.
+    return CueWords(path)
 
 
-def attributes_in(text: str, *, vague: bool = False) -> list[str]:
+def is_stop_word(word: str) -> bool:
+    return listed("grounding.stop_words").equals(word)
+
+
+@lru_cache(maxsize=4096)
+def attributes_in(text: str, *, vague: bool = False) -> tuple[str, ...]:
     """The attributes that a text names, in order."""
-    phrases, meanings = _attribute_words("names")
-    found = (match.group() for match in phrases.matches(text))
-    return [meanings[word] for word in found if vague or word not in listed("vague_attributes")]
+    too_general = () if vague else _spot(text).found.get("grounding.vague_attributes", ())
+    return tuple(name for span, name in _named(text, "names:") if span not in too_general)
 
 
 def attributes_asked(text: str) -> list[str]:
-    phrases, meanings = _attribute_words("asks")
-    return [meanings[match.group()] for match in phrases.matches(text)]
+    return [name for _, name in _named(text, "asks:")]
 
 
 @cache
 def attribute_dimension(attribute: str) -> str:
-    tables = (word_lists("attributes", language) for language in LANGUAGES)
-    return next(str(table[attribute]["dimension"]) for table in tables if attribute in table)
+    return next(iter(lists_under("attributes").get(f"{attribute}.dimension", ())), "")
 
 
 @lru_cache(maxsize=4096)
 def terms(text: str) -> frozenset[str]:
     """What a text is about: pairs of Han characters, English stems, and `#keys` of attributes and topics."""
-    phrases, topics = _topics()
-    found = {f"#{topics[match.group()]}" for match in phrases.matches(text)}
+    found = {f"#{topic}" for _, topic in _named(text, "grounding.topics.")}
     found.update(f"#{attribute}" for attribute in attributes_in(text, vague=True))
-    stop_words = listed("stop_words")
-    found.update(_ENDING.sub("", word) for word in _LATIN_WORD.findall(text) if word not in stop_words)
-    spaced = _NEGATED.sub(r"\g<0> ", _WITHIN.sub(" ", text))
-    for run in _HAN_RUN.findall(" ".join(_han_stop_words().split(spaced))):
-        found.update(run[index : index + 2] for index in range(max(len(run) - 1, 1)))
+    for run in content_runs(text):
+        found.update(map(add, run, run[1:]) if len(run) > 1 and is_han(run[0]) else (run,))
     return frozenset(found)
+
+
+def content_runs(text: str) -> Iterator[str]:
+    """The English stems, and the runs of Han between stop words."""
+    keys, places, found = _spot(text)
+    kept = found.get("grounding.content_words", [])
+    stops = without_overlaps([*found.get("grounding.stop_words", ()), *kept])
+    skipped = {at for span in stops if span not in kept for at in range(*span)}
+    run, reached = "", 0
+    for key, (start, end) in zip(keys, places, strict=True):
+        is_kept_han = is_han(key) and start not in skipped
+        if run and (not is_kept_han or start > reached or (len(run) > 1 and run[-2] in _NEGATING_PREFIXES)):
+            yield run
+            run = ""
+        if is_kept_han:
+            run += key
+        elif len(key) > 1 and key.isalpha() and start not in skipped:
+            yield key
+        reached = end
+    if run:
+        yield run
 
 
 def characters(some_terms: Iterable[str]) -> set[str]:
     return {character for term in some_terms if not term.isascii() for character in term}
 
 
-@cache
-def _han_stop_words() -> Phrases:
-    return Phrases(word for word in listed("stop_words") if not word.isascii())
+def _named(text: str, prefix: str) -> list[tuple[Span, str]]:
+    """Each phrase of the lists whose names start with `prefix`, with the rest of its list's name."""
+    found = _spot(text).found
+    names = {span: name for name, spans in found.items() if name.startswith(prefix) for span in spans}
+    spans = _unless_misleading(list(names), found) if names else []
+    return [(span, names[span].removeprefix(prefix)) for span in spans]
+
+
+def _unless_misleading(spans: list[Span], found: Mapping[str, list[Span]]) -> list[Span]:
+    if traps := found.get("grounding.misleading"):
+        around: dict[int, list[Span]] = {}
+        for trap in traps:
+            for at in range(*trap):
+                around.setdefault(at, []).append(trap)
+        spans = [
+            it for it in spans if not any(it != trap and it[1] <= trap[1] for trap in around.get(it[0], ()))
+        ]
+    return spans if len(spans) < 2 else without_overlaps(spans)
+
+
+@lru_cache(maxsize=4096)
+def _spot(text: str) -> Spotted:
+    return _spotter().spot(text)
 
 
 @cache
-def _attribute_words(field: str) -> tuple[Phrases, dict[str, str]]:
-    meanings = {
-        word.lower(): attribute
-        for language in LANGUAGES
-        for attribute, table in word_lists("attributes", language).items()
-        for word in table.get(field, ())
+def _spotter() -> Spotter:
+    lists = {
+        f"{file}.{key}": words for file in ("grounding", "drafts") for key, words in lists_under(file).items()
     }
-    return Phrases(meanings, listed("misleading")), meanings
-
-
-@cache
-def _topics() -> tuple[Phrases, dict[str, str]]:
-    meanings = {
-        word: f"{group}.{topic}"
-        for language in LANGUAGES
-        for group, topics in word_lists("grounding", language)["topics"].items()
-        for topic, words in topics.items()
-        for word in words
-    }
-    return Phrases(meanings), meanings
+    for key, words in lists_under("attributes").items():
+        attribute, _, field = key.partition(".")
+        if field in ("names", "asks"):
+            lists[f"{field}:{attribute}"] = words
+    return Spotter(lists)

@@ -120,7 +120,18 @@ def _read_after_unit(text: str, amount: Amount, word: str) -> None:
     """一年半, 两年多, 9块9 and 1米8."""
     end = amount.end
     tenths = _SPOKEN_TENTHS.match(text, end) if word in ("块", "米") else None
-    if text.startswith("半", end) and word in ("年", "天", "斤", "米", "岁", "小时"):
+    if text.startswith("半", end) and word in (
+        "年",
+        "天",
+        "斤",
+        "公斤",
+        "米",
+        "公里",
+        "吨",
+        "升",
+        "岁",
+        "小时",
+    ):
         amount.value, amount.end = amount.value + _HALF, end + 1
     elif dimension(amount.unit) in ("duration", "money") and _MORE_AFTER_UNIT.match(text, end):
         _loosen(amount, end + 1)
