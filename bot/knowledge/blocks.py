@@ -25,6 +25,10 @@ class Grid:
     """Its name, in a file that can hold several."""
     has_header: bool = False
     """The format itself says that the first row is the header."""
+    is_delimited: bool = False
+    """Only separators place its cells, so one too many or too few shifts a row."""
+    continued_rows: frozenset[int] = frozenset()
+    """The rows, counted from 1, into which a cell above is merged."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Remark:
 
     message: str
     warning: bool = False
+    is_risk: bool = False
 
 
 Block: TypeAlias = Heading | Paragraph | Grid | Remark

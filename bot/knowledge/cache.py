@@ -8,7 +8,7 @@ import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -20,6 +20,7 @@ from bot.evidence import Source
 from bot.knowledge.contents import Contents
 from bot.knowledge.folder import FolderListing
 from bot.knowledge.formats.limits import check_size
+from bot.knowledge.held_back import HeldBack
 from bot.knowledge.index import PassageIndex, file_key, passage_document, schema
 from bot.knowledge.manifest import FileRecord, Manifest
 from bot.knowledge.problems import Problem, Unreadable
@@ -45,9 +46,11 @@ class IndexJob:
     profile: Profile
     listing: FolderListing
     progress: Progress | None
+    held_back: HeldBack = field(default_factory=dict)
+    """With any, the job keeps an index of its own, since the first reading is what finds them."""
 
     def run(self, home: Path) -> tuple[PassageIndex, Manifest]:
-        name = sha256(bytes(self.folder)).hexdigest()[:16]
+        name = sha256(bytes(self.folder)).hexdigest()[:16] + ("-shown" if self.held_back else "")
         directory = home / "index" / f"{name}-v{FORMAT_VERSION}"
         try:
             directory.parent.mkdir(parents=True, exist_ok=True)
@@ -74,7 +77,7 @@ class IndexJob:
         return self._update(_unwatched(tantivy.Index(schema(), str(directory))))
 
     def _update(self, index: tantivy.Index) -> tuple[PassageIndex, Manifest]:
-        recipe = _recipe(self.profile)
+        recipe = _recipe(self.profile, self.held_back)
         manifest = _stored_manifest(index, recipe)
         stamps = {file: record.stamp for file, record in manifest.files.items()}
         if manifest.recipe != recipe or stamps != self.listing.files:
@@ -122,7 +125,8 @@ class IndexJob:
         try:
             check_size(path.stat().st_size)
             data = path.read_bytes()
-            return read_file(file, data, self.profile), sha256(data).hexdigest()[:16]
+            contents = read_file(file, data, self.profile, self.held_back.get(file, {}))
+            return contents, sha256(data).hexdigest()[:16]
         except Unreadable as error:
             return Contents(problems=[Problem(file, str(error), "error")]), "unread"
         except OSError as error:
@@ -170,9 +174,9 @@ def _stored_manifest(index: tantivy.Index, recipe: str) -> Manifest:
     return Manifest()
 
 
-def _recipe(profile: Profile) -> str:
+def _recipe(profile: Profile, held_back: HeldBack) -> str:
     sheets = [pattern for pattern in profile.ignore if "#" in pattern]
-    settings = (sheets, profile.hide_columns, profile.show_columns, profile.files)
+    settings = (sheets, profile.hide_columns, profile.show_columns, profile.files, held_back)
     return sha256(f"{_reader_version()} {settings!r}".encode()).hexdigest()[:16]
 
 

@@ -12,13 +12,15 @@ from bot.knowledge.sheets.roles import product_columns
 from bot.knowledge.sheets.table import SheetRow, SheetTable
 from bot.knowledge.vocabulary import is_header_word, label, language_of, means
 
-_LINE = re.compile(
-    r"""(?:[-•·]\s*|\d{1,2}[.、]\s*)?
-    (?P<name>[^\W\d][^:：，,。；;]{0,39}?) [\s:：.…—–-]+
-    (?P<price>(?:[$¥￥€£][\d,.]+|[\d,.]+(?:-[\d,.]+)?\s?[元块])(?:起|/\w{1,8})?)""",
+_BULLET = re.compile(r"[-•·]\s*|\d{1,2}[.、](?!\d)\s*")
+_ITEM = re.compile(
+    r"""(?P<name>[^\W\d][^:：，,。；;]{0,39}?) [\s:：.…—–-]+
+    (?P<price>(?:[$¥￥€£]\d(?:[\d,.]*\d)?|\d[\d,.]*(?:-[\d,.]+)?\s?[元块])(?:起|/\w{1,8})?)
+    (?:$|[\s|、，,；;]+)""",
     re.VERBOSE,
 )
-_LONGEST_LINE = 70
+_AMOUNT = re.compile(r"[$¥￥€£]\d|\d\s?[元块]")
+_LONGEST_LINE = 120
 _FEWEST_LINES = 3
 
 
@@ -41,11 +43,24 @@ def _price_lists(passages: list[Source]) -> Iterator[SheetTable]:
 
 
 def _rows(passage: Source) -> tuple[SheetRow, ...]:
-    lines = (_LINE.fullmatch(line) for line in passage.text.split("\n") if len(line) <= _LONGEST_LINE)
-    rows = [
-        SheetRow(0, (line["name"], line["price"])) for line in lines if line and _is_a_thing(line["name"])
-    ]
+    lines = (line for line in passage.text.split("\n") if len(line) <= _LONGEST_LINE and _AMOUNT.search(line))
+    rows = [SheetRow(0, item) for line in lines for item in _items(line)]
     return () if rows and means(passage.title[-40:], "titles.not_products") else tuple(rows)
+
+
+def _items(line: str) -> list[tuple[str, str]]:
+    """The names and prices that make up the whole line: a menu often has two dishes to a line."""
+    items: list[tuple[str, str]] = []
+    at = bullet.end() if (bullet := _BULLET.match(line)) else 0
+    while at < len(line):
+        item = _ITEM.match(line, at)
+        if not item or _AMOUNT.search(item["name"]) or not _is_a_thing(item["name"]):
+            return []
+        name, at = item["name"], item.end()
+        if items and means(name, "headers.price_tier", "cells.size"):  # 拿铁 中杯 22元 大杯 26元
+            name = f"{items[0][0].rsplit(maxsplit=1)[0]} {name}"
+        items.append((name, item["price"]))
+    return items
 
 
 def _is_a_thing(name: str) -> bool:

@@ -18,6 +18,8 @@ class Problem:
     message: str
     severity: Severity = "warning"
     location: str = ""
+    is_risk: bool = False
+    """Customers may be told a wrong figure or something private, so a reload does not publish it."""
 
     def __str__(self) -> str:
         place = " · ".join(part for part in (self.file, self.location) if part)

@@ -13,6 +13,7 @@ from bot.evidence import Source
 from bot.knowledge.cache import IndexJob, Progress
 from bot.knowledge.catalog import Catalog
 from bot.knowledge.folder import FolderListing, list_folder
+from bot.knowledge.held_back import columns_to_hold_back
 from bot.knowledge.index import PassageIndex
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.merging import build_catalog
@@ -93,6 +94,8 @@ def open_knowledge(
     if not listing.files and not (allow_unusable and listing.skipped):
         raise _nothing_to_read(folder, listing.skipped)
     index, manifest = IndexJob(folder, profile, listing, progress).run(home)
+    if held_back := columns_to_hold_back(manifest.files, profile):
+        index, manifest = IndexJob(folder, profile, listing, progress, held_back).run(home)
     files = manifest.files
     catalog, conflicts = build_catalog(
         [table for one in files.values() for table in one.tables], profile.aliases
@@ -141,9 +144,8 @@ def _unused_settings(profile: Profile, files: Mapping[str, FileRecord]) -> Itera
     for name, records in named:
         key = squash(name)
         if not any(key in record.headers for record in records):
-            yield Problem(
-                PROFILE_FILE, f'no sheet has a column called "{name}". Spell it as its header does.'
-            )
+            message = f'no sheet has a column called "{name}". Spell it as its header does, or remove it.'
+            yield Problem(PROFILE_FILE, message, is_risk=name in profile.hide_columns)
 
 
 def _version(folder: Path, listing: FolderListing, files: Mapping[str, FileRecord]) -> str:

@@ -14,7 +14,10 @@ _NOT_HAN = re.compile(f"[^{HAN}]+")
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _LONGEST_WORD = 40
 # These match too many ordinary cells to show that a row is a header.
-_LOOSE_LISTS = ("not_price", "price_tier", "group", "money", "count", "identifier", "price_band", "cost")
+_LOOSE_LISTS = (
+    "not_price price_tier group money count identifier price_band cost any_price customer_price "
+    "customer personal venue switch off_switch faq_body faq_title guest_password"
+)
 
 
 def rank(text: str, *lists: str) -> int | None:
@@ -48,7 +51,7 @@ def language_of(texts: Iterable[str]) -> Language:
 
 @cache
 def _header_lists() -> tuple[str, ...]:
-    names = set(lists_under("sheets.headers")) - set(_LOOSE_LISTS)
+    names = set(lists_under("sheets.headers")) - set(_LOOSE_LISTS.split())
     return tuple(f"headers.{name}" for name in sorted(names))
 
 

@@ -289,7 +289,7 @@ def test_an_faq_row_without_an_answer_or_with_two_is_reported_and_not_quoted(rea
 
 
 def test_internal_columns_are_hidden_until_bot_toml_shows_them(read):
-    files = {"a.csv": "名称,进货价,售价,批发价,备注\n龙井,61,128,99,老板亲戚打折\n"}
+    files = {"a.csv": "名称,进货价,售价,批发价,备注\n龙井,61,128,139,老板亲戚打折\n"}
     guessed = read(files)
     assert list(facts(guessed)["龙井"]) == ["售价", "批发价", "备注"]
     assert ["进货价" in complaints(guessed)[0], "批发价" in complaints(guessed)[1]] == [True, True]

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from bot.knowledge.catalog import Cell
+from bot.knowledge.marks import with_link, with_raised, without_typed_marks
 from bot.knowledge.sheets.headers import with_unit
 from bot.knowledge.vocabulary import means
 from bot.language.figures import Figure, dimension, find_figures, format_number, plain
@@ -16,6 +17,13 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _TAG = re.compile(
     r"</?(p|br|div|li|tr|h[1-6]|ul|ol|span|b|i|u|em|strong|font|a|img|table|tbody|td)(?: [^<>]*)?/?>", re.I
 )
+_STRUCK = re.compile(
+    r"<(del|s|strike)\b[^<>]*>.{0,500}?</\1>|<(\w+) [^<>]*line-through[^<>]*>.{0,500}?</\2>|~~[^~]{1,200}~~",
+    re.I,
+)
+_RAISED = re.compile(r"([^<>]{0,20})<sup>([^<>]{1,20})</sup>", re.I)
+_ANCHOR = re.compile(r"""<a [^<>]*?href=["']([^"'<>]+)["'][^<>]*>(.{0,500}?)</a>""", re.I)
+_CELL_PICTURE = re.compile(r"=?(?:_xlfn\.)?DISPIMG\(.*\)")
 _LINE_BREAKS = ("p", "br", "div", "li", "tr")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _BOLD = re.compile(r"(?<![\d*])\*\*([^*]+)\*\*")
@@ -25,7 +33,7 @@ _SCIENTIFIC = re.compile(r"\d(?:\.\d+)?[eE][+-]\d{1,2}|\d\.\d+[eE]\d{1,2}")
 _SPACED_THOUSANDS = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:\.\d+)?")
 _ZERO_FRACTION = re.compile(r"(?<=\d)\.0+$")
 _ONLY_NUMBERS = re.compile(r"[约約≤≥<>±~+-]?\d(?:[\d,. ~/*×xX至到-]*\d)?")
-_STRAY_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})(?!\d)")
+_NO_PLAIN_NUMBER = re.compile(r"\d,(?:\d\d?|\d{4,})(?!\d)|\d\^")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _MULTIPLES = ("万", "萬", "千", "亿", "億")
 _LONGEST_FIGURE_CELL = 60
@@ -39,13 +47,15 @@ def tidy(text: str) -> str:
         text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
-    text = _without_markup(text).strip()
-    return "" if _NOTHING.fullmatch(text) else text
+    text = without_typed_marks(_without_markup(text)).strip()
+    return "" if _NOTHING.fullmatch(text) or _CELL_PICTURE.fullmatch(text) else text
 
 
 def _without_markup(text: str) -> str:
     """Shops and help desks export their descriptions and answers as HTML."""
-    if "<" in text:
+    if "<" in text or "~~" in text:
+        text = _RAISED.sub(lambda found: with_raised(*found.groups()), _STRUCK.sub("", text))
+        text = _ANCHOR.sub(lambda anchor: with_link(anchor[2], anchor[1]), text)
         text = _TAG.sub(lambda tag: "\n" if tag.group(1).lower() in _LINE_BREAKS else "", text)
         text = re.sub(r"\n+", "\n", text)
     if "&" in text:
@@ -69,7 +79,7 @@ def is_on_request(text: str) -> bool:
 def read_cell(column: str, text: str, unit: str, is_price: bool = False) -> Cell:
     """`unit` is the header's, as written. A unit in the cell wins over it."""
     text = _attach(_plain_number(" ".join(text.split())), unit, is_price)
-    if len(text) > _LONGEST_FIGURE_CELL or _STRAY_COMMA.search(text):
+    if len(text) > _LONGEST_FIGURE_CELL or _NO_PLAIN_NUMBER.search(text):
         return Cell(column, text)
     if is_price and means(text, "cells.free"):
         return Cell(column, text, Decimal(0), Decimal(0), read_cell(column, "0", unit).unit)

@@ -1,5 +1,6 @@
 """A grid's way through the stages: find its tables, hide what is internal, and read what each holds."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.evidence import Source
@@ -9,15 +10,19 @@ from bot.knowledge.passages import Outline, pieces
 from bot.knowledge.problems import Problem, Severity
 from bot.knowledge.profile import FileRules, Profile
 from bot.knowledge.sheets import privacy, roles
+from bot.knowledge.sheets.currencies import NotedUnit, noted_units, with_units
+from bot.knowledge.sheets.faq import faq_entries
 from bot.knowledge.sheets.header_rows import distinct
-from bot.knowledge.sheets.headers import noted_currency
 from bot.knowledge.sheets.layout import Layout, find_tables
 from bot.knowledge.sheets.naming import with_merged_cells_filled
-from bot.knowledge.sheets.notation import with_plain_numbers, with_units
+from bot.knowledge.sheets.notation import with_plain_numbers
 from bot.knowledge.sheets.products import price_problems, read_products
-from bot.knowledge.sheets.rows import faq_entries, row_passages, row_text
+from bot.knowledge.sheets.rows import row_passages, row_text
 from bot.knowledge.sheets.table import SheetRow, SheetTable
-from bot.language.normalise import squash
+from bot.knowledge.sheets.unpublished import without_unpublished_rows
+from bot.language.normalise import one_line, shorten, squash
+
+_ROWS_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -29,32 +34,62 @@ class GridReader:
     profile: Profile
     contents: Contents
     outline: Outline
+    held_back: Mapping[str, str]
 
-    def read(self, grid: Grid, lead_in: str) -> None:
+    def read(self, grid: Grid, captions: Sequence[str]) -> None:
+        """`captions` are the lines of a document that stand by the grid."""
         self.contents.sheets.append(grid.sheet)
         if f"{self.file}#{grid.sheet}" in self.profile.ignore:
             self._report("skipped: bot.toml ignores it.", "note", grid.sheet)
             return
         rules = self.profile.rules_for(self.file, grid.sheet)
         layout = find_tables(grid, rules)
-        tables = [table for table in layout.tables if rules.kind or self._may_be_read(table)]
+        units = noted_units(layout.tables, [*captions, grid.sheet, self.outline.place, stem(self.file)])
+        placed = [self._placed(table, grid) for table in layout.tables]
+        tables = [
+            pair for pair in zip(placed, units, strict=True) if rules.kind or self._may_be_read(pair[0])
+        ]
         if len(tables) == len(layout.tables):
             self._keep_notes(layout)
             self._report_rows(layout, grid.sheet)
-        notes = [*map(_text, layout.notes), lead_in, grid.sheet]
-        currency = next(filter(None, map(noted_currency, notes)), "")
-        for table in map(self._shown_part, tables):
+        for table, unit in tables:
+            table = self._shown_part(self._with_units(self._published(table), rules, unit))
             if table.rows:
-                table = with_plain_numbers(with_units(table, rules, currency))
-                self._read_table(self._placed(table, grid), rules)
+                self._read_table(table, rules)
+
+    def _published(self, table: SheetTable) -> SheetTable:
+        if not self.is_sheet and not table.columns_meaning("plain_price", "question"):
+            return table  # A document's table of states may well explain what "draft" means.
+        table, dropped = without_unpublished_rows(table)
+        if dropped:
+            key = next(iter(table.columns_meaning("own_name", "product", "question", "name")), 0)
+            named = [
+                f"{row.number} {shorten(one_line(row.cells[key]), 20)}".strip()
+                for row in dropped[:_ROWS_NAMED]
+            ]
+            rows = ", ".join(named) + (", …" if len(dropped) > _ROWS_NAMED else "")
+            self._report(
+                f"{len(dropped)} draft or switched-off row(s) are left out: {rows}.", "note", table.sheet
+            )
+        return table
+
+    def _with_units(self, table: SheetTable, rules: FileRules, noted: NotedUnit) -> SheetTable:
+        table, withheld = with_units(table, rules, noted)
+        for column in withheld:
+            message = (
+                f'"{column}" is withheld in this table: the unit {noted.unit} is noted by another table, '
+            )
+            message += "and may not be meant for this one. Put the unit in the header."
+            self._report(message, "warning", table.location(table.rows[0]), is_risk=True)
+        return with_plain_numbers(table)
 
     def _may_be_read(self, table: SheetTable) -> bool:
         if table.columns_meaning("expected") and table.columns_meaning("question"):
             self._report("skipped: regression questions are never evidence.", "note", table.sheet)
             return False
-        if self.is_sheet and (reason := privacy.reason_to_withhold(table, self.file)):
+        if reason := privacy.reason_to_withhold(table, self.file, self.is_sheet):
             remedy = "List it under ignore in bot.toml to confirm, or set its kind there to read it."
-            self._report(f"skipped: {reason}. {remedy}", "warning", table.sheet)
+            self._report(f"skipped: {reason}. {remedy}", "warning", table.sheet or table.place)
             return False
         return True
 
@@ -74,14 +109,21 @@ class GridReader:
         if layout.totals and self.is_sheet:
             numbers = ", ".join(str(row.number) for row in layout.totals[:10])
             self._report(f"totals are left out (row {numbers}).", "note", sheet)
-        for row in layout.overlong:
-            message = "the row has more cells than the header. Put quotes round text that holds a comma."
-            self._report(message, "warning", f"row {row.number}")
+        for shift in layout.shifts:
+            cause = "a comma too many" if shift.has_too_many else "a comma too few"
+            outcome = (
+                f"{', '.join(shift.withheld)} is withheld" if shift.withheld else "it is read as best fits"
+            )
+            message = (
+                f"the row has {cause}, so {outcome}. Mend it, and put quotes round text that holds a comma."
+            )
+            self._report(message, "warning", f"row {shift.number}", is_risk=True)
 
     def _shown_part(self, table: SheetTable) -> SheetTable:
-        self.contents.headers.update(squash(text) for one in table.headers for text in (one.name, one.text))
-        table, problems = privacy.without_hidden_columns(table, self.profile, self.file)
-        self.contents.problems.extend(problems)
+        self.contents.headers.update(map(squash, privacy.labels_of(table)))
+        table, rows = privacy.without_hidden_rows(table, self.profile, self.file)
+        table, columns = privacy.without_hidden_columns(table, self.profile, self.held_back, self.file)
+        self.contents.problems += rows + columns
         serial = roles.serial_columns(table)
         return table.keeping([at for at in range(len(table.headers)) if at not in serial])
 
@@ -137,8 +179,8 @@ class GridReader:
     def _title(self, table: SheetTable) -> str:
         return " > ".join(dict.fromkeys(filter(None, (stem(self.file), table.sheet_title, table.title))))
 
-    def _report(self, message: str, severity: Severity, location: str) -> None:
-        self.contents.problems.append(Problem(self.file, message, severity, location))
+    def _report(self, message: str, severity: Severity, location: str, is_risk: bool = False) -> None:
+        self.contents.problems.append(Problem(self.file, message, severity, location, is_risk))
 
 
 def _text(row: SheetRow) -> str:

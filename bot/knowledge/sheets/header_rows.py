@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, islice, pairwise
 
 from bot.knowledge.sheets.cells import is_number, is_on_request
-from bot.knowledge.sheets.headers import Header, is_price, is_unit, parse_header
+from bot.knowledge.sheets.headers import Header, is_price, is_unit, parse_header, without_instructions
 from bot.knowledge.sheets.table import SheetRow
 from bot.knowledge.vocabulary import is_header_word, means
 from bot.language.normalise import has_han
@@ -38,7 +38,9 @@ def find_header(rows: Sequence[SheetRow], start: int) -> tuple[int, bool]:
     return full[0], _could_be_header(first) or (_known_words(first) > 0 and not _asks(first))
 
 
-def starts_table(row: SheetRow, header: SheetRow | None, after_gap: bool, above: SheetRow) -> bool:
+def starts_table(
+    row: SheetRow, header: SheetRow | None, after_gap: bool, above: SheetRow, below: SheetRow | None
+) -> bool:
     """Whether a row in the middle of a table is the header of another."""
     if not _could_be_header(row):
         return False
@@ -48,12 +50,43 @@ def starts_table(row: SheetRow, header: SheetRow | None, after_gap: bool, above:
     replaces_numbers = any(cell and is_number(old) and not is_on_request(cell) for cell, old in pairs)
     if not after_gap and not replaces_numbers:
         return False
+    if header and below and _heads_other_amounts(row, header, below, after_gap):
+        return True
     known, first = _known_words(row), parse_header(distinct(row)[0]).name
     if known >= 2 and 2 * known > len(distinct(row)):
         return True
     # A row of a spec sheet also begins with a header word, but with a property, not a thing.
     is_property = is_header_word(first) and not means(first, *_THINGS)
     return after_gap and replaces_numbers and known > is_property
+
+
+def _heads_other_amounts(row: SheetRow, header: SheetRow, below: SheetRow, after_gap: bool) -> bool:
+    """Words in the column of prices, over more numbers, begin a table whose headers no list knows."""
+    for cell, old, number in zip(row.cells, header.cells, below.cells, strict=True):
+        if cell and is_price(parse_header(old).name) and is_number(number) and not re.search(r"\d", cell):
+            name = parse_header(cell)
+            is_amount = (
+                bool(name.unit)
+                or is_header_word(name.name)
+                or means(name.name, "headers.money", "headers.not_price")
+            )
+            if (after_gap or is_amount) and not (
+                is_on_request(cell) or means(cell, "cells.free", "cells.empty")
+            ):
+                return True
+    return False
+
+
+def second_header(top: SheetRow, row: SheetRow) -> SheetRow | None:
+    """The header to use if `row` is one more: exports give keys, titles and hints a row each."""
+    cells = distinct(row)
+    hints = sum(means(cell[:_LONGEST_HEADER], "cells.instruction") for cell in cells)
+    if len(cells) > 1 and 2 * hints >= len(cells) and not any(map(is_number, cells)):
+        return top
+    in_other_script = any(map(has_han, cells)) != any(map(has_han, top.cells))
+    if in_other_script and _could_be_header(row) and _known_words(row) >= 2:
+        return row if any(map(has_han, cells)) else top
+    return None
 
 
 def has_subheader(top: SheetRow, below: SheetRow) -> bool:
@@ -107,7 +140,7 @@ def _is_full(rows: Sequence[SheetRow], at: int, usual: int) -> bool:
 
 
 def _could_be_header(row: SheetRow) -> bool:
-    cells = distinct(row)
+    cells = list(map(without_instructions, distinct(row)))
     if any(is_number(cell) or len(cell) > _LONGEST_HEADER or "。" in cell for cell in cells):
         return False
     return not _asks(row) and not any(re.fullmatch(r"\d{4}[-/.]\d\d?[-/.]\d\d?.*", cell) for cell in cells)
@@ -118,6 +151,6 @@ def _asks(row: SheetRow) -> bool:
 
 
 def _known_words(row: SheetRow) -> int:
-    cells = [cell for cell in distinct(row) if len(cell) <= _LONGEST_HEADER]
+    cells = [cell for cell in map(without_instructions, distinct(row)) if len(cell) <= _LONGEST_HEADER]
     plain_cells = [cell for cell in cells if not _LABELLED_VALUE.fullmatch(cell)]
     return sum(is_header_word(parse_header(cell).name) for cell in plain_cells)

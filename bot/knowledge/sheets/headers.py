@@ -16,10 +16,21 @@ _AFTER_SPACE = re.compile(r"(.+?)(?:[ _]in)?[ _]([^\s_]+)")
 _AFTER_HAN = re.compile(rf"(.*[{HAN}])([A-Za-z%㎡℃¥$/]+)|(.*?[价價费費额額格金])([万萬]?元.*)")
 # "Max guests" and "Model year" end in a unit, but are names as they stand.
 _PART_OF_A_NAME = re.compile(r"[A-Z]|year|month|week|day|hour|second|min|foot|feet|ton|bar", re.ASCII)
-_NOTED_UNIT = re.compile(
-    r"[单單]位\s*[:：为為是]?\s*(?:人民[币幣])?([^\s,，;；。)）]+)"
-    r"|[(（]([^()（）]+)[)）]"
-    r"|(?i:\bin|currency:) (\S+?)[.,)]?(?:\s|$)"
+_NOTED_UNITS = (
+    re.compile(r"[单單]位\s*[:：]?\s*均?[为為是]?\s*(?:人民[币幣])?[(（]?([^\s,，;；。()（）]+)"),
+    re.compile(r"[(（\[【](?:人民[币幣])?([^()（）\[\]【】]+)[)）\]】]"),
+    re.compile(r"[以按](?:人民[币幣])?(\w{1,4}?)(?:[计計]|[为為][单單]位)"),
+    re.compile(r"(?i:\bin|currency:|units?:) (\S+?)[.,)]?(?:\s|$)"),
+    re.compile(r"(?:[价價]格?|金[额額])[:：\s_-]+([万萬千]元)"),
+)
+_THOUSANDS_OF = re.compile(r"(?:in )?thousands(?: of (\S+))?|([$€£])\s?['’]?000s?", re.IGNORECASE)
+_MINOR_UNITS = {"分": 100, "角": 10, "fen": 100, "cents": 100, "cent": 100, "pence": 100}
+_IN_MINOR_UNIT = re.compile(
+    rf"(.+?)\s*(?:[(（\[/_ ]|(?<=[a-z])(?=[A-Z]))(?:[单單]位[:：]?|(?i:in)[ _]?)?"
+    rf"((?i:{'|'.join(_MINOR_UNITS)}))[)）\]]?"
+)
+_INSTRUCTIONS = re.compile(
+    r"\s*[(（][^()（）]*(?:[必选選]填|required|optional|must be|may be)[^()（）]*[)）]+", re.IGNORECASE
 )
 _LONGEST_UNIT = 20
 _LONGEST_HEADER = 100
@@ -35,14 +46,32 @@ class Header:
 
 def parse_header(text: str) -> Header:
     text = one_line(text)
-    if len(text) > _LONGEST_HEADER:
+    bare = without_instructions(text)
+    if len(bare) > _LONGEST_HEADER:
         return Header(text, text)
     # Headers are often spaced out or broken over lines: 价　格.
-    tidy = re.sub(f"(?<=[{HAN}]) (?=[{HAN}(（])", "", text).strip("*：: ")
+    tidy = re.sub(f"(?<=[{HAN}]) (?=[{HAN}(（])", "", bare).strip("*：: ")
+    if (minor := _IN_MINOR_UNIT.fullmatch(tidy)) and is_price(name := minor[1].replace("_", " ")):
+        return Header(text, name, minor[2].lower())
     name, unit = _bracketed_unit(tidy) or _trailing_unit(tidy) or (tidy, "")
     if unit and not is_money(unit) and is_price(name):
         return Header(text, tidy)  # In "Price/month", the month is not the unit.
     return Header(text, name.replace("_", " "), unit)
+
+
+def without_instructions(text: str) -> str:
+    """Import templates say in the header how to fill its column in. A unit among those words stays."""
+
+    def unit_alone(brackets: re.Match[str]) -> str:
+        unit = noted_currency(brackets.group()) or (_bracketed_unit(f"x{brackets.group()}") or ("", ""))[1]
+        return f"({unit})" if unit else ""
+
+    return _INSTRUCTIONS.sub(unit_alone, text) if len(text) < 3 * _LONGEST_HEADER else text
+
+
+def minor_unit(unit: str) -> int:
+    """How many of this unit make one of its currency; 0 if it is no such unit."""
+    return _MINOR_UNITS.get(unit.lower(), 0)
 
 
 def is_price(name: str) -> bool:
@@ -61,8 +90,23 @@ def is_money(unit: str) -> bool:
 
 def noted_currency(note: str) -> str:
     """The unit in a note such as 单位：万元 or "All prices in USD"."""
-    units = ("".join(groups) for groups in _NOTED_UNIT.findall(note[-300:]))
-    return next((unit for unit in units if is_money(unit)), "")
+    note = note[-300:]
+    if thousands := _THOUSANDS_OF.search(note):
+        currency = (thousands[1] or thousands[2] or "").strip(".,)")
+        return f"k {_measured(currency) or ''}".strip() if currency or "(" in note else ""
+    for at, pattern in enumerate(_NOTED_UNITS):
+        # In brackets alone, 分 is more often a score or a time.
+        found = (unit for unit in pattern.findall(note) if is_money(unit) or (at != 1 and minor_unit(unit)))
+        if unit := next(found, ""):
+            return str(unit)
+    return ""
+
+
+def without_unit_note(title: str) -> str:
+    """整机 from 整机（单位：万元）."""
+    if not noted_currency(title):
+        return title
+    return re.sub(r"\s*(?:[(（\[【][^()（）]*[)）\]】]|\S{0,2}[单單]位\s*[:：]?\s*\S+)$", "", title)
 
 
 def with_unit(number: str, unit: str) -> str:

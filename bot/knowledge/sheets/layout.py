@@ -14,16 +14,19 @@ from bot.knowledge.sheets.header_rows import (
     find_header,
     has_subheader,
     joined_headers,
+    second_header,
     starts_table,
 )
-from bot.knowledge.sheets.headers import Header, is_price, parse_header
+from bot.knowledge.sheets.headers import Header, is_price, noted_currency, parse_header, without_unit_note
+from bot.knowledge.sheets.sections import SECTION_MARKS, section_rows
+from bot.knowledge.sheets.shifted import Shift, realigned
 from bot.knowledge.sheets.table import SheetRow, SheetTable
-from bot.knowledge.vocabulary import is_header_word, label, means
+from bot.knowledge.sheets.transposed import upright
+from bot.knowledge.vocabulary import is_header_word, means
 
 _SENTENCE = re.compile(r"[。，；！]|[:：]\s*\S|\.$|^[*※#]")
-_SECTION_MARKS = re.compile(r"^(?:[一二三四五六七八九十]+[、.]|[【\[■●◆▶=—-]+)\s*|\s*[】\]:：=—-]+$")
-_SPLIT_NUMBER = re.compile(r"[$¥￥€£]?\d{1,3},\d{3}(?:\.\d+)?元?")
 _LONGEST_SECTION = 30
+_FAQ_TEXTS = ("headers.answer", "headers.similar", "headers.faq_body")
 
 
 @dataclass
@@ -32,8 +35,7 @@ class Layout:
     notes: list[SheetRow] = field(default_factory=list)
     """Rows that belong to no table."""
     totals: list[SheetRow] = field(default_factory=list)
-    overlong: list[SheetRow] = field(default_factory=list)
-    """Rows with more cells than their header, from a comma that was not quoted."""
+    shifts: list[Shift] = field(default_factory=list)
 
 
 def find_tables(grid: Grid, rules: FileRules) -> Layout:
@@ -43,23 +45,23 @@ def find_tables(grid: Grid, rules: FileRules) -> Layout:
         SheetRow(at, (*map(tidy, cells[:width]), *[""] * (width - len(cells))))
         for at, cells in enumerate(grid.rows, 1)
     ]
-    finder = _Finder(
-        rows, [len(cells) for cells in grid.rows], fixed=grid.has_header or bool(rules.header_row)
-    )
+    finder = _Finder(rows, grid, fixed=grid.has_header or bool(rules.header_row))
     finder.read(max(rules.header_row - 1, 0))
     tables = [part for table in finder.layout.tables for part in _side_by_side(table)]
-    tables = [_upright(_without_empty_columns(table), rules.transposed) for table in tables if table.rows]
+    tables = [upright(_without_empty_columns(table), rules.transposed) for table in tables if table.rows]
     if len(tables) > 1:
         tables = [_titled(table) for table in tables]
-    return replace(finder.layout, tables=[replace(table, sheet=grid.sheet) for table in tables if table.rows])
+    tables = [replace(table, sheet=grid.sheet, continued_rows=grid.continued_rows) for table in tables]
+    return replace(finder.layout, tables=[table for table in tables if table.rows])
 
 
 class _Finder:
     """Reads down the rows, one table after another. With `fixed`, there is one, and its header is known."""
 
-    def __init__(self, rows: list[SheetRow], widths: list[int], fixed: bool) -> None:
+    def __init__(self, rows: list[SheetRow], grid: Grid, fixed: bool) -> None:
         self._rows = rows
-        self._widths = widths
+        self._lengths = [len(cells) for cells in grid.rows]
+        self._is_delimited = grid.is_delimited
         self._fixed = fixed
         self.layout = Layout()
 
@@ -71,9 +73,16 @@ class _Finder:
             self.layout.notes += above
             if start >= len(self._rows):
                 return
-            titles = [" ".join(distinct(row)) for row in above]
-            title = next((text for text in reversed(titles) if _is_heading(text)), "")
-            at = self._read_table(start, has_header, _SECTION_MARKS.sub("", title))
+            at = self._read_table(start, has_header, self._notes_of_next_table(above, at))
+
+    def _notes_of_next_table(self, above: list[SheetRow], end: int) -> tuple[str, ...]:
+        """Notes that touch the table before, with a gap under them, are that table's."""
+        touching = [row for at, row in enumerate(above, end + 1) if row.number == at]
+        has_gap = bool(touching) and not any(self._rows[touching[-1].number].cells)
+        if self.layout.tables and has_gap:
+            self.layout.tables[-1] = replace(self.layout.tables[-1], notes_below=_texts(touching))
+            return _texts(above[len(touching) :])
+        return _texts(above)
 
     def _next_table(self, at: int) -> tuple[int, bool]:
         if self.layout.tables:  # The table before stopped at a header, or at the titles above one.
@@ -84,20 +93,29 @@ class _Finder:
             return first.number - 1, True
         return start, has_header
 
-    def _read_table(self, start: int, has_header: bool, title: str) -> int:
+    def _read_table(self, start: int, has_header: bool, notes: tuple[str, ...]) -> int:
         """Returns where the next table's titles begin."""
         top = self._rows[start]
         headers, first = [parse_header(cell if has_header else "") for cell in top.cells], start + has_header
         if has_header and first < len(self._rows) and has_subheader(top, self._rows[first]):
             headers, first = joined_headers(top, self._rows[first]), first + 1
+        while has_header and first < len(self._rows) and (chosen := second_header(top, self._rows[first])):
+            if chosen is not top:
+                top, headers = chosen, [parse_header(cell) for cell in chosen.cells]
+            first += 1
         end = self._end_of_table(first, top if has_header else None)
         repeats = {row.cells for row in self._rows[start:first]}
-        body = [row for row in self._rows[first:end] if row.cells not in repeats]
-        if has_header:
-            width = max(self._widths[start:first])
-            self.layout.overlong += [row for row in body if any(row.cells[width:]) and len(distinct(row)) > 1]
-            body = [_fitted(row, width) if any(row.cells[width:]) else row for row in body]
-        self.layout.tables.append(SheetTable(tuple(headers), tuple(self._data_rows(body, headers)), title))
+        body = [row for row in self._rows[first:end] if any(row.cells) and row.cells not in repeats]
+        if has_header and self._is_delimited:
+            body, shifts = realigned(body, self._lengths, headers, max(self._lengths[start:first]))
+            self.layout.shifts += shifts
+        rows = tuple(self._data_rows(body, headers))
+        below = [row for row in self.layout.notes if rows and row.number > rows[-1].number]
+        titles = (without_unit_note(note) for note in reversed(notes))
+        title = SECTION_MARKS.sub("", next((text for text in titles if text and _is_heading(text)), ""))
+        self.layout.tables.append(
+            SheetTable(tuple(headers), rows, title, notes_above=notes, notes_below=_texts(below))
+        )
         return end
 
     def _end_of_table(self, first: int, header: SheetRow | None) -> int:
@@ -106,47 +124,51 @@ class _Finder:
             row = self._rows[at]
             if not self._is_wide(at) or (header and row.cells == header.cells and last_data == at - 1):
                 continue
-            if last_data is not None and starts_table(row, header, at > last_data + 1, self._rows[last_data]):
+            below = self._rows[at + 1] if at + 1 < len(self._rows) else None
+            if last_data is not None and starts_table(
+                row, header, at > last_data + 1, self._rows[last_data], below
+            ):
                 return last_data + 1
             last_data = at
         return len(self._rows)
 
     def _data_rows(self, body: list[SheetRow], headers: list[Header]) -> Iterator[SheetRow]:
-        filled = [row for row in body if any(row.cells)]
-        wide = [row.number for row in filled if len(distinct(row)) > 1]
+        wide = [row.number for row in body if len(distinct(row)) > 1]
         is_list = sum(bool(header.name) for header in headers) == 1
-        section = ""
-        for at, row in enumerate(filled):
+        # In an FAQ, an answer or a wording alone goes on from the row above.
+        answers = [at for at, one in enumerate(headers) if means(one.name, *_FAQ_TEXTS)]
+        answers = answers if any(means(one.name, "headers.question") for one in headers) else []
+        continuing = {
+            row.number
+            for row in body
+            for at in answers
+            if row.cells[at] and row.cells.count(row.cells[at]) == 1
+        }
+        unnoted = [row for row in body if row.number not in continuing or len(distinct(row)) > 1]
+        sections = section_rows([row for row in unnoted if not _is_note(distinct(row))], headers)
+        section = section_unit = noted_unit = ""
+        for row in body:
             cells = distinct(row)
-            after_gap = at == 0 or filled[at - 1].number < row.number - 1
             if _is_total(cells):
                 self.layout.totals.append(row)
-            elif _is_note(cells) and not is_list:
-                self.layout.notes.append(row)
-            elif len(cells) > 1 or is_list:
-                yield SheetRow(row.number, row.cells, section)
-            elif not (section or after_gap or _stands_out(row)):
-                yield row
-            elif wide and row.number < wide[-1]:
-                section = _SECTION_MARKS.sub("", cells[0])
+            elif is_list or row.number in continuing or not (row.number in sections or _is_note(cells)):
+                yield SheetRow(row.number, row.cells, section, section_unit or noted_unit)
+            elif row.number in sections and wide and row.number < wide[-1]:
+                section, section_unit = (
+                    SECTION_MARKS.sub("", without_unit_note(cells[0])),
+                    noted_currency(cells[0]),
+                )
             else:
                 self.layout.notes.append(row)
+                if unit := noted_currency(" ".join(cells)):
+                    section_unit, noted_unit = "", unit
 
     def _is_wide(self, at: int) -> bool:
         return len(distinct(self._rows[at])) > 1
 
 
-def _fitted(row: SheetRow, width: int) -> SheetRow:
-    """Undo the split of $1,299 where that is the only way to read it; else the last cell takes the rest."""
-    cells = list(row.cells)
-    while not cells[-1]:
-        cells.pop()
-    splits = [at for at, pair in enumerate(pairwise(cells)) if _SPLIT_NUMBER.fullmatch(",".join(pair))]
-    if len(splits) == len(cells) - width:
-        for at in reversed(splits):
-            cells[at : at + 2] = [",".join(cells[at : at + 2])]
-    cells[width - 1 :] = [", ".join(filter(None, cells[width - 1 :]))]
-    return replace(row, cells=(*cells, *[""] * (len(row.cells) - len(cells))))
+def _texts(rows: list[SheetRow]) -> tuple[str, ...]:
+    return tuple(" ".join(distinct(row)) for row in rows)
 
 
 def _titled(table: SheetTable) -> SheetTable:
@@ -159,15 +181,10 @@ def _is_heading(text: str) -> bool:
     return len(text) <= _LONGEST_SECTION and not _SENTENCE.search(text) and not means(text, "cells.note")
 
 
-def _stands_out(row: SheetRow) -> bool:
-    """Merged across the table, numbered or bracketed: not just a product with no details."""
-    text = distinct(row)[0]
-    return row.cells.count(text) > 1 or _SECTION_MARKS.search(text) is not None
-
-
 def _is_note(cells: list[str]) -> bool:
     if len(cells) == 1:
-        return not _is_heading(cells[0]) and not cells[0].endswith(("?", "？"))
+        text = without_unit_note(cells[0])
+        return not (text and _is_heading(text)) and not cells[0].endswith(("?", "？"))
     return len(cells) == 2 and cells[0].endswith((":", "：")) and means(cells[0], "cells.note")
 
 
@@ -185,11 +202,26 @@ def _side_by_side(table: SheetTable) -> list[SheetTable]:
         after_gap = not names[at - 1] and not table.values(at - 1)
         begins_anew = after_gap and means(names[at], "headers.product", "headers.name", "headers.question")
         repeats_first = names[at] == names[first] != names[at - 1]
-        if repeats_first or (
-            begins_anew and any(map(is_price, names[:at])) and any(map(is_price, names[at:]))
+        repeats_price = (
+            is_price(names[at + 1]) and names[at + 1] == names[first + 1] and not is_price(names[at])
+        )
+        if (
+            repeats_first
+            or repeats_price
+            or _pairs_names_with_prices(table, at)
+            or (begins_anew and any(map(is_price, names[:at])) and any(map(is_price, names[at:])))
         ):
             starts.append(at)
     return [table.keeping(range(start, end)) for start, end in pairwise([*starts, len(names)])]
+
+
+def _pairs_names_with_prices(table: SheetTable, column: int) -> bool:
+    """Whether a table with no header has a name and an amount here, as it has in its first two columns."""
+    if any(header.name for header in table.headers) or column % 2 or len(table.headers) % 2:
+        return False
+    names, amounts = (table.values(0), table.values(column)), (*table.values(1), *table.values(column + 1))
+    are_names = all(len(set(half)) == len(half) > 1 and not any(map(is_number, half)) for half in names)
+    return are_names and all(map(is_number, amounts))
 
 
 def _without_empty_columns(table: SheetTable) -> SheetTable:
@@ -201,35 +233,3 @@ def _without_empty_columns(table: SheetTable) -> SheetTable:
         if (values or header.name) and not repeats:
             kept.append(at)
     return table.keeping(kept)
-
-
-def _upright(table: SheetTable, transposed: bool | None) -> SheetTable:
-    """Turn a sheet that has one product in each column."""
-    if not (_looks_transposed(table) if transposed is None else transposed):
-        return table
-    corner = table.headers[0]
-    if not means(corner.name, "headers.product", "headers.model", "headers.subject"):
-        corner = parse_header(label(table.language, "name"))
-    headers = (corner, *(parse_header(row.cells[0]) for row in table.rows))
-    rows = (
-        SheetRow(at + 1, (header.text, *(row.cells[at] for row in table.rows)))
-        for at, header in enumerate(table.headers)
-        if at > 0
-    )
-    return SheetTable(headers, tuple(rows), table.title, counted_in="column")
-
-
-def _looks_transposed(table: SheetTable) -> bool:
-    corner, *others = table.headers
-    names = [header.name for header in others]
-    if not others or len(table.rows) > 300 or not all(names) or any(header.unit for header in others):
-        return False
-    if any(map(is_price, names)) or 2 * sum(map(is_header_word, names)) >= len(names):
-        return False
-    labels = [parse_header(cell) for cell in table.values(0)]
-    known = sum(is_header_word(header.name) or bool(header.unit) for header in labels)
-    if means(corner.name, "headers.corner") or not corner.name:
-        return known >= 2 or any(is_price(header.name) for header in labels)
-    return any(means(header.name, "headers.plain_price") for header in labels) or (
-        known >= max(2, len(labels) / 2)
-    )

@@ -26,6 +26,10 @@ def with_merged_cells_filled(table: SheetTable, columns: ProductColumns) -> Shee
     rows: list[SheetRow] = []
     for row in table.rows:
         is_variant = any(row.cells[at] for at in variants) and not any(row.cells[at] for at in columns.names)
+        filled = [at for at, cell in enumerate(row.cells) if cell]
+        is_codes_alone = all(at in columns.codes or at == 0 for at in filled) and 0 not in columns.names
+        if rows and is_codes_alone and row.cells[0] == rows[-1].cells[0]:
+            continue  # A shop's export gives each further picture a row.
         gaps = {at for at in [*merged, *(shared if is_variant else ())] if not row.cells[at]}
         if gaps and rows:
             row = replace(

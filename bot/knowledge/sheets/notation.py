@@ -1,11 +1,10 @@
-"""Notation that only the whole table can settle: units given elsewhere, decimal commas, and day numbers."""
+"""Notation that only the whole table can settle: decimal commas, and day numbers."""
 
 import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date, timedelta
 
-from bot.knowledge.profile import FileRules
 from bot.knowledge.sheets.headers import is_price
 from bot.knowledge.sheets.table import SheetTable
 
@@ -15,17 +14,6 @@ _ONLY_EUROPEAN = re.compile(rf"\D{{0,4}}(?:{_WHOLE}|\d+),\d\d?\D{{0,8}}")
 _DAY_NUMBER = re.compile(r"[3-5]\d{4}")
 _DAY_ZERO = date(1899, 12, 30)
 _LONGEST_NUMBER = 30
-
-
-def with_units(table: SheetTable, rules: FileRules, noted_currency: str) -> SheetTable:
-    """bot.toml's units win over a header's, which wins over a note's."""
-    told = {at: unit for name, unit in rules.units.items() for at in table.columns_called(name)}
-    tiers = table.columns_meaning("price_tier")
-    headers = []
-    for at, header in enumerate(table.headers):
-        noted = noted_currency if is_price(header.name) or at in tiers else ""
-        headers.append(replace(header, unit=told.get(at) or header.unit or noted))
-    return replace(table, headers=tuple(headers))
 
 
 def with_plain_numbers(table: SheetTable) -> SheetTable:

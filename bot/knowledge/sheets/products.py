@@ -61,15 +61,15 @@ def price_problems(table: ProductTable) -> Iterator[Problem]:
             yield Problem(product.file, f'"{product.name}" has no price.', "note", product.location)
         elif price.low is None and not is_on_request(price.text):
             message = f'the price of "{product.name}", "{price.text}", is unreadable. Write it as a number.'
-            yield Problem(product.file, message, "warning", product.location)
+            yield Problem(product.file, message, "warning", product.location, is_risk=True)
         elif _THREE_DECIMALS.fullmatch(price.text):
             message = (
                 f'the price of "{product.name}", {price.text}, is read as a decimal. Drop a thousands point.'
             )
-            yield Problem(product.file, message, "warning", product.location)
+            yield Problem(product.file, message, "warning", product.location, is_risk=True)
         elif price.low and not usual / _FAR_FROM_USUAL < price.low < usual * _FAR_FROM_USUAL:
             message = f'the price of "{product.name}", {price.text}, is far from the others. Check its unit.'
-            yield Problem(product.file, message, "warning", product.location)
+            yield Problem(product.file, message, "warning", product.location, is_risk=True)
 
 
 def _column_names(table: SheetTable, roles: ProductColumns) -> dict[int, str]:
@@ -142,7 +142,7 @@ def _is_numeric(numbers: list[Cell], cells: list[Cell | None]) -> bool:
 
 def _price_units(table: SheetTable, at: int) -> list[str]:
     """Each row's unit for a bare price, with what a column such as 单位 or Currency adds."""
-    unit = table.headers[at].unit or _usual_currency(table, at)
+    unit = table.headers[at].unit or table.currency or _usual_currency(table, at)
     if unit in ("万", "萬"):
         unit += label("zh", "currency")
     units = [unit] * len(table.rows)

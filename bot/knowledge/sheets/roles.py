@@ -44,6 +44,8 @@ def faq_columns(table: SheetTable, rules: FileRules) -> FaqColumns | None:
     columns = [at for at in range(len(table.headers)) if _is_text(table, at)]
     questions = _called(table, [rules.question]) or table.columns_meaning("question")
     answers = _called(table, [rules.answer]) or table.columns_meaning("answer")
+    if questions and not answers:
+        answers = table.columns_meaning("faq_body")
     asking = [at for at in columns if _share([bool(_QUESTION.search(v)) for v in _sample(table, at)]) >= 0.6]
     if not answers and not rules.kind:
         questions = []  # Problems without answers are only a list.
@@ -153,7 +155,7 @@ def _price_columns(table: SheetTable, titles: Sequence[str]) -> list[int]:
     worded = [at for at in table.columns_meaning("money") if at in bare or table.headers[at].unit == "万"]
     money = [at for at in columns if at not in bands and (at in worded or _holds_money(table, at))]
     tiers = sorted(at for at in table.columns_meaning("price_tier") if at in bare)
-    is_price_list = any(means(title, "titles.price_list") for title in titles)
+    is_price_list = bool(table.currency) or any(means(title, "titles.price_list") for title in titles)
     unknown = [at for at in bare if at and is_price_list and not _is_known(table.headers[at].name)]
     # Under a title such as "Price list", a table of nothing but names and numbers holds prices.
     if len(unknown) < len(bare) or any(_is_text(table, at) for at in columns[min(unknown, default=0) :]):

@@ -18,6 +18,8 @@ class SheetRow:
     cells: tuple[str, ...]
     section: str = ""
     """The heading row that it stands under."""
+    unit: str = ""
+    """The currency that its section, or a note among the rows above, gives its prices."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class SheetTable:
     """What a row's number counts in the file: a `row`, a `column` or an `item`."""
     place: str = ""
     """The section that holds it, if it is in a document."""
+    notes_above: tuple[str, ...] = ()
+    notes_below: tuple[str, ...] = ()
+    currency: str = ""
+    """The unit that a title or a note gives its prices."""
+    continued_rows: frozenset[int] = frozenset()
 
     @cached_property
     def language(self) -> Language:

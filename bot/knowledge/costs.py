@@ -1,0 +1,52 @@
+"""Telling what a company pays, or would settle for, from what it asks of its customers."""
+
+from collections.abc import Iterable
+from statistics import median
+
+from bot.knowledge.catalog import Cell
+from bot.knowledge.vocabulary import is_header_word, means
+from bot.language.figures import find_figures
+
+PUBLISH = "List it in bot.toml under hide_columns to confirm, or show_columns to show it."
+
+_MOSTLY = 0.7
+_LOWEST_COST_SHARE = 0.2  # An unknown amount far below the price is more likely a fee.
+_FEWEST_ROWS_TO_TRACK = 3
+_WIDEST_SPREAD = 2  # The shares that a cost takes of its prices lie within this factor of each other.
+
+
+def is_selling_price(name: str) -> bool:
+    return means(name, "headers.plain_price", "headers.list_price") and not means(name, "headers.cost")
+
+
+def may_be_cost(name: str) -> bool:
+    """Nothing in this header says that its figures are for customers."""
+    public = ("headers.customer_price", "headers.price_tier", "headers.not_price", "headers.price_band")
+    if is_selling_price(name) or means(name, *public) or any(figure.unit for figure in find_figures(name)):
+        return False
+    return _names_a_price(name) or not (is_header_word(name) or means(name, "headers.count", "headers.money"))
+
+
+def is_lower_price(name: str, pairs: Iterable[tuple[Cell, Cell]]) -> bool:
+    """Whether a column stays under the selling price. Each pair is its cell and the price."""
+    amounts = [
+        (float(cell.low), float(price.low), bool(cell.unit))
+        for cell, price in pairs
+        if cell.low and price.low and cell.unit in ("", price.unit or cell.unit)
+    ]
+    shares = [amount / price for amount, price, _ in amounts]
+    if not shares or sum(share <= 1 for share in shares) < _MOSTLY * len(shares) or min(shares) >= 1:
+        return False
+    if _names_a_price(name):
+        return True
+    if any(has_unit for *_, has_unit in amounts):
+        return median(shares) >= _LOWEST_COST_SHARE
+    # Bare numbers under an unknown header give themselves away by rising and falling with the price.
+    prices = [price for _, price, _ in amounts]
+    spread = max(shares) / min(shares)
+    follows = spread <= _WIDEST_SPREAD and spread**2 < max(prices) / min(prices)
+    return len(shares) >= _FEWEST_ROWS_TO_TRACK and min(shares) >= _LOWEST_COST_SHARE and follows
+
+
+def _names_a_price(name: str) -> bool:
+    return means(name, "headers.any_price", "headers.cost")

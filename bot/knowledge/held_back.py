@@ -1,0 +1,72 @@
+"""Columns to keep from customers that only the whole folder shows to be private."""
+
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+
+from bot.knowledge.contents import ProductTable
+from bot.knowledge.costs import PUBLISH, is_lower_price, is_selling_price, may_be_cost
+from bot.knowledge.kinds import group_by_kind, name_key
+from bot.knowledge.manifest import FileRecord
+from bot.knowledge.profile import Profile
+from bot.knowledge.vocabulary import means
+from bot.language.figures import dimension
+from bot.language.normalise import squash
+
+HeldBack = dict[str, dict[str, str]]
+"""For each file, its columns' names, each with why it is hidden."""
+
+_ALIKE = 0.6  # Of two headers' characters; 结算价 and 结算单价 are alike, 进价 and 售价 are not.
+
+
+def columns_to_hold_back(files: Mapping[str, FileRecord], profile: Profile) -> HeldBack:
+    shown = set(map(squash, profile.show_columns))
+    found: HeldBack = {}
+    for file, column, reason in [*_renamed_columns(files, profile), *_costs_in_other_sheets(files)]:
+        if squash(column) not in shown:
+            found.setdefault(file, {})[column] = f"{reason} {PUBLISH}"
+    return found
+
+
+def _renamed_columns(files: Mapping[str, FileRecord], profile: Profile) -> Iterator[tuple[str, str, str]]:
+    """A header that resembles a name in hide_columns which nothing matches any more."""
+    for name in profile.hide_columns:
+        key = squash(name)
+        if not key or any(key in record.headers for record in files.values()):
+            continue
+        for file, record in files.items():
+            for header in record.headers:
+                is_alike = key in header or SequenceMatcher(None, key, header).ratio() >= _ALIKE
+                if is_alike and not (is_selling_price(header) or means(header, "headers.own_name")):
+                    yield file, header, f'resembles "{name}" of hide_columns, and is hidden.'
+
+
+def _costs_in_other_sheets(files: Mapping[str, FileRecord]) -> Iterator[tuple[str, str, str]]:
+    tables = [table for record in files.values() for table in record.tables]
+    if not any(is_selling_price(table.price_column) for table in tables) or len(tables) < 2:
+        return
+    for group in group_by_kind(tables):
+        sellers = [table for table in group if is_selling_price(table.price_column)]
+        for table in group:
+            if sellers and not is_selling_price(table.price_column):
+                for column in _costs(table, sellers):
+                    yield (
+                        table.products[0].file,
+                        column,
+                        "looks like a cost of another sheet's products, and is hidden.",
+                    )
+
+
+def _costs(table: ProductTable, sellers: list[ProductTable]) -> Iterator[str]:
+    prices = {
+        name_key(name): one.cells[seller.price_column]
+        for seller in sellers
+        for one in seller.products
+        if seller.price_column in one.cells
+        for name in (*one.aliases, one.name)
+    }
+    rows = [(one, prices[key]) for one in table.products if (key := name_key(one.name)) in prices]
+    for column in table.columns:
+        if rows and column.numeric and dimension(column.unit) in ("", "money") and may_be_cost(column.name):
+            pairs = ((one.cells[column.name], price) for one, price in rows if column.name in one.cells)
+            if means(column.name, "headers.cost") or is_lower_price(column.name, pairs):
+                yield column.name

@@ -1,0 +1,83 @@
+"""Knowing a table of customers or staff, by its cells as well as its headers."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bot.knowledge.sheets.table import SheetTable
+from bot.knowledge.vocabulary import means
+
+_MOBILE = r"(?:\+?86[- ]?)?1[3-9]\d[- ]?[\d*]{4}[- ]?\d{4}"
+_IDENTITY_CARD = r"[1-9]\d{5}(?:(?:19|20)\d\d[01]\d[0-3]\d|\*{8})\d{3}[\dXx]"
+_PERSONAL_NUMBER = re.compile(rf"(?<!\d)(?:{_MOBILE}|{_IDENTITY_CARD})(?!\d)")
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+")
+_PHONE = re.compile(r"\+?[\d ().-]{7,20}")
+_LATIN_NAME = re.compile(r"[A-Z][a-z'’-]+(?: [A-Z]\.?)?(?: [A-Z][A-Za-z'’-]+){1,2}")
+_SAMPLE = 50
+_MOSTLY = 0.6
+
+
+def sign_of_people(table: SheetTable, titles: Sequence[str]) -> str:
+    """What shows that the rows are people; empty if nothing does. A store's own contacts do not."""
+    columns = range(len(table.headers))
+    if any(_mostly(table, at, re.compile(_IDENTITY_CARD).fullmatch) for at in columns):
+        return "a column of identity card numbers"
+    mobiles = [at for at in columns if _mostly(table, at, _PERSONAL_NUMBER.fullmatch)]
+    emails = [at for at in columns if _mostly(table, at, _EMAIL.fullmatch)]
+    contacts = (
+        mobiles + emails + [at for at in table.columns_meaning("contact") if _mostly(table, at, _is_contact)]
+    )
+    facts = table.columns_meaning("personal")
+    if not contacts and not facts:
+        return ""
+    customers = [at for at in table.columns_meaning("customer") if _mostly(table, at, _could_be_a_name)]
+    people = customers + table.columns_meaning("person")
+    people += [at for at in columns if _mostly(table, at, is_chinese_name)]
+    if (emails or facts) and not table.columns_meaning("plain_price", "subject", "product"):
+        people += [at for at in columns if _mostly(table, at, _is_latin_name)]
+    is_titled = any(means(title, "titles.people") for title in titles)
+    if facts and (people or mobiles or emails) and not table.columns_meaning("product", "plain_price"):
+        return f'"{table.headers[facts[0]].name}" beside names or contacts'
+    is_public = any(means(title, "titles.public_contacts") for title in titles) and not is_titled
+    is_listed = bool(people) and _leads(table, min(people)) and not is_public
+    return "a list of names and contacts" if contacts and (customers or is_titled or is_listed) else ""
+
+
+def has_personal_number(text: str) -> bool:
+    return _PERSONAL_NUMBER.search(text) is not None
+
+
+def is_chinese_name(text: str) -> bool:
+    is_short = 2 <= len(text) <= 3 and not text.isascii()
+    return is_short and means(text[0], "cells.surname") and not means(text, "cells.place")
+
+
+def _is_latin_name(text: str) -> bool:
+    return _LATIN_NAME.fullmatch(text) is not None and not means(text, "cells.place")
+
+
+def _could_be_a_name(text: str) -> bool:
+    return not re.search(r"[\d$¥€£%]", text[:1]) and not means(text, "cells.yes", "cells.no")
+
+
+def _is_contact(text: str) -> bool:
+    return _PHONE.fullmatch(text) is not None or (not text.isdecimal() and any(map(str.isdigit, text)))
+
+
+def _leads(table: SheetTable, column: int) -> bool:
+    """Whether each row is that person, rather than a store or a service with someone to call."""
+    ids = table.columns_meaning("code", "serial", "date")
+    for at in range(column):
+        values = table.values(at)
+        if at not in ids and len(set(values)) > _MOSTLY * len(values) and not _mostly(table, at, _has_digits):
+            return False
+    is_venue = means(table.headers[column].name, "headers.own_name") and table.columns_meaning("venue")
+    return not is_venue
+
+
+def _has_digits(text: str) -> bool:
+    return text.isascii() and any(map(str.isdigit, text))
+
+
+def _mostly(table: SheetTable, column: int, test: Callable[[str], object]) -> bool:
+    values = [row.cells[column] for row in table.rows[:_SAMPLE] if row.cells[column]]
+    return bool(values) and sum(bool(test(value)) for value in values) >= _MOSTLY * len(values)

@@ -1,0 +1,45 @@
+"""Telling a section's heading from a product whose other cells are blank."""
+
+import re
+from collections.abc import Sequence
+
+from bot.knowledge.sheets.header_rows import distinct
+from bot.knowledge.sheets.headers import Header, is_price, noted_currency
+from bot.knowledge.sheets.table import SheetRow
+from bot.knowledge.vocabulary import means
+
+SECTION_MARKS = re.compile(r"^(?:[一二三四五六七八九十]+[、.]|[【\[■●◆▶=—-]+)\s*|\s*[】\]:：=—-]+$")
+
+
+def section_rows(rows: Sequence[SheetRow], headers: Sequence[Header]) -> set[int]:
+    """The numbers of the headings among a table's filled rows."""
+    lone = [at for at, row in enumerate(rows) if len(distinct(row)) == 1]
+    marked = {at for at in lone if _stands_out(rows[at])}
+    apart = {at for at in lone if at > 0 and rows[at - 1].number < rows[at].number - 1}
+    if not any(is_price(header.name) for header in headers):
+        first = min(marked | apart | ({0} & set(lone)), default=len(rows))
+        return {rows[at].number for at in lone if at >= first}
+    worded = {at for at in lone if means(distinct(rows[at])[0], "cells.section")}
+    if marked:
+        found = marked | (worded & {0})
+    elif apart and len(apart) < len(rows) / 2:
+        found = apart | ({0} & set(lone))
+    elif 0 in lone and not any(means(header.name, "headers.category") for header in headers):
+        found = _plain_sections(rows, lone, worded)
+    else:
+        found = set()
+    return {rows[at].number for at in found}
+
+
+def _plain_sections(rows: Sequence[SheetRow], lone: list[int], worded: set[int]) -> set[int]:
+    """Only their words set these apart. One that is longer than every sure heading is a product."""
+    longest = max((len(distinct(rows[at])[0]) for at in worded), default=0)
+    leading = {at for at in lone if at + 1 not in lone and at + 1 < len(rows)}
+    found = {at for at in leading if len(distinct(rows[at])[0]) <= longest} | (worded - {len(rows) - 1})
+    return found if 0 in found else set()
+
+
+def _stands_out(row: SheetRow) -> bool:
+    """Merged across the table, numbered or bracketed."""
+    text = distinct(row)[0]
+    return row.cells.count(text) > 1 or SECTION_MARKS.search(text) is not None or bool(noted_currency(text))
