@@ -15,7 +15,7 @@ from bot.events import DoneEvent, Event, Fault, Reply
 from bot.evidence import Source
 from bot.greeting import greeting
 from bot.knowledge import Knowledge, open_knowledge
-from bot.knowledge.damage import losses, report_unreadable
+from bot.knowledge.damage import check_edit, report_problems
 from bot.language.normalise import Language
 from bot.memory import Memory
 from bot.questions import History, clean_history, clean_question
@@ -50,7 +50,7 @@ class Bot:
         """What is left as None comes from the environment and `.env`, read now. See docs/python.md."""
         self.settings = settings.choosing(data, agent) if settings else load_settings(data, agent)
         knowledge = open_knowledge(self.settings.data, self.settings.home, progress)
-        report_unreadable(knowledge)
+        report_problems(knowledge)
         with no_deprecation_warnings():
             from bot.agents.factory import AgentFactory
 
@@ -136,12 +136,12 @@ class Bot:
     def reload(self, *, strict: bool = False, progress: Callable[[int, int], None] | None = None) -> None:
         """Pick up edits to the folder. On an error, the data in use stays.
 
+        An edit that brings a likely wrong figure or a leak is an error.
         With `strict`, a file that has become unreadable or empty is an error too, not just a notice.
         """
         knowledge = open_knowledge(self.settings.data, self.settings.home, progress)
-        if strict and (lost := losses(self.knowledge, knowledge)):
-            raise DataError(str(lost[0]))
-        report_unreadable(knowledge, self.knowledge)
+        check_edit(self.knowledge, knowledge, strict)
+        report_problems(knowledge, self.knowledge)
         self._engine = self._build_engine(knowledge)
 
     def warm_up(self) -> None:

@@ -87,7 +87,7 @@ def load_settings(data: str | os.PathLike[str] | None = None, agent: str | None 
     values = read_environment()
     return Settings(
         data=_path(data or values.get("BOT_DATA") or SAMPLE_DATA),
-        home=_path(values.get("BOT_HOME") or _default_home()),
+        home=_path(values.get("BOT_HOME") or _default_home()).resolve(),
         agent=_agent(agent or values.get("BOT_AGENT")),
         model=values.get("BOT_MODEL", DEFAULT_MODEL),
         critic_model=values.get("BOT_CRITIC_MODEL"),
@@ -162,7 +162,8 @@ def _default_home() -> Path:
 
 def _path(value: str | os.PathLike[str]) -> Path:
     # Unlike Path.expanduser, this leaves an unknown ~user alone, for the usual "does not exist".
-    return Path(os.path.expanduser(value)).resolve()  # noqa: PTH111
+    # Links stay as they are, so that a data folder can be pointed at its next version.
+    return Path(os.path.abspath(os.path.expanduser(value)))  # noqa: PTH100, PTH111
 
 
 def _agent(name: str | None) -> str | None:

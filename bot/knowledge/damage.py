@@ -1,27 +1,53 @@
-"""What could not be read, and what an edit to the folder has broken."""
+"""What could not be read or looks wrong, and what an edit to the folder has broken."""
 
 import logging
+import re
 
+from bot.errors import DataError
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.problems import Problem
 from bot.knowledge.snapshot import Knowledge
 
-_FILES_NAMED = 5
+_PROBLEMS_NAMED = 5
+_ROW_NUMBERS = re.compile(r"(?:第|\b(?:row|item|column) )\d+")
 
 logger = logging.getLogger(__name__)
 
 
-def report_unreadable(knowledge: Knowledge, earlier: Knowledge | None = None) -> None:
-    """A notice for each file that was left out, unless it was left out of `earlier` too."""
-    known = set(earlier.problems) if earlier else set()
-    errors = [one for one in knowledge.problems if one.severity == "error" and one not in known]
-    for problem in errors[:_FILES_NAMED]:
-        logger.warning("Not read: %s", problem)
-    if len(errors) > _FILES_NAMED:
-        logger.warning("%d more files were not read. `bot check` lists them.", len(errors) - _FILES_NAMED)
+def report_problems(knowledge: Knowledge, earlier: Knowledge | None = None) -> None:
+    """A notice for each file that was left out and each warning, unless `earlier` had it too."""
+    new = _new_problems(knowledge, earlier)
+    for severity, lead, things in (
+        ("error", "Not read", "files were not read"),
+        ("warning", "Warning", "warnings"),
+    ):
+        problems = [problem for problem in new if problem.severity == severity]
+        for problem in problems[:_PROBLEMS_NAMED]:
+            logger.warning("%s: %s", lead, problem)
+        if len(problems) > _PROBLEMS_NAMED:
+            logger.warning("%d more %s. `bot check` lists them.", len(problems) - _PROBLEMS_NAMED, things)
 
 
-def losses(before: Knowledge, after: Knowledge) -> list[Problem]:
+def check_edit(before: Knowledge, after: Knowledge, strict: bool) -> None:
+    """Refuses a likely wrong figure or a leak, and with `strict` a file that has lost its content."""
+    if strict and (lost := _losses(before, after)):
+        raise DataError(str(lost[0]))
+    if risks := [problem for problem in _new_problems(after, before) if problem.is_risk]:
+        others = f" `bot check` lists {len(risks) - 1} more." if len(risks) > 1 else ""
+        raise DataError(f"{risks[0]}{others} If it is right as it is, restart the bot to publish it.")
+
+
+def _new_problems(knowledge: Knowledge, earlier: Knowledge | None) -> list[Problem]:
+    known = set(map(_identity, earlier.problems)) if earlier else set()
+    return [problem for problem in knowledge.problems if _identity(problem) not in known]
+
+
+def _identity(problem: Problem) -> tuple[str, str, bool]:
+    """A problem is the same one after a row is added above it."""
+    return problem.file, _ROW_NUMBERS.sub("", problem.message), problem.is_risk
+
+
+def _losses(before: Knowledge, after: Knowledge) -> list[Problem]:
     """Files that are still there but no longer give what they gave. Deleting a file is no loss."""
     lost = []
     for file, was in before.files.items():
@@ -37,5 +63,7 @@ def losses(before: Knowledge, after: Knowledge) -> list[Problem]:
 
 
 def _has_lost_content(was: FileRecord, now: FileRecord) -> bool:
+    """A file whose every row was switched off has only a note, and has lost nothing."""
+    is_meant = bool(now.problems) and all(problem.severity == "note" for problem in now.problems)
     emptied = (was.tables or was.passages) and not (now.tables or now.passages)
-    return bool(emptied or (was.tables and not now.tables and now.problems))
+    return bool(emptied or (was.tables and not now.tables and now.problems)) and not is_meant

@@ -1,4 +1,4 @@
-"""Listing a company's folder: which files to read, and why the others are left."""
+"""A company's folder: which files to read, and why the others are left."""
 
 import os
 import re
@@ -17,6 +17,14 @@ MAX_FILES = 200_000
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules")
 _UNFINISHED = ("~", ".tmp", ".swp", ".bak", ".crdownload", ".part")
+_COPY_WORD = re.compile("副本|拷贝|复件|複本|复制|複製|备份|copy|backup", re.IGNORECASE)
+_COPY_MARK = re.compile(
+    r"^(?:copy of |副本 ?|复件 ?(?:\(\d+\) )?)"
+    rf"|(?:[ _-]*[(（]?的?(?:{_COPY_WORD.pattern})[)）]?(?: ?[(（]?\d+[)）]?)?"
+    r"| \([^()]*(?:conflicted copy|冲突副本)[^()]*\))+"
+    r"(?=\.\w+$)",
+    re.IGNORECASE,
+)
 _OWN_FILE = re.compile(r"\.ya?ml$|\.recording\.")
 
 
@@ -32,6 +40,11 @@ class FolderListing:
     """Where each file to read really is."""
     skipped: list[Problem] = field(default_factory=list)
 
+    @property
+    def state(self) -> object:
+        """Equal for as long as nothing is written that the owner should hear of."""
+        return self.files, self.own_files, [problem for problem in self.skipped if problem.severity != "note"]
+
 
 def list_folder(folder: Path, profile: Profile, home: Path) -> FolderListing:
     listing = FolderListing()
@@ -44,7 +57,21 @@ def list_folder(folder: Path, profile: Profile, home: Path) -> FolderListing:
         raise DataError(
             f"Cannot read the folder {folder}: {error.strerror}. Check its permissions."
         ) from error
+    _leave_out_copies(listing)
     return listing
+
+
+def _leave_out_copies(listing: FolderListing) -> None:
+    """A copy that stands beside its original holds old prices, or will once the original is edited."""
+    for file in [file for file in listing.files if _COPY_WORD.search(file)]:
+        folder, slash, name = file.rpartition("/")
+        original = folder + slash + _COPY_MARK.sub("", name)
+        if original != file and original in listing.paths:
+            del listing.files[file]
+            message = (
+                f"skipped: it looks like a copy of {original}. Remove one, or give it a name of its own."
+            )
+            listing.skipped.append(Problem(file, message))
 
 
 @dataclass(frozen=True)

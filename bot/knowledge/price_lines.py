@@ -39,7 +39,12 @@ def _price_lists(passages: list[Source]) -> Iterator[SheetTable]:
         for passage, rows in found:
             language = language_of(row.cells[0] for row in rows)
             headers = (parse_header(label(language, "name")), parse_header(label(language, "price")))
-            yield SheetTable(headers, rows, title=passage.location, place=passage.location or passage.title)
+            yield SheetTable(
+                headers,
+                rows,
+                title=passage.title.rpartition(" > ")[2] if passage.location else "",
+                place=passage.location or passage.title,
+            )
 
 
 def _rows(passage: Source) -> tuple[SheetRow, ...]:

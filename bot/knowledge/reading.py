@@ -8,7 +8,7 @@ from bot.errors import DataError
 from bot.knowledge.blocks import Block, Grid, Paragraph, Remark
 from bot.knowledge.contents import Contents, stem
 from bot.knowledge.formats import read_blocks
-from bot.knowledge.marks import without_typed_marks
+from bot.knowledge.marks import legible
 from bot.knowledge.passages import Outline
 from bot.knowledge.price_lines import listed_products
 from bot.knowledge.private_lines import without_private_lines
@@ -24,7 +24,7 @@ def read_file(file: str, data: bytes, profile: Profile, held_back: Mapping[str, 
     suffix = file[file.rfind(".") :].lower()
     encoding = profile.rules_for(file).encoding
     try:
-        blocks, is_sheet = read_blocks(data, suffix, encoding) if data else ([], False)
+        blocks, is_sheet = read_blocks(data, suffix, encoding, stem(file)) if data else ([], False)
         return _understand(file, blocks, is_sheet, profile, held_back)
     except Unreadable as error:
         message = str(error)
@@ -50,7 +50,7 @@ def _understand(
             severity: Severity = "warning" if block.warning else "note"
             contents.problems.append(Problem(file, block.message, severity, is_risk=block.is_risk))
         else:
-            text = without_typed_marks(block.text)
+            text = legible(block.text)
             outline.add(block if text == block.text else replace(block, text=text))
     prose = outline.passages()
     contents.tables += listed_products(prose, profile.rules_for(file), file)

@@ -38,6 +38,8 @@ class Knowledge:
     _index: PassageIndex = field(repr=False)
     _listing: FolderListing = field(repr=False)
     _home: Path = field(repr=False)
+    _named_folder: Path = field(repr=False)
+    """As it was named, which may be a link that is later pointed elsewhere."""
 
     @property
     def passage_count(self) -> int:
@@ -74,11 +76,13 @@ class Knowledge:
 
     def is_stale(self) -> bool:
         """Whether any file has been added, removed or written since. It opens none of them."""
+        if self._named_folder.resolve() != self.folder:
+            return True
         try:
             now = list_folder(self.folder, self.profile, self._home)
         except DataError:
             return True
-        return (now.files, now.own_files) != (self._listing.files, self._listing.own_files)
+        return now.state != self._listing.state
 
 
 def open_knowledge(
@@ -89,7 +93,8 @@ def open_knowledge(
     A folder that gives nothing to answer from is a DataError, unless `allow_unusable` asks for its problems.
     """
     profile = load_profile(folder)
-    folder, home = Path(folder).resolve(), Path(home).resolve()
+    named = Path(folder).absolute()
+    folder, home = named.resolve(), Path(home).resolve()
     listing = list_folder(folder, profile, home)
     if not listing.files and not (allow_unusable and listing.skipped):
         raise _nothing_to_read(folder, listing.skipped)
@@ -107,7 +112,7 @@ def open_knowledge(
     language = profile.language or ("zh" if sum(record.han_lead for record in files.values()) >= 0 else "en")
     version = _version(folder, listing, files)
     return Knowledge(
-        folder, profile, catalog, tuple(problems), language, version, files, index, listing, home
+        folder, profile, catalog, tuple(problems), language, version, files, index, listing, home, named
     )
 
 

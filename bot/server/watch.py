@@ -66,7 +66,8 @@ class FolderWatcher:
         """Equal for as long as no file is written."""
         knowledge = self._bot.knowledge
         try:
-            return list_folder(knowledge.folder, knowledge.profile, self._bot.settings.home)
+            folder = self._bot.settings.data.resolve()
+            return folder, list_folder(folder, knowledge.profile, self._bot.settings.home).state
         except BotError as error:
             return str(error)
 

@@ -123,6 +123,27 @@ def test_a_table_with_two_keys_has_a_row_for_each_pair(read):
     assert prices(read({"a.csv": sheet}))["剪毛 狗"] == "100元"
 
 
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("菜单.json", '{"面食": {"素面": 9, "肉面": 15}, "饮品": {"豆浆": 3}}'),
+        (
+            "a.json",
+            '{"menu": {"面食": {"素面": 9, "肉面": 15}, "饮品": {"豆浆": 3}}, "limits": {"seats": 40}}',
+        ),
+        ("a.json", '{"面食": {"素面": "9元", "肉面": "15元"}, "饮品": {"豆浆": "3元"}}'),
+        (
+            "a.json",
+            '{"面食": [{"名称": "素面", "价格": 9}, {"名称": "肉面", "价格": 15}], '
+            '"饮品": [{"名称": "豆浆", "价格": 3}]}',
+        ),
+    ],
+)
+def test_a_menu_in_json_is_one_table(read, file, content):
+    found = facts(read({file: content}))
+    assert (len(found), found["豆浆"]) == (3, {"类别": "饮品", "价格": "3元"})
+
+
 def test_a_document_does_not_price_a_product_of_the_sheet_again(read):
     repairs = "# 维修\n\n|机型|换屏|\n|-|-|\n|K2|300元|\n|K3|400元|\n"
     knowledge = read({"a.csv": "名称,价格\n远山 K2,1999\n远山 K3,2999\n", "b.md": repairs})

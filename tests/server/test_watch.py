@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bot import Bot
+from bot.errors import DataError
 from bot.server import watch
 from bot.server.watch import FolderWatcher
 from tests.server.harness import COMPANY, PRICES, eventually
@@ -66,6 +67,55 @@ def test_a_broken_edit_gets_one_notice_and_the_last_good_data_serves(bot, folder
         (folder / name).write_text(text, "utf-8")
     settle(watcher)
     assert "219" in bot.ask("晨光台灯多少钱").answer
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "cause"),
+    [
+        ("products.csv", PRICES.replace("199", "1990000"), "far from the others"),
+        ("products.csv", PRICES.replace("199", "1,990"), "a comma too many"),
+        ("products (1).csv", DEARER, "told both"),
+        ("内部资料.md", "年底清仓。", "internal"),
+        ("bot.toml", 'hide_columns = ["备注"]', "备注"),
+    ],
+    ids=["outlier", "comma", "second download", "internal", "hide_columns"],
+)
+def test_a_likely_wrong_figure_or_a_leak_is_not_published(bot, folder, caplog, file, content, cause):
+    version = bot.knowledge.version
+    (folder / file).write_text(content, "utf-8")
+    settle(FolderWatcher(bot))
+    (notice,) = caplog.messages
+    assert cause in notice and "last good data" in notice
+    with pytest.raises(DataError, match=cause):
+        bot.reload()
+    assert bot.knowledge.version == version
+
+
+def test_a_doubt_that_was_there_at_the_start_is_told_once_and_holds_up_no_edit(folder, caplog):
+    (folder / "products.csv").write_text(PRICES + "金台灯,9990000,1\n", "utf-8")
+    with Bot(folder) as bot:
+        (folder / "products.csv").write_text(DEARER + "小台灯,99,1\n金台灯,9990000,1\n", "utf-8")
+        bot.reload()
+        assert "219" in bot.ask("晨光台灯多少钱").answer
+    assert caplog.text.count("far from the others") == 1
+
+
+@pytest.mark.parametrize("name", ["products - 副本.csv", "products copy 2.csv", "Copy of products.csv"])
+def test_a_copy_beside_its_original_is_noticed_and_left_out(bot, folder, caplog, name):
+    (folder / name).write_text(DEARER, "utf-8")
+    settle(FolderWatcher(bot))
+    assert caplog.text.count("looks like a copy of products.csv") == 1
+    assert "219" not in bot.ask("晨光台灯多少钱").answer
+
+
+def test_a_folder_that_is_a_link_is_followed_to_its_new_place(make_folder, folder, tmp_path):
+    link = tmp_path / "current"
+    link.symlink_to(folder)
+    with Bot(link) as bot:
+        link.unlink()
+        link.symlink_to(make_folder(COMPANY | {"products.csv": DEARER}))
+        settle(FolderWatcher(bot))
+        assert "219" in bot.ask("晨光台灯多少钱").answer
 
 
 def test_a_new_file_that_cannot_be_read_holds_up_no_other_edit(bot, folder, caplog):

@@ -15,7 +15,7 @@ from bot.store import log_path
 def private_file(path: Path, settings: Settings, *, encoding: str = "utf-8") -> Iterator[TextIO]:
     """Open `path` for writing. A new file is readable by the user alone."""
     path = path.expanduser()
-    if path.resolve().is_relative_to(settings.data):
+    if path.resolve().is_relative_to(settings.data.resolve()):
         raise SettingsError(
             f"{path} is in the company's folder, where the bot could quote it to other customers. "
             "Choose a place outside that folder."

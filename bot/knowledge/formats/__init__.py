@@ -24,13 +24,14 @@ SUFFIXES = SHEET_SUFFIXES | {
     ".mdx": "markdown",
     ".txt": "plain",
     ".docx": "word",
+    ".pptx": "slides",
     ".pdf": "pdf",
     ".html": "page",
     ".htm": "page",
 }
 ADVICE = {
     **dict.fromkeys((".doc", ".wps", ".rtf", ".odt", ".pages"), "Save it as .docx."),
-    **dict.fromkeys((".ppt", ".pptx"), "Export it as PDF."),
+    **dict.fromkeys((".ppt", ".dps", ".odp"), "Save it as .pptx."),
     **dict.fromkeys((".numbers", ".xlsb"), "Save it as .xlsx."),
     **dict.fromkeys((".mht", ".mhtml"), "Save it as .html."),
     **dict.fromkeys((".zip", ".rar", ".7z"), "Unpack it."),
@@ -38,10 +39,10 @@ ADVICE = {
 ZIP_MARK = b"PK\x03\x04"
 OLE_MARK = b"\xd0\xcf\x11\xe0"
 
-_BINARY_READERS = ("workbook", "word", "pdf")
+_BINARY_READERS = ("workbook", "word", "slides", "pdf")
 
 
-def read_blocks(data: bytes, suffix: str, encoding: str = "") -> tuple[list[Block], bool]:
+def read_blocks(data: bytes, suffix: str, encoding: str, title: str) -> tuple[list[Block], bool]:
     """The file's blocks, and whether it is a sheet rather than a document."""
     reader = SUFFIXES[suffix]
     if reader in ("delimited", "workbook"):
@@ -60,11 +61,13 @@ def read_blocks(data: bytes, suffix: str, encoding: str = "") -> tuple[list[Bloc
         reader = "page"
     elif reader == "plain" and _is_tab_separated(text):
         reader = "delimited"
+    if reader == "records":
+        return _read(reader, text, title), True
     return _read(reader, text), suffix in SHEET_SUFFIXES or reader == "delimited"
 
 
-def _read(reader: str, content: bytes | str) -> list[Block]:
-    return list(import_module(f"{__name__}.{reader}").read(content))
+def _read(reader: str, content: bytes | str, *details: str) -> list[Block]:
+    return list(import_module(f"{__name__}.{reader}").read(content, *details))
 
 
 def _is_tab_separated(text: str) -> bool:

@@ -12,6 +12,8 @@ MAX_CELLS = 5_000_000
 MAX_COLUMNS = 1_000
 MAX_PAGES = 2_000
 
+PROTECTED = "it is protected by a password. Save a copy without one."
+
 _CHUNK = MEGABYTE
 
 
@@ -40,7 +42,7 @@ def open_archive(data: bytes) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(io.BytesIO(data))
     parts = archive.infolist()
     if any(part.flag_bits & 1 for part in parts):
-        raise Unreadable("it is protected by a password. Save a copy without one.")
+        raise Unreadable(PROTECTED)
     if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
         raise Unreadable(f"it unpacks to over {MAX_UNPACKED_BYTES // MEGABYTE} MB. Split it.")
     for part in parts:

@@ -10,10 +10,12 @@ from markdown_it.token import Token
 from bot.knowledge.blocks import Block, Grid, Heading, Paragraph
 from bot.knowledge.formats import plain
 from bot.knowledge.formats.site_markup import front_matter, plain_markdown
+from bot.knowledge.marks import with_raised
 
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\x00-\x7f])", re.MULTILINE)
 _TIMES_SIGN = re.compile(r"(?<=[^\s*\\])\*(?=\d)")
 _BOLD_LINE = re.compile(r"\*\*([^*]+)\*\*[:：]?")
+_STRIKING_TAG = re.compile(r"<(?:del|s|strike)[ >]|<\w+ [^>]*line-through")
 _BOLD_LEVEL = 7
 _PART_LENGTH = 200_000
 
@@ -94,12 +96,28 @@ def _paragraph(inline: Token, bullet: str) -> Iterator[Block]:
         yield Heading(marked.level + _BOLD_LEVEL, marked.text) if marked else line
 
 
-def _text(children: Sequence[Token]) -> str:
-    pieces, link, struck = [], "", False
+def _not_struck(children: Sequence[Token]) -> Iterator[Token]:
+    """A crossed-out price is no longer true."""
+    until = ""
     for child in children:
-        if child.type in ("s_open", "s_close"):
-            struck = child.type == "s_open"  # A crossed-out price is no longer true.
-        elif child.type in ("text", "code_inline") and not struck:
+        html = child.content.lower() if child.type == "html_inline" else ""
+        if until:
+            until = "" if until in (child.type, html) else until
+        elif child.type == "s_open" or (html and _STRIKING_TAG.match(html)):
+            until = f"</{re.split('[ >]', html[1:])[0]}>" if html else "s_close"
+        else:
+            yield child
+
+
+def _text(children: Sequence[Token]) -> str:
+    pieces: list[str] = []
+    link, raised = "", False
+    for child in _not_struck(children):
+        if child.type == "html_inline" and child.content.lower() in ("<sup>", "</sup>"):
+            raised = "/" not in child.content
+        elif child.type == "text" and raised:
+            pieces = [with_raised("".join(pieces), child.content)]
+        elif child.type in ("text", "code_inline"):
             pieces.append(child.content)
         elif child.type in ("softbreak", "hardbreak") or child.content.lower().startswith("<br"):
             pieces.append("\n")

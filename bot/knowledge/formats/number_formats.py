@@ -11,7 +11,13 @@ from bot.language.figures import format_number
 _FORMAT_PART = re.compile(
     r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|([#0?][#0?,.]*|General)|(.)'
 )
-_MOST_TYPED_DECIMALS = 4
+BUILT_IN_FORMATS = {
+    **dict.fromkeys(("1", "3", "5", "6", "37", "38", "41", "42"), "#0"),
+    **dict.fromkeys(("2", "4", "7", "8", "39", "40", "43", "44"), "0.00"),
+    "9": "0%",
+    "10": "0.00%",
+}
+_LONGEST_ROUNDED = 1e15  # Decimal refuses to round to more digits than its precision.
 
 
 def shown(value: object, number_format: str = "") -> str:
@@ -40,9 +46,13 @@ def _number(value: float, number_format: str) -> str:
     if "%" in after:
         number *= 100
     places = len(digits.partition(".")[2])
-    is_calculated = len(format_number(number).partition(".")[2]) > _MOST_TYPED_DECIMALS
-    if is_calculated and "0" in digits:
-        number = number.quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+    # The owner quotes what the cell shows. Digits before an exponent or a fraction's bar are not that.
+    if (
+        digits not in ("", "General")
+        and abs(value) < _LONGEST_ROUNDED
+        and not re.search("[Ee][+-]|^ ?/$", after)
+    ):
+        number = number.quantize(Decimal(10) ** -min(places, 9), ROUND_HALF_UP)
     text = format_number(number)
     return before + (text.zfill(len(digits)) if set(digits) == {"0"} else text) + after
 

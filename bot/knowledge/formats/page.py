@@ -3,13 +3,16 @@
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString, PreformattedString
+from soupsieve import SelectorSyntaxError
 
 from bot.knowledge.blocks import Block, Grid, Heading, Paragraph
 from bot.knowledge.formats import plain
 from bot.knowledge.formats.limits import check_cells
+from bot.knowledge.marks import with_link, with_raised
 
 _UNREAD = {
     "script",
@@ -34,6 +37,7 @@ _INLINE = {
     "em",
     "font",
     "i",
+    "input",
     "ins",
     "label",
     "mark",
@@ -46,7 +50,10 @@ _INLINE = {
     "u",
 }
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)} | {"caption": 7, "summary": 7, "dt": 7}
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
+_RAISING_STYLE = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
+_CSS_COMMENT = re.compile(r"/\*.*?\*/|<!--|-->", re.DOTALL)
+_MOST_STRIKING_RULES = 50
 _LOOKS_LIKE_LEVEL = 8
 _WIDEST_SPAN = 1_000
 
@@ -58,15 +65,39 @@ def read(text: str) -> Iterator[Block]:
         soup = BeautifulSoup(text, "lxml")
     if soup.title and not soup.h1:
         yield Heading(0, soup.title.get_text())
-    for tag in soup.find_all(_is_unread):
+    for tag in [*_struck_by_style_sheet(soup), *soup.find_all(_is_unread)]:
         tag.extract()
     yield from _blocks(soup)
 
 
 def _is_unread(tag: Tag) -> bool:
-    return (
-        tag.name in _UNREAD or tag.has_attr("hidden") or bool(_HIDING_STYLE.search(str(tag.get("style", ""))))
-    )
+    # CSS frameworks name the class after the style.
+    styles = f"{tag.get('style', '')} {tag.get('class', '')}"
+    return tag.name in _UNREAD or tag.has_attr("hidden") or bool(_HIDING_STYLE.search(styles))
+
+
+def _struck_by_style_sheet(soup: BeautifulSoup) -> Iterator[Tag]:
+    css = _CSS_COMMENT.sub("", " ".join(style.get_text() for style in soup.find_all("style")))
+    rules = [rule.split("{") for rule in css.split("}") if "line-through" in rule.rpartition("{")[2]]
+    for *_, selector, _ in [rule for rule in rules if len(rule) > 1][:_MOST_STRIKING_RULES]:
+        with suppress(SelectorSyntaxError, NotImplementedError):
+            yield from soup.select(selector)
+
+
+def _inline(line: str, tag: Tag) -> str:
+    """`line`, followed by the text of a tag that holds no block."""
+    if tag.name == "sup" or _RAISING_STYLE.search(str(tag.get("style", ""))):
+        return with_raised(line, tag.get_text())
+    if tag.name == "input":
+        is_box = tag.get("type") in ("checkbox", "radio")
+        return line + ("☑" if tag.has_attr("checked") else "☐") if is_box else line
+    start = len(line)
+    for child in tag.children:
+        if isinstance(child, Tag):
+            line = _inline(line, child)
+        elif not isinstance(child, PreformattedString):
+            line += str(child)
+    return line[:start] + with_link(line[start:], str(tag.get("href", "")))
 
 
 def _blocks(parent: Tag) -> Iterator[Block]:
@@ -75,7 +106,7 @@ def _blocks(parent: Tag) -> Iterator[Block]:
         if isinstance(child, NavigableString):
             line += "" if isinstance(child, PreformattedString) else child
         elif isinstance(child, Tag) and child.name in _INLINE and not child.find(_is_block):
-            line += child.get_text() + _link(child)
+            line = _inline(line, child)
         elif isinstance(child, Tag):
             yield from _line(line, parent)
             line = ""
@@ -97,7 +128,7 @@ def _element(tag: Tag) -> Iterator[Block]:
     elif tag.name == "table" and not tag.find(["table", "h1", "h2", "h3"]):  # Else it lays out the page.
         if tag.caption:
             yield from _element(tag.caption)
-        yield Grid(_table(tag))
+        yield _grid(tag)
     else:
         yield from _blocks(tag)
 
@@ -121,14 +152,10 @@ def _line(text: str, parent: Tag) -> Iterator[Block]:
         yield Paragraph(text)
 
 
-def _link(tag: Tag) -> str:
-    address = str(tag.get("href", ""))
-    return f" ( {address} )" if address.startswith("http") and address not in tag.get_text() else ""
-
-
-def _table(table: Tag) -> list[list[str]]:
+def _grid(table: Tag) -> Grid:
     rows = table.find_all("tr")
     cells: dict[tuple[int, int], str] = {}
+    continued: set[int] = set()
     for y, row in enumerate(rows):
         x = 0
         for cell in row.find_all(["td", "th"]):
@@ -137,9 +164,11 @@ def _table(table: Tag) -> list[list[str]]:
             text = "\n".join(block.text for block in _blocks(cell) if isinstance(block, Heading | Paragraph))
             across, down = _span(cell, "colspan"), min(_span(cell, "rowspan"), len(rows) - y)
             check_cells(len(rows) * (x + across))
+            continued.update(range(y + 2, y + down + 1))
             cells.update({(y + dy, x + dx): text for dy in range(down) for dx in range(across)})
     width = max((x + 1 for _, x in cells), default=0)
-    return [[cells.get((y, x), "") for x in range(width)] for y in range(len(rows))]
+    texts = [[cells.get((y, x), "") for x in range(width)] for y in range(len(rows))]
+    return Grid(texts, continued_rows=frozenset(continued))
 
 
 def _span(cell: Tag, name: str) -> int:

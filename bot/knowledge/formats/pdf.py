@@ -3,29 +3,31 @@
 import io
 import logging
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from dataclasses import replace
 
-from pypdf import PageObject, PdfReader
-from pypdf.errors import DependencyError
+import pdfplumber
+from pdfminer.pdfdocument import PDFEncryptionError
+from pdfplumber.utils.exceptions import PdfminerException
 
-from bot.knowledge.blocks import Block, Paragraph, Remark
+from bot.knowledge.blocks import Block, Grid, Heading, Paragraph, Remark
 from bot.knowledge.formats import plain
-from bot.knowledge.formats.limits import MAX_FILE_BYTES, MAX_PAGES, MEGABYTE
+from bot.knowledge.formats.limits import MAX_FILE_BYTES, MAX_PAGES, MEGABYTE, PROTECTED
+from bot.knowledge.formats.pdf_layout import aligned_table, page_lines
+from bot.knowledge.formats.pdf_text import Line, glyphs_of
+from bot.knowledge.marks import legible
 from bot.knowledge.problems import Unreadable
 
 _PAGE_NUMBER = re.compile(
     r"[-— ]*(?:第|page )?\s*\d{1,4}\s*[页頁]?(?:\s*(?:/|of|[，,]?\s*共)\s*\d+\s*[页頁]?)?[-— ]*", re.I
 )
-# Fonts often map to look-alikes of ordinary characters: ligatures, and Kangxi radicals.
-_LOOK_ALIKE = re.compile("[\u2e80-\u2fdf\ufb00-\ufb06]")
-_UNMAPPED = re.compile("[\x00-\x08\ue000-\uf8ff\ufffd]")
-_GAP = re.compile(r" {2,}")
-_LONGEST_ROW = 80
-_MOST_CELLS = 12
-_PROTECTED = "it is protected by a password. Save a copy without one."
+# What a browser prints in the margins: the date beside the title, and the address beside the page's number.
+_BROWSER_MARGIN = re.compile(
+    r"\d{1,4}/\d\d?/\d{1,4},? \D{0,2}\d\d?:\d\d.*|(?:https?|file|about):\S+ +\d+/\d+"
+)
+_HEADING_SIZE = 1.15  # Times the size of the body's type.
+_TITLE_SIZE = 1.7
 
 
 def read(data: bytes) -> Iterator[Block]:
@@ -36,77 +38,92 @@ def read(data: bytes) -> Iterator[Block]:
     if blank:
         numbers = ", ".join(map(str, blank[:10])) + ("…" if len(blank) > 10 else "")
         yield Remark(f"no text on page {numbers}. If that is a scan, run OCR on it.", warning=True)
-    pages = _without_running_lines(pages)
-    yield from plain.lay_out(
-        [Paragraph(line, number) for number, lines in enumerate(pages, 1) for line in lines]
-    )
+    yield from plain.lay_out(_blocks(_without_running_lines(pages)))
 
 
-def _pages(data: bytes) -> list[list[str]]:
-    # pypdf logs each flaw that it mends, which the folder's owner can do nothing about.
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+def _pages(data: bytes) -> list[list[Line]]:
+    # These log each flaw that they mend, which the folder's owner can do nothing about.
+    for library in ("pdfminer", "pdfplumber"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
+    pages, size = [], 0
     try:
-        reader = PdfReader(io.BytesIO(data))
-        if reader.is_encrypted and not reader.decrypt(""):
-            raise Unreadable(_PROTECTED)
-        if len(reader.pages) > MAX_PAGES:
-            raise Unreadable(f"it has over {MAX_PAGES:,} pages. Split it.")
-        pages, size = [], 0
-        for page in reader.pages:
-            text = page.extract_text()
-            if (size := size + len(text)) > MAX_FILE_BYTES:
-                raise Unreadable(f"it unpacks to over {MAX_FILE_BYTES // MEGABYTE} MB of text. Split it.")
-            pages.append(_with_table_rows(_lines(text), page))
-    except DependencyError as error:
-        raise Unreadable(_PROTECTED) from error
+        with pdfplumber.open(io.BytesIO(data), raise_unicode_errors=False) as document:
+            if len(document.pages) > MAX_PAGES:
+                raise Unreadable(f"it has over {MAX_PAGES:,} pages. Split it.")
+            for page in document.pages:
+                glyphs = glyphs_of(page)
+                if (size := size + len(glyphs)) > MAX_FILE_BYTES:
+                    raise Unreadable(f"it unpacks to over {MAX_FILE_BYTES // MEGABYTE} MB of text. Split it.")
+                pages.append(page_lines(page, glyphs))
+                page.close()
+    except PdfminerException as error:
+        if isinstance(error.args[0], PDFEncryptionError):
+            raise Unreadable(PROTECTED) from error
+        raise
     return pages
 
 
-def _lines(text: str) -> list[str]:
-    if len(_UNMAPPED.findall(text)) > len(text) / 4:
-        return []
-    text = _LOOK_ALIKE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
-    return [line.strip() for line in _UNMAPPED.sub("", text).split("\n") if line.strip()]
-
-
-def _with_table_rows(lines: list[str], page: PageObject) -> list[str]:
-    """Reading order keeps prose right, but loses a table's gaps. The page's layout gives those back."""
-    if sum(len(line) < _LONGEST_ROW and any(map(str.isdigit, line)) for line in lines) < 2:
-        return lines
-    try:
-        laid_out = _lines(page.extract_text(extraction_mode="layout"))
-    except Exception:  # It fails on some fonts that reading order copes with.
-        return lines
-    rows = {"".join(line.split()): _GAP.sub("  ", line) for line in laid_out if _GAP.search(line)}
-    result, at = [], 0
+def _blocks(pages: list[list[Line]]) -> list[Block]:
+    """Each line as a paragraph, but for tables and headings in larger type."""
+    lines = [line for page in pages for line in page]
+    numbers = [number for number, page in enumerate(pages, 1) for _ in page]
+    sizes: Counter[float] = Counter()
+    for segment in (segment for line in lines for segment in line):
+        sizes[round(segment.size, 1)] += len(segment.text)
+    body = max(sizes, key=sizes.__getitem__, default=0)
+    blocks: list[Block] = []
+    at = 0
     while at < len(lines):
-        # Some programs write each cell as a line of its own.
-        runs = accumulate("".join(line.split()) for line in lines[at : at + _MOST_CELLS])
-        count, row = max(
-            ((n, rows[run]) for n, run in enumerate(runs, 1) if run in rows), default=(1, lines[at])
-        )
-        result.append(row)
-        at += count
-    return result
+        line, text, end = lines[at], _text(lines[at]), at + 1
+        last = blocks[-1] if blocks else None
+        if grid := line[0].grid:
+            # A table that runs over the foot of a page goes on at the top of the next.
+            if (
+                isinstance(last, Grid)
+                and numbers[at - 1] < numbers[at]
+                and len(last.rows[0]) == len(grid.rows[0])
+            ):
+                grid = replace(last, rows=last.rows + grid.rows)
+                blocks.pop()
+            blocks.append(grid)
+        elif table := aligned_table(lines, at):
+            blocks.append(table[0])
+            end = table[1]
+        elif len(line) == 1 and line[0].size >= _HEADING_SIZE * body and plain.could_be_title(text):
+            blocks.append(Heading(1 if line[0].size >= _TITLE_SIZE * body else 2, text))
+        else:
+            blocks.append(Paragraph(text, numbers[at]))
+        at = end
+    return blocks
 
 
-def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
+def _text(line: Line) -> str:
+    return legible("  ".join(segment.text for segment in line))
+
+
+def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
     """Page numbers go. A running header or footer stays only once, at the start or the end."""
+    count = len(pages)
+    # Columns are read one after the other, so a page's number need not be its last line.
     pages = [
-        [
-            line
-            for at, line in enumerate(lines)
-            if 1 < at < len(lines) - 2 or not _is_page_number(line, len(pages))
-        ]
-        for lines in pages
+        [line for line in page if not (_is_margin(_text(line), count) and _is_at_edge(line, page))]
+        for page in pages
     ]
-    for edge, keeper in ((0, 0), (-1, len(pages) - 1)):
-        counts = Counter(lines[edge] for lines in pages if lines)
+    for edge, keeper in ((0, 0), (-1, count - 1)):
+        counts = Counter(_text(lines[edge]) for lines in pages if lines)
         for number, lines in enumerate(pages):
-            if lines and number != keeper and counts[lines[edge]] >= max(2, 0.6 * len(pages)):
+            text = _text(lines[edge]) if lines else ""
+            if text and number != keeper and counts[text] >= max(2, 0.6 * count):
                 del lines[edge]
     return pages
 
 
-def _is_page_number(line: str, pages: int) -> bool:
-    return _PAGE_NUMBER.fullmatch(line) is not None and all(int(n) <= pages for n in re.findall(r"\d+", line))
+def _is_at_edge(line: Line, page: list[Line]) -> bool:
+    above = sum(other[0].baseline < line[0].baseline for other in page)
+    return not 1 < above < len(page) - 2
+
+
+def _is_margin(text: str, pages: int) -> bool:
+    if _PAGE_NUMBER.fullmatch(text):
+        return all(int(number) <= pages for number in re.findall(r"\d+", text))
+    return _BROWSER_MARGIN.fullmatch(text) is not None

@@ -42,18 +42,26 @@ def read(text: str) -> Iterator[Block]:
     return lay_out([Paragraph(line) for line in text.split("\n")])
 
 
-def lay_out(lines: Sequence[Paragraph]) -> Iterator[Block]:
-    """Blocks from lines, blank ones included."""
-    margin = wrap_margin([line.text for line in lines])
+def lay_out(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Each paragraph is one line, and may be blank. Other blocks stay as they are."""
+    margin = wrap_margin([line.text for line in blocks if isinstance(line, Paragraph)])
+    for at, (are_lines, run) in enumerate(groupby(blocks, lambda block: isinstance(block, Paragraph))):
+        if are_lines:
+            yield from _lay_out_lines([line for line in run if isinstance(line, Paragraph)], margin, at == 0)
+        else:
+            yield from run
+
+
+def _lay_out_lines(lines: Sequence[Paragraph], margin: float, opens_file: bool) -> Iterator[Block]:
     start = at = 0
     while at < len(lines):
         rows = _table_at(lines, at)
         if rows:
-            yield from _prose(unwrap(lines[start:at], margin), opens_file=start == 0)
+            yield from _prose(unwrap(lines[start:at], margin), opens_file and start == 0)
             yield Grid([row for row in rows if not _RULE.fullmatch(" ".join(row))])
             start = at + len(rows)
         at += len(rows) or 1
-    yield from _prose(unwrap(lines[start:], margin), opens_file=start == 0)
+    yield from _prose(unwrap(lines[start:], margin), opens_file and start == 0)
 
 
 def marked_heading(line: str) -> Heading | None:
@@ -73,6 +81,11 @@ def could_be_heading(line: str) -> bool:
     return 0 < _width(line) <= _HEADING_WIDTH and not _SENTENCE_MARK.search(line)
 
 
+def could_be_header(line: str) -> bool:
+    """Whether a line may hold a table's headers: it has no sentence and no amount."""
+    return not re.search(r"[。，]|\d{2}|[$¥￥€£]\d|\d元|[:：]\s*\S", line)
+
+
 def wrap_margin(lines: Sequence[str]) -> float:
     """The width from which a line may have been broken only because it was full."""
     widths = sorted(_width(line.rstrip()) for line in lines if line.strip())
@@ -84,14 +97,14 @@ def unwrap(lines: Sequence[Paragraph], margin: float) -> list[Paragraph]:
     """Join lines that were broken in mid-sentence."""
     groups: list[list[Paragraph]] = []
     for line in lines:
-        if groups and _runs_on(groups[-1][-1].text, line.text.strip(), margin):
+        if groups and runs_on(groups[-1][-1].text, line.text.strip(), margin):
             groups[-1].append(line)
         else:
             groups.append([line])
-    return [Paragraph(_join([one_line(line.text) for line in group]), group[0].page) for group in groups]
+    return [Paragraph(join_lines([one_line(line.text) for line in group]), group[0].page) for group in groups]
 
 
-def _runs_on(before: str, after: str, margin: float) -> bool:
+def runs_on(before: str, after: str, margin: float) -> bool:
     before = before.rstrip()
     if not before or not after or before.endswith(_LINE_ENDS) or _RULE.fullmatch(before):
         return False
@@ -100,8 +113,8 @@ def _runs_on(before: str, after: str, margin: float) -> bool:
     return _width(before) >= margin or (before[-1].isascii() and " " in before and after[0].islower())
 
 
-def _join(lines: list[str]) -> str:
-    pieces = [lines[0]]
+def join_lines(lines: list[str]) -> str:
+    pieces = lines[:1]
     for line in lines[1:]:
         last = pieces[-1]
         if last.endswith("-") and last[-2:-1].isalpha() and line[0].islower():
@@ -124,7 +137,12 @@ def _prose(lines: list[Paragraph], opens_file: bool) -> Iterator[Block]:
             # A PDF has no blank lines to set a heading apart.
             is_apart = at == 0 or (line.page > 0 and (at == 1 or stanza[at - 1].text.endswith(("。", "."))))
             heading = _heading(line.text, below[0].text if below else "", is_apart)
-            if opens_file and number == at == 0 and not marked_heading(line.text) and _is_bare(line.text):
+            if (
+                opens_file
+                and number == at == 0
+                and not marked_heading(line.text)
+                and could_be_title(line.text)
+            ):
                 heading = Heading(1, line.text.lstrip("# "))
             yield heading or line
 
@@ -141,21 +159,20 @@ def _heading(line: str, below: str, is_apart: bool) -> Heading | None:
     heads_text = bool(below) and not could_be_heading(below)
     if heads_text and re.match(r"\d{1,2}(?:\.\d{1,2})*[.、 ]\D", line) and not below[0].isdigit():
         return Heading(6, line)
-    is_terse = _is_bare(line) and (not has_han(line) or len(line) <= _LONGEST_UNMARKED_HEADING)
+    is_terse = could_be_title(line) and (not has_han(line) or len(line) <= _LONGEST_UNMARKED_HEADING)
     if is_apart and is_terse and (heads_text or line.isupper() or _ITEM.match(below)):
         return Heading(6, line.rstrip(":："))
     return None
 
 
-def _is_bare(line: str) -> bool:
+def could_be_title(line: str) -> bool:
     """Short, unnumbered and unpunctuated, as a title is."""
     return could_be_heading(line) and not _ITEM.match(line) and not re.search(r"\d\s*\S?$", line)
 
 
 def _table_at(lines: Sequence[Paragraph], start: int) -> list[list[str]]:
     """The lines from `start` that split into the same number of cells, under a header without digits."""
-    first = lines[start].text.strip()
-    if re.search(r"[。，]|\d{2}|[$¥￥€£]\d|\d元|[:：]\s*\S", first):
+    if not could_be_header(lines[start].text.strip()):
         return []
     for split, is_explicit in _SPLITTERS:
         rows = _aligned(lines, start, split)
@@ -185,4 +202,6 @@ def _is_wide(character: str) -> bool:
 
 def _width(text: str) -> int:
     """Columns on a screen, near enough: Chinese characters take two, and three bytes."""
+    if "( http" in text:  # The address of a link was added to the line, and took no room in it.
+        text = re.sub(r" \( http\S+ \)", "", text)
     return (len(text) + len(text.encode(errors="replace"))) // 2

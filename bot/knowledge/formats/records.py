@@ -10,8 +10,9 @@ from bot.knowledge.catalog import punctuation
 from bot.knowledge.formats.limits import check_cells
 from bot.knowledge.formats.number_formats import shown
 from bot.knowledge.problems import Unreadable
+from bot.knowledge.sheets.cells import is_number
 from bot.knowledge.sheets.headers import is_price, parse_header, with_unit
-from bot.knowledge.vocabulary import label, language_of, means
+from bot.knowledge.vocabulary import is_header_word, label, language_of, means
 
 Record = dict[tuple[str, ...], str]
 """An object's values, by the path of keys that leads to each."""
@@ -19,7 +20,8 @@ Record = dict[tuple[str, ...], str]
 _MOST_REMARKS = 20
 
 
-def read(text: str) -> Iterator[Block]:
+def read(text: str, title: str) -> Iterator[Block]:
+    """`title` is the file's name, which may be all that says what its numbers are."""
     bad_lines: list[int] = []
     try:
         value = json.loads(text if text.strip() else "[]", strict=False)
@@ -30,7 +32,7 @@ def read(text: str) -> Iterator[Block]:
             raise Unreadable(f"it is not valid JSON at {place} ({error.msg}). Mend it there.") from error
     for number in bad_lines[:_MOST_REMARKS]:
         yield Remark(f"line {number} is not valid JSON, and is left out. Mend it.", warning=True)
-    yield from _blocks(value, ())
+    yield from _blocks(value, (), means(title, "titles.price_list"))
 
 
 def _lines(text: str) -> tuple[list[Any], list[int]]:
@@ -44,22 +46,35 @@ def _lines(text: str) -> tuple[list[Any], list[int]]:
     return values, bad_lines
 
 
-def _blocks(value: Any, path: tuple[str, ...]) -> Iterator[Block]:
+def _blocks(value: Any, path: tuple[str, ...], lists_prices: bool) -> Iterator[Block]:
     sheet = path[-1] if path else ""
-    if objects := _as_objects(value):
+    lists_prices = lists_prices or means(sheet, "titles.price_list")
+    if lists_prices and _maps_names_to_amounts(value):
+        header = [label(language_of(value), name) for name in ("name", "price")]
+        yield Grid(
+            [header, *([name, _text(amount)] for name, amount in value.items())], sheet, has_header=True
+        )
+    elif objects := _as_objects(value):
         yield _grid([record for one in objects for record in _records(one)], sheet)
     elif isinstance(value, list) and value and all(isinstance(row, list) for row in value):
         yield Grid([[_text(cell) for cell in row] for row in value], sheet)
     elif isinstance(value, list):
         for item in value:
-            yield from _blocks(item, path)
+            yield from _blocks(item, path, lists_prices)
     elif isinstance(value, dict):
-        yield from _members(value, path)
+        yield from _members(value, path, lists_prices)
     else:
         yield Paragraph(_text(value))
 
 
-def _members(value: dict[str, Any], path: tuple[str, ...]) -> Iterator[Block]:
+def _maps_names_to_amounts(value: Any) -> bool:
+    """As {"Soup": 4, "Pie": 7} does."""
+    if not isinstance(value, dict) or not value:
+        return False
+    return all(is_number(_text(amount)) and not is_header_word(name) for name, amount in value.items())
+
+
+def _members(value: dict[str, Any], path: tuple[str, ...], lists_prices: bool) -> Iterator[Block]:
     nested = {key: item for key, item in value.items() if _is_nested(item) or key.endswith(("?", "？"))}
     for key, item in value.items():
         if key not in nested and (text := _text(item)):
@@ -67,7 +82,7 @@ def _members(value: dict[str, Any], path: tuple[str, ...]) -> Iterator[Block]:
     for key, item in nested.items():
         if not _as_objects(item):
             yield Heading(len(path) + 1, key)
-        yield from _blocks(item, (*path, key))
+        yield from _blocks(item, (*path, key), lists_prices)
 
 
 def _as_objects(value: Any) -> list[dict[str, Any]]:

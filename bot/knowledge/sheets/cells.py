@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from bot.knowledge.catalog import Cell
-from bot.knowledge.marks import with_link, with_raised, without_typed_marks
+from bot.knowledge.marks import legible, with_link, with_raised
 from bot.knowledge.sheets.headers import with_unit
 from bot.knowledge.vocabulary import means
 from bot.language.figures import Figure, dimension, find_figures, format_number, plain
@@ -47,7 +47,7 @@ def tidy(text: str) -> str:
         text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
-    text = without_typed_marks(_without_markup(text)).strip()
+    text = legible(_without_markup(text)).strip()
     return "" if _NOTHING.fullmatch(text) or _CELL_PICTURE.fullmatch(text) else text
 
 

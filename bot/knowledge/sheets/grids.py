@@ -15,7 +15,7 @@ from bot.knowledge.sheets.faq import faq_entries
 from bot.knowledge.sheets.header_rows import distinct
 from bot.knowledge.sheets.layout import Layout, find_tables
 from bot.knowledge.sheets.naming import with_merged_cells_filled
-from bot.knowledge.sheets.notation import with_plain_numbers
+from bot.knowledge.sheets.notation import with_links_apart, with_plain_numbers
 from bot.knowledge.sheets.products import price_problems, read_products
 from bot.knowledge.sheets.rows import row_passages, row_text
 from bot.knowledge.sheets.table import SheetRow, SheetTable
@@ -147,6 +147,7 @@ class GridReader:
                 else:
                     self.contents.passages.append(entry)
         elif columns := roles.product_columns(table, rules, self.file, self.is_sheet):
+            table = with_links_apart(table, [*columns.names, *columns.prices])
             self._read_products(with_merged_cells_filled(table, columns), columns)
         else:
             if self.is_sheet and rules.kind != "passages" and roles.lacks_names(table):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from bot.knowledge.marks import split_link
 from bot.knowledge.vocabulary import means
 from bot.language.figures import dimension, find_figures, plain
 from bot.language.normalise import HAN, has_han, one_line
@@ -45,7 +46,7 @@ class Header:
 
 
 def parse_header(text: str) -> Header:
-    text = one_line(text)
+    text = one_line(split_link(text)[0])
     bare = without_instructions(text)
     if len(bare) > _LONGEST_HEADER:
         return Header(text, text)

@@ -1,12 +1,14 @@
 """Notation that only the whole table can settle: decimal commas, and day numbers."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from bot.knowledge.sheets.headers import is_price
+from bot.knowledge.marks import split_link
+from bot.knowledge.sheets.headers import is_price, parse_header
 from bot.knowledge.sheets.table import SheetTable
+from bot.knowledge.vocabulary import label
 
 _WHOLE = r"[1-9]\d{0,2}(?:[. ]\d{3})+"
 _EUROPEAN_NUMBER = re.compile(rf"(?<![\d.,])(?:({_WHOLE}|\d+),(\d+)|({_WHOLE}))(?![\d.,])")
@@ -23,6 +25,15 @@ def with_plain_numbers(table: SheetTable) -> SheetTable:
         table = _rewritten(table, amounts, _with_decimal_point)
     dates = [at for at in table.columns_meaning("date") if all(map(_DAY_NUMBER.fullmatch, table.values(at)))]
     return _rewritten(table, dates, _as_date) if dates else table
+
+
+def with_links_apart(table: SheetTable, columns: Sequence[int]) -> SheetTable:
+    """A name or a price that is a link stays plain. The first column's address becomes a cell of its own."""
+    if not any(split_link(value)[1] for at in columns for value in table.values(at)):
+        return table
+    rows = tuple(replace(row, cells=(*row.cells, split_link(row.cells[columns[0]])[1])) for row in table.rows)
+    table = replace(table, headers=(*table.headers, parse_header(label(table.language, "link"))), rows=rows)
+    return _rewritten(table, columns, lambda cell: split_link(cell)[0])
 
 
 def _rewritten(table: SheetTable, columns: Collection[int], rewrite: Callable[[str], str]) -> SheetTable:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.knowledge.contents import Standing, stem
+from bot.knowledge.marks import split_link
 from bot.knowledge.profile import FileRules
 from bot.knowledge.sheets.cells import is_number, is_on_request, read_cell
 from bot.knowledge.sheets.headers import is_money, is_price
@@ -169,7 +170,7 @@ def _is_known(header: str) -> bool:
 
 def _could_be_prices(table: SheetTable, column: int) -> bool:
     """Not prose, and not levels such as "low" and "high"."""
-    values = _sample(table, column)
+    values = [split_link(value)[0] for value in _sample(table, column)]
     if _share([len(value) > _LONGEST_PRICE for value in values]) >= 0.5:
         return False
     told = [value for value in values if not is_on_request(value)]

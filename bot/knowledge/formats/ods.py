@@ -1,0 +1,111 @@
+"""OpenDocument spreadsheets, which store each cell's text as it is shown."""
+
+from collections.abc import Iterator
+
+from bot.knowledge.formats.limits import MAX_COLUMNS, PROTECTED, check_cells
+from bot.knowledge.formats.package import Element, OfficePackage
+from bot.knowledge.formats.runs import Look, Run, joined
+from bot.knowledge.formats.worksheet import Worksheet
+from bot.knowledge.marks import with_link
+from bot.knowledge.problems import Unreadable
+
+CONTENT = "content.xml"
+_CELLS = ("table-cell", "covered-table-cell")
+
+
+def sheets(package: OfficePackage) -> Iterator[Worksheet]:
+    if package.tree("META-INF/manifest.xml").find(".//encryption-data") is not None:
+        raise Unreadable(PROTECTED)
+    reader = _OdsReader()
+    for style in package.tree("styles.xml").iter("style"):
+        reader.add_style(style)
+    for event, element in package.stream(CONTENT):
+        if event == "start":
+            if element.tag == "table":
+                reader.begin(element)
+        elif element.tag == "style":
+            reader.add_style(element)
+        elif element.tag == "table-column":
+            reader.add_column(element)
+        elif element.tag == "table-row":
+            reader.add_row(element)
+            element.clear()
+        elif element.tag == "table":
+            yield reader.finish()
+
+
+class _OdsReader:
+    """A row or a cell may say that it repeats a million times, so blank ones are only counted."""
+
+    def __init__(self) -> None:
+        self._looks: dict[str | None, Look] = {}
+        self._hidden_styles: set[str | None] = set()
+        self._sheet = Worksheet("")
+        self._column_looks: list[Look] = []
+        self._y = self._width = self._earlier_cells = 0
+
+    def add_style(self, style: Element) -> None:
+        look = self._looks.get(style.get("parent-style-name"), Look())
+        for text in style.iterfind("text-properties"):
+            if line := text.get("text-line-through-style"):
+                look = look._replace(struck=line != "none")
+            if position := text.get("text-position"):
+                look = look._replace(raised=not position.startswith(("sub", "-", "0")))
+        self._looks[style.get("name")] = look
+        if any(table.get("display") == "false" for table in style.iterfind("table-properties")):
+            self._hidden_styles.add(style.get("name"))
+
+    def begin(self, table: Element) -> None:
+        self._sheet = Worksheet(table.get("name", ""), table.get("style-name") in self._hidden_styles)
+        self._column_looks, self._y, self._width = [], 0, 0
+
+    def finish(self) -> Worksheet:
+        self._earlier_cells += len(self._sheet.rows) * self._width
+        return self._sheet
+
+    def add_column(self, column: Element) -> None:
+        first = len(self._column_looks)
+        times = max(0, min(int(column.get("number-columns-repeated", 1)), MAX_COLUMNS - first))
+        self._column_looks += [self._looks.get(column.get("default-cell-style-name"), Look())] * times
+        if column.get("visibility") == "collapse":
+            self._sheet.hidden_columns.update(range(first, first + times))
+
+    def add_row(self, row: Element) -> None:
+        times, rows = int(row.get("number-rows-repeated", 1)), self._sheet.rows
+        texts: list[str] = []
+        x = 0
+        for cell in (cell for cell in row if cell.tag in _CELLS and not self._sheet.is_hidden):
+            across = int(cell.get("number-columns-repeated", 1))
+            if text := self._cell(cell, x):
+                self._width = max(self._width, x + across)
+                check_cells(self._earlier_cells + (self._y + times) * self._width)
+                texts += [""] * (x - len(texts)) + [text] * across
+            x += across
+        if texts:
+            rows += [[] for _ in range(self._y - len(rows))] + [texts.copy() for _ in range(times)]
+        self._y += times
+
+    def _cell(self, cell: Element, x: int) -> str:
+        y, kind = self._y, cell.get("value-type", "")
+        down, across = (int(cell.get(f"number-{way}-spanned", 1)) for way in ("rows", "columns"))
+        if down > 1 or across > 1:
+            self._sheet.merges.append((y, x, y + down - 1, x + across - 1))
+        if cell.get("formula") and kind in ("", "float", "currency", "percentage") and "value" in cell.attrib:
+            self._sheet.formulas[y, x] = cell.get("value", "")
+        usual = self._column_looks[x] if x < len(self._column_looks) else Look()
+        look = self._looks.get(cell.get("style-name"), usual)
+        if kind == "date" and not look.struck:
+            return cell.get("date-value", "").replace("T", " ")[:16].removesuffix(" 00:00")
+        lines = [joined(self._runs(line, look)) for line in cell.iterfind("p")]
+        return "\n".join(lines) if lines or look.struck else cell.get("value", "")
+
+    def _runs(self, parent: Element, look: Look) -> Iterator[Run]:
+        yield parent.text or "", look
+        for child in parent:
+            if child.tag == "a":
+                yield with_link("".join(child.itertext()), child.get("href", "")), look
+            elif child.tag in ("s", "tab", "line-break"):
+                yield "\n" if child.tag == "line-break" else " ", look
+            else:
+                yield from self._runs(child, self._looks.get(child.get("style-name"), look))
+            yield child.tail or "", look

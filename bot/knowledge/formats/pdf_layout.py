@@ -1,0 +1,207 @@
+"""The columns and tables of a PDF, from where its text and its rules stand."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+from typing import Any
+
+from bot.knowledge.blocks import Grid
+from bot.knowledge.formats import plain
+from bot.knowledge.formats.pdf_text import Glyph, Line, Segment, lines_of
+from bot.knowledge.vocabulary import is_header_word
+
+_SENTENCE_MARK = re.compile(r"[。，；！？]|[a-z][.,!?](?:\s|$)")
+_FEWEST_LINES = 2
+_FULL_LINE = 12  # In characters of Chinese. Cells are shorter than lines of prose.
+_RAGGED_EDGE = 4  # Characters, or about one English word.
+_PROSE_SHARE = 0.4
+_WRAPPED_GAP = 0.8  # Of the usual distance between rows: a line this near belongs to the row.
+_MOST_RULES = 3_000  # More are a drawing, and finding tables among them takes quadratic time.
+_MOST_LINES_BETWEEN_ROWS = 3
+
+
+def page_lines(page: Any, glyphs: list[Glyph]) -> list[Line]:
+    """In reading order. A ruled table is a line of its own."""
+    tables = []
+    for table in page.find_tables() if glyphs and 0 < len(page.edges) <= _MOST_RULES else ():
+        if grid := _ruled_grid(table, [glyph for glyph in glyphs if _is_inside(glyph, table.bbox)]):
+            left, top, right, _ = table.bbox
+            tables.append([Segment("", left, right, top, 0, grid)])
+            glyphs = [glyph for glyph in glyphs if not _is_inside(glyph, table.bbox)]
+    return _in_reading_order(sorted([*lines_of(glyphs), *tables], key=lambda line: line[0].baseline))
+
+
+def _is_inside(glyph: Glyph, box: Sequence[float]) -> bool:
+    left, top, right, bottom = box
+    return left <= (glyph.left + glyph.right) / 2 < right and top <= glyph.baseline - glyph.size / 3 < bottom
+
+
+def _ruled_grid(table: Any, glyphs: list[Glyph]) -> Grid | None:
+    lefts, tops = (sorted({cell[side] for cell in table.cells}) for side in (0, 1))
+    if len(lefts) < 2 or len(tops) < 2:
+        return None
+    rows = [[""] * len(lefts) for _ in tops]
+    continued: set[int] = set()
+    placed = 0
+    for cell in table.cells:
+        inside = [glyph for glyph in glyphs if _is_inside(glyph, cell)]
+        placed += len(inside)
+        text = plain.join_lines([" ".join(one.text for one in line) for line in lines_of(inside)])
+        spanned = [y for y, top in enumerate(tops) if cell[1] <= top < cell[3] - 1]
+        continued.update(y + 1 for y in spanned[1:])
+        for y in spanned:
+            rows[y] = [
+                text if cell[0] <= left < cell[2] - 1 else old
+                for left, old in zip(lefts, rows[y], strict=True)
+            ]
+    # Shading or a frame may enclose only part of a table; then the text's positions are surer.
+    return Grid(rows, continued_rows=frozenset(continued)) if glyphs and placed == len(glyphs) else None
+
+
+def _in_reading_order(lines: list[Line]) -> list[Line]:
+    """Columns of prose, one after the other."""
+    gutters = {round(right.left) - 1 for line in lines for _, right in pairwise(line)}
+    starts = sorted({round(line[0].left) - 1 for line in lines})
+    best: tuple[range, float] | None = None
+    for gutter in sorted(gutters | set(starts[1:]), reverse=True):
+        for span in _uncrossed(lines, gutter):
+            if (not best or len(span) > len(best[0])) and _divides_prose(
+                lines[span.start : span.stop], gutter
+            ):
+                best = span, gutter
+    if not best:
+        return lines
+    span, at = _without_next_heading(lines, *best), best[1]
+    left, right = _sides(lines[span.start : span.stop], at)
+    columns = [line for side in (left, right) for line in _unwrapped(_in_reading_order(side))]
+    return [*_in_reading_order(lines[: span.start]), *columns, *_in_reading_order(lines[span.stop :])]
+
+
+def _without_next_heading(lines: list[Line], span: range, gutter: float) -> range:
+    """A short heading under both columns does not cross the gutter, but heads what follows them."""
+    stop = span.stop
+    while (
+        stop < len(lines)
+        and lines[stop - 1][-1].left < gutter
+        and plain.could_be_title(lines[stop - 1][0].text)
+    ):
+        stop -= 1
+    return range(span.start, stop)
+
+
+def _unwrapped(column: list[Line]) -> list[Line]:
+    """A column's lines are too short to look wrapped beside those of a whole page."""
+    edge = max(line[-1].right for line in column)
+    lines = column[:1]
+    for above, line in pairwise(column):
+        last, first = above[-1], line[0]
+        is_full = edge - last.right < _RAGGED_EDGE * last.size and not plain.marked_heading(last.text)
+        is_alike = len(above) == len(line) == 1 and abs(last.size - first.size) < 0.5 and not first.grid
+        if is_full and is_alike and _is_prose(last) and plain.runs_on(last.text, first.text, 0):
+            begun = lines[-1][0]
+            lines[-1] = [replace(begun, text=plain.join_lines([begun.text, first.text]))]
+        else:
+            lines.append(line)
+    return lines
+
+
+def _uncrossed(lines: list[Line], gutter: float) -> Iterator[range]:
+    crossed = [at for at, line in enumerate(lines) if any(one.left < gutter < one.right for one in line)]
+    return (range(above + 1, below) for above, below in pairwise([-1, *crossed, len(lines)]))
+
+
+def _sides(lines: list[Line], gutter: float) -> tuple[list[Line], list[Line]]:
+    left = [[one for one in line if one.left < gutter] for line in lines]
+    right = [[one for one in line if one.left >= gutter] for line in lines]
+    return list(filter(None, left)), list(filter(None, right))
+
+
+def _divides_prose(lines: list[Line], gutter: float) -> bool:
+    left, right = _sides(lines, gutter)
+    if min(len(left), len(right)) < _FEWEST_LINES:
+        return False
+    if any(len(line) > 1 and all(is_header_word(one.text) for one in line) for line in lines):
+        return False
+    stand_side_by_side = (
+        right[0][0].baseline < left[-1][0].baseline and left[0][0].baseline < right[-1][0].baseline
+    )
+    return stand_side_by_side and all(
+        sum(_is_prose(line[edge]) for line in side) >= _PROSE_SHARE * len(side)
+        for side, edge in ((left, -1), (right, 0))
+    )
+
+
+def _is_prose(segment: Segment) -> bool:
+    is_full = segment.right - segment.left >= _FULL_LINE * segment.size
+    return is_full or bool(_SENTENCE_MARK.search(segment.text) or plain.marked_heading(segment.text))
+
+
+def aligned_table(lines: Sequence[Line], start: int) -> tuple[Grid, int] | None:
+    """A table without rules that has its header at `start`, and where it ends. Cells may be blank."""
+    header = lines[start]
+    if len(header) < 2 or not plain.could_be_header(" ".join(one.text for one in header)):
+        return None
+    columns = [(one.left, one.right) for one in header]
+    end = start + 1
+    for at in range(start + 1, len(lines)):
+        if at - end >= _MOST_LINES_BETWEEN_ROWS or (widened := _widened(columns, lines[at])) is None:
+            break
+        columns = widened
+        end = at + 1 if len(lines[at]) > 1 else end
+    rows = _rows(lines, start, end, columns) if end > start + 1 else []
+    has_figures = any(re.search(r"\d", cell) for row in rows[1:] for cell in row[1:])
+    # Text lines up by chance, so a table needs figures or several rows.
+    return (Grid(rows), _end_of_rows(lines, start, end)) if has_figures or len(rows) > 3 else None
+
+
+def _widened(columns: list[tuple[float, float]], line: Line) -> list[tuple[float, float]] | None:
+    """The columns with this line's cells in them. None if it does not keep to them."""
+    widened = list(columns)
+    for segment in line:
+        at = _column_of(segment, columns)
+        widened[at] = (min(widened[at][0], segment.left), max(widened[at][1], segment.right))
+    is_apart = all(right < left for (_, right), (left, _) in pairwise(widened))
+    return widened if is_apart and not line[0].grid else None
+
+
+def _column_of(segment: Segment, columns: Sequence[tuple[float, float]]) -> int:
+    return min(
+        range(len(columns)), key=lambda at: max(columns[at][0] - segment.right, segment.left - columns[at][1])
+    )
+
+
+def _wrap_distance(lines: Sequence[Line], start: int, end: int) -> float:
+    full = [line[0].baseline for line in lines[start:end] if len(line) > 1]
+    gaps = [below - above for above, below in pairwise(full) if below > above]
+    line_height = 1.7 * lines[start][0].size
+    return min(_WRAPPED_GAP * min(median(gaps), gaps[0]), line_height) if gaps else 0
+
+
+def _end_of_rows(lines: Sequence[Line], start: int, end: int) -> int:
+    """The last row may have a cell that wraps."""
+    distance = _wrap_distance(lines, start, end)
+    while (
+        end < len(lines)
+        and not lines[end][0].grid
+        and 0 < lines[end][0].baseline - lines[end - 1][0].baseline < distance
+    ):
+        end += 1
+    return end
+
+
+def _rows(
+    lines: Sequence[Line], start: int, end: int, columns: Sequence[tuple[float, float]]
+) -> list[list[str]]:
+    distance = _wrap_distance(lines, start, end)
+    rows: list[list[list[str]]] = []
+    for at in range(start, _end_of_rows(lines, start, end)):
+        if at == start or not 0 < lines[at][0].baseline - lines[at - 1][0].baseline < distance:
+            rows.append([[] for _ in columns])
+        pieces: dict[int, list[str]] = {}
+        for segment in lines[at]:
+            pieces.setdefault(_column_of(segment, columns), []).append(segment.text)
+        for column, texts in pieces.items():
+            rows[-1][column].append(" ".join(texts))
+    return [[plain.join_lines(cell) for cell in row] for row in rows]

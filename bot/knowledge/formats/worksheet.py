@@ -1,0 +1,67 @@
+"""One sheet of a workbook, in whichever format, and the blocks that it gives."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from bot.knowledge.blocks import Block, Grid, Remark
+from bot.knowledge.marks import with_link
+
+_ROWS_NAMED = 10
+
+
+@dataclass
+class Worksheet:
+    """Rows and columns count from 0."""
+
+    name: str
+    is_hidden: bool = False
+    rows: list[list[str]] = field(default_factory=list)
+    """Cells as the spreadsheet shows them. Rows may differ in length."""
+    merges: list[tuple[int, int, int, int]] = field(default_factory=list)
+    """The top, left, bottom and right of each merged range, ends included."""
+    hidden_columns: set[int] = field(default_factory=set)
+    formulas: dict[tuple[int, int], str] = field(default_factory=dict)
+    """The saved result of each formula that should give a number."""
+
+    def add_links(self, addresses: Mapping[tuple[int, int], str]) -> None:
+        for (y, x), address in addresses.items():
+            if y < len(self.rows) and x < len(self.rows[y]) and self.rows[y][x]:
+                self.rows[y][x] = with_link(self.rows[y][x], address)
+
+    def blocks(self) -> Iterator[Block]:
+        if self.is_hidden:
+            yield Remark(f'sheet "{self.name}" is hidden, so it is left out.')
+            return
+        yield from self._withhold_uncalculated()
+        continued = self._fill_merged()
+        rows = self.rows
+        if hidden := {x for x in self.hidden_columns if any(x < len(row) and row[x] for row in rows)}:
+            yield Remark(f'sheet "{self.name}" has {len(hidden)} hidden column(s), which are left out.')
+            rows = [[cell for x, cell in enumerate(row) if x not in hidden] for row in rows]
+        if any(map(any, rows)):
+            yield Grid(rows, self.name, continued_rows=continued)
+
+    def _withhold_uncalculated(self) -> Iterator[Remark]:
+        """Programs that write formulas without working them out save nothing, or 0 for every one."""
+        all_zero = set(self.formulas.values()) <= {"", "0", "0.0"}
+        doubtful = [place for place, result in self.formulas.items() if all_zero or not result]
+        for y, x in doubtful:
+            if y < len(self.rows) and x < len(self.rows[y]):
+                self.rows[y][x] = ""
+        if numbers := sorted({y + 1 for y, _ in doubtful}):
+            rows = ", ".join(map(str, numbers[:_ROWS_NAMED])) + ("…" if len(numbers) > _ROWS_NAMED else "")
+            message = f'sheet "{self.name}" has formulas with no saved result, or only 0, in row {rows}. '
+            message += "They are withheld. Open the file in a spreadsheet program, recalculate and save it."
+            yield Remark(message, warning=True, is_risk=True)
+
+    def _fill_merged(self) -> frozenset[int]:
+        width = max(map(len, self.rows), default=0)
+        continued: set[int] = set()
+        for top, left, bottom, right in self.merges:
+            if top < len(self.rows) and left < len(self.rows[top]):
+                text, stop = self.rows[top][left], min(right + 1, width)
+                for row in self.rows[top : bottom + 1]:
+                    row += [""] * (stop - len(row))
+                    row[left:stop] = [text] * (stop - left)
+                continued.update(range(top + 2, min(bottom + 1, len(self.rows)) + 1))
+        return frozenset(continued)

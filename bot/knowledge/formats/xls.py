@@ -1,0 +1,80 @@
+"""Excel 97 workbooks, which WPS also saves as .et."""
+
+import io
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from bot.knowledge.formats.limits import PROTECTED, check_cells
+from bot.knowledge.formats.number_formats import shown
+from bot.knowledge.formats.runs import Look, joined
+from bot.knowledge.formats.worksheet import Worksheet
+from bot.knowledge.problems import Unreadable
+
+_SUPERSCRIPT = 1
+
+
+def sheets(data: bytes) -> Iterator[Worksheet]:
+    import xlrd
+
+    # Ragged rows keep a far-off cell from filling the whole rectangle.
+    options = {
+        "formatting_info": True,
+        "ragged_rows": True,
+        "on_demand": True,
+        "ignore_workbook_corruption": True,
+    }
+    try:
+        book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), **options)
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise Unreadable(PROTECTED) from error
+        raise
+    cells = 0
+    for at in range(book.nsheets):
+        source = book.sheet_by_index(at)
+        sheet = Worksheet(source.name, bool(source.visibility))
+        if not sheet.is_hidden:
+            widths = [_filled_width(source.row_values(y)) for y in range(source.nrows)]
+            height = max((y + 1 for y, width in enumerate(widths) if width), default=0)
+            check_cells(cells := cells + height * max(widths, default=0))
+            sheet.rows = [[_text(book, source, y, x) for x in range(widths[y])] for y in range(height)]
+            sheet.merges = [
+                (top, left, below - 1, after - 1) for top, below, left, after in source.merged_cells
+            ]
+            sheet.hidden_columns = {x for x, column in source.colinfo_map.items() if column.hidden}
+            sheet.add_links({place: link.url_or_path or "" for place, link in source.hyperlink_map.items()})
+        book.unload_sheet(at)
+        yield sheet
+
+
+def _filled_width(values: list[Any]) -> int:
+    return next((len(values) - at for at, value in enumerate(reversed(values)) if value != ""), 0)
+
+
+def _text(book: Any, sheet: Any, y: int, x: int) -> str:
+    import xlrd
+
+    cell = sheet.cell(y, x)
+    style = book.xf_list[cell.xf_index]
+    if cell.ctype == xlrd.XL_CELL_TEXT:
+        starts = [(0, style.font_index), *sheet.rich_text_runlist_map.get((y, x), ()), (len(cell.value), 0)]
+        return joined(
+            (cell.value[start:end], _look(book, font)) for (start, font), (end, _) in pairwise(starts)
+        )
+    if cell.ctype == xlrd.XL_CELL_ERROR or _look(book, style.font_index).struck:
+        return ""
+    if cell.ctype == xlrd.XL_CELL_DATE:
+        moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
+        return shown(moment.time() if cell.value < 1 else moment)
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return shown(bool(cell.value))
+    number_format = book.format_map.get(style.format_key)
+    return shown(cell.value, (number_format and number_format.format_str) or "")
+
+
+def _look(book: Any, number: int) -> Look:
+    if number >= len(book.font_list):
+        return Look()
+    font = book.font_list[number]
+    return Look(bool(font.struck_out), font.escapement == _SUPERSCRIPT, font.name)
