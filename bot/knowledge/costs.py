@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from statistics import median
 
 from bot.knowledge.catalog import Cell
+from bot.knowledge.sheets.headers import is_price
 from bot.knowledge.vocabulary import is_header_word, means
 from bot.language.figures import find_figures
 
@@ -25,6 +26,14 @@ def may_be_cost(name: str) -> bool:
     if is_selling_price(name) or means(name, *public) or any(figure.unit for figure in find_figures(name)):
         return False
     return _names_a_price(name) or not (is_header_word(name) or means(name, "headers.count", "headers.money"))
+
+
+def may_undercut(name: str, price: str) -> bool:
+    """Whether a lower figure under `name` says anything. 轿车价格 and 货车价格 are two prices of one sort."""
+    are_parallel = name[-2:] == price[-2:]
+    return is_selling_price(price) or (
+        is_price(price) and not means(price, "headers.cost") and not are_parallel
+    )
 
 
 def is_lower_price(name: str, pairs: Iterable[tuple[Cell, Cell]]) -> bool:

@@ -49,7 +49,9 @@ def _table(parts: list[ProductTable], rows: range) -> CatalogTable:
     category = columns.get(_commonest([(category_of(part), part) for part in parts]))
     # Where each sheet is a category, no one title says what all the rows are.
     kinds = {part.kind for part in _listings(parts)}
-    kind = kinds.pop() if len(kinds) == 1 else kind_in_header(parts[0].name_columns[0])
+    if len(kinds) > 1:
+        kinds = {kind_in_header(part.name_columns[0]) for part in _listings(parts)}
+    kind = kinds.pop() if len(kinds) == 1 else ""
     is_incidental = all(part.standing != "offer" for part in parts)
     return CatalogTable(kind, rows, tuple(columns.values()), price, category, is_incidental)
 

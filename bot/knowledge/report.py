@@ -1,10 +1,11 @@
 """What was understood from a folder, as plain data for `bot check`."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from bot.knowledge.catalog import Catalog, Column
+from bot.knowledge.catalog import Catalog, CatalogTable, Column, Product
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.problems import Problem
 from bot.knowledge.snapshot import Knowledge
@@ -38,17 +39,20 @@ def report(knowledge: Knowledge) -> dict[str, Any]:
             "passages": sum(file["passages"] for file in files),
         },
         "files": files,
-        "columns": [_column(column, catalog) for column in catalog.columns],
+        "columns": [_column(column, catalog.products) for column in catalog.columns],
         "price_column": catalog.price_column.name if catalog.price_column else None,
+        "tables": [_table(table, catalog) for table in catalog.tables],
         "products": [
             {
                 "name": product.name,
+                "table": number,
                 "aliases": product.aliases,
                 "file": product.file,
                 "location": product.location,
                 "fields": {name: cell.text for name, cell in product.cells.items()},
             }
-            for product in catalog.products
+            for number, table in enumerate(catalog.tables)
+            for product in catalog.products[table.rows.start : table.rows.stop]
         ],
         "problems": [asdict(problem) for problem in problems],
     }
@@ -65,6 +69,18 @@ def _file(name: str, record: FileRecord, listed: int) -> dict[str, Any]:
     }
 
 
-def _column(column: Column, catalog: Catalog) -> dict[str, Any]:
-    cells = [product.cells[column.name] for product in catalog.products if column.name in product.cells]
+def _table(table: CatalogTable, catalog: Catalog) -> dict[str, Any]:
+    products = catalog.products[table.rows.start : table.rows.stop]
+    return {
+        "kind": table.kind,
+        "is_incidental": table.is_incidental,
+        "rows": len(products),
+        "files": list(dict.fromkeys(product.file for product in products)),
+        "columns": [_column(column, products) for column in table.columns],
+        "price_column": table.price_column.name if table.price_column else None,
+    }
+
+
+def _column(column: Column, products: Sequence[Product]) -> dict[str, Any]:
+    cells = [product.cells[column.name] for product in products if column.name in product.cells]
     return {**asdict(column), "filled": len(cells), "example": cells[0].text if cells else ""}

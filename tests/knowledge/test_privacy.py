@@ -58,6 +58,12 @@ def test_a_cost_in_another_file_or_as_a_row_or_a_line_is_held_back(read, files):
     assert [warning[:2] for warning in complaints(knowledge)] == ["b."]
 
 
+def test_the_lower_of_two_unknown_prices_is_held_back_unless_they_are_of_one_sort(read):
+    rows = "松香,47,80\n海盐,67,120\n"
+    assert facts(read({"a.csv": "名称,批价,零价\n" + rows}))["松香"] == {"零价": "80元"}
+    assert len(facts(read({"a.csv": "名称,袋装价格,礼盒价格\n" + rows}))["松香"]) == 2
+
+
 def test_words_about_cost_are_not_costs(read):
     files = {
         "a.csv": "课程,学费\n成本会计,900\n毛利分析,800\n",
@@ -88,6 +94,7 @@ PEOPLE = "王芳,13900001111,{0}\n李建国,13900002222,{0}\n赵敏,13900003333,
         {"a.csv": "号码,剩余次数\n13900001111,4\n13900002222,9\n"},
         {"a.csv": "甲,乙,丙\n小鱼,110101199003071111,13900001111\n"},
         {"a.csv": "Name,Email,Town\nAda Brook,ada1111@example.com,Leeds\nTom Reed,tom@example.org,York\n"},
+        {"a.csv": "Name,Phone\nLucy Brook,020 7946 1111\nTom Reed,020 7946 2222\n"},
         {"a.md": "|姓名|手机|备注|\n|-|-|-|\n" + PEOPLE.format("常来").replace(",", "|")},
         {"a.txt": PEOPLE.format("余额300").replace(",", " ")},
         {"a.json": '[{"name": "王芳", "mobile": "13900001111"}, {"name": "赵敏", "mobile": "13900003333"}]'},
@@ -106,6 +113,8 @@ def test_a_list_of_people_is_known_by_its_cells(read, files):
         "名称,地址,电话\n金山店,河东路1号,13900001111\n江北店,河西路2号,13900002222\n",
         "姓名,科室,挂号费\n王芳,内科,1111\n赵敏,外科,20\n",
         "Store,Email\nMill Lane,mill1111@example.com\nOld Quay,quay@example.com\n",
+        "会员,积分,折扣\n银卡,1111,9.5折\n金卡,5000,9折\n",
+        "名称,电话\n李家菜,13900001111\n王小二,13900002222\n",
         "商品名称,积分,价格\n白茶,1111,80\n黄茶,900,60\n",
     ],
 )

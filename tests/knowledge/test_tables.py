@@ -97,6 +97,11 @@ def test_amounts_of_money_are_the_price_under_any_header(read, file, sheet, expe
     assert (prices(knowledge), complaints(knowledge)) == (expected, [])
 
 
+@pytest.mark.parametrize("header", ["余票", "年款", "用户评价", "性价比"])
+def test_a_header_that_only_looks_like_money_is_no_price(read, header):
+    assert outline(read({"a.csv": f"名称,区域,{header}\n甲,东,20\n乙,西,35\n"})) == [("", 2, None)]
+
+
 def test_price_levels_and_counts_are_not_prices(read):
     knowledge = read({"a.csv": "名称,价格,车位\n甲舍,实惠,60\n乙舍,高端,90\n"})
     assert (outline(knowledge), complaints(knowledge)) == ([("", 2, None)], [])

@@ -47,24 +47,38 @@ def _show(console: Console, found: dict[str, Any], limit: int | None) -> None:
         (file["file"], file["product_rows"], " + ".join(file["name_columns"]), file["faq"], file["passages"])
         for file in sorted(found["files"], key=lambda file: (not file["product_rows"], not file["faq"]))
     ]
-    _table(console, ("File", "Products", "Named by", "FAQ", "Passages"), files, limit)
+    _table(console, ("File", "Rows", "Named by", "FAQ", "Passages"), files, limit)
+    for number, table in enumerate(found["tables"][:limit]):
+        _show_table(console, table, [one for one in found["products"] if one["table"] == number], limit)
+    _and_more(console, len(found["tables"]), limit)
+    _problems(console, found["problems"], limit)
+
+
+def _show_table(
+    console: Console, table: dict[str, Any], rows: list[dict[str, Any]], limit: int | None
+) -> None:
+    kind = f"{table['kind']}, " if table["kind"] else ""
+    heading = (
+        f"{'Incidental table' if table['is_incidental'] else 'Table'}: {kind}{table['rows']:,} row(s) from "
+    )
+    console.print()
+    console.print(terminal.plain(heading + shorten(", ".join(table["files"]), 60), "bold"))
     columns = [
         (
             column["name"],
-            _read_as(column, found["price_column"]),
+            _read_as(column, table["price_column"]),
             column["unit"],
             column["filled"],
             column["example"],
         )
-        for column in found["columns"]
+        for column in table["columns"]
     ]
     _table(console, ("Column", "Read as", "Unit", "Filled", "Example"), columns, None)
     products = [
-        (one["name"], one["fields"].get(found["price_column"]), ", ".join(one["aliases"]), one["location"])
-        for one in found["products"]
+        (one["name"], one["fields"].get(table["price_column"]), ", ".join(one["aliases"]), one["location"])
+        for one in rows
     ]
-    _table(console, ("Product", "Price", "Also called", "Where"), products, limit)
-    _problems(console, found["problems"], limit)
+    _table(console, ("Name", "Price", "Also called", "Where"), products, limit)
 
 
 def _read_as(column: dict[str, Any], price_column: str | None) -> str:

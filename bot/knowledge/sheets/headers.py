@@ -17,6 +17,7 @@ _AFTER_SPACE = re.compile(r"(.+?)(?:[ _]in)?[ _]([^\s_]+)")
 _AFTER_HAN = re.compile(rf"(.*[{HAN}])([A-Za-z%㎡℃¥$/]+)|(.*?[价價费費额額格金])([万萬]?元.*)")
 # "Max guests" and "Model year" end in a unit, but are names as they stand.
 _PART_OF_A_NAME = re.compile(r"[A-Z]|year|month|week|day|hour|second|min|foot|feet|ton|bar", re.ASCII)
+_OPENING_HOURS = re.compile(r"(?:open(?:ing)?|business|working|office|trading|store)[ _]hours", re.IGNORECASE)
 _NOTED_UNITS = (
     re.compile(r"[单單]位\s*[:：]?\s*均?[为為是]?\s*(?:人民[币幣])?[(（]?([^\s,，;；。()（）]+)"),
     re.compile(r"[(（\[【](?:人民[币幣])?([^()（）\[\]【】]+)[)）\]】]"),
@@ -148,6 +149,7 @@ def _trailing_unit(text: str) -> tuple[str, str] | None:
         return match.group(1), match.group(2)
     if (match := _AFTER_SPACE.fullmatch(text)) and (measured := _measured(unit := match.group(2))):
         is_name = dimension(measured) in ("count", "points") or _PART_OF_A_NAME.fullmatch(unit.lower())
+        is_name = is_name or _OPENING_HOURS.fullmatch(text)
         if not is_name and not (len(unit) == 1 and unit.isupper()):
             return match.group(1), unit.upper() if len(unit) == 3 and is_money(unit) else unit
     return None

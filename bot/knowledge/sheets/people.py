@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from bot.knowledge.sheets.table import SheetTable
-from bot.knowledge.vocabulary import means
+from bot.knowledge.vocabulary import label, means
 
 _MOBILE = r"(?:\+?86[- ]?)?1[3-9]\d[- ]?[\d*]{4}[- ]?\d{4}"
 _IDENTITY_CARD = r"[1-9]\d{5}(?:(?:19|20)\d\d[01]\d[0-3]\d|\*{8})\d{3}[\dXx]"
@@ -31,7 +31,9 @@ def sign_of_people(table: SheetTable, titles: Sequence[str]) -> str:
         return ""
     customers = [at for at in table.columns_meaning("customer") if _mostly(table, at, _could_be_a_name)]
     people = customers + table.columns_meaning("person")
-    people += [at for at in columns if _mostly(table, at, is_chinese_name)]
+    # 名称 heads the names of things, though a shop's may begin with a surname too.
+    unlabelled = [at for at in columns if not table.headers[at].name.endswith(label("zh", "name"))]
+    people += [at for at in unlabelled if _mostly(table, at, _is_common_name)]
     if (emails or facts) and not table.columns_meaning("plain_price", "subject", "product"):
         people += [at for at in columns if _mostly(table, at, _is_latin_name)]
     is_titled = any(means(title, "titles.people") for title in titles)
@@ -51,12 +53,16 @@ def is_chinese_name(text: str) -> bool:
     return is_short and means(text[0], "cells.surname") and not means(text, "cells.place")
 
 
+def _is_common_name(text: str) -> bool:
+    return is_chinese_name(text) or (_is_latin_name(text) and means(text.split()[0], "cells.given_name"))
+
+
 def _is_latin_name(text: str) -> bool:
     return _LATIN_NAME.fullmatch(text) is not None and not means(text, "cells.place")
 
 
 def _could_be_a_name(text: str) -> bool:
-    return not re.search(r"[\d$¥€£%]", text[:1]) and not means(text, "cells.yes", "cells.no")
+    return not re.search(r"[\d$¥€£%]", text[:1]) and not means(text, "cells.yes", "cells.no", "cells.place")
 
 
 def _is_contact(text: str) -> bool:

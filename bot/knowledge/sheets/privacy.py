@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from bot.knowledge.contents import stem
-from bot.knowledge.costs import PUBLISH, is_lower_price, is_selling_price, may_be_cost
+from bot.knowledge.costs import PUBLISH, is_lower_price, is_selling_price, may_be_cost, may_undercut
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import Profile
 from bot.knowledge.sheets.cells import read_cell
@@ -16,6 +16,7 @@ from bot.knowledge.vocabulary import is_header_word, means
 from bot.language.figures import dimension
 
 _ROWS_COMPARED = 200
+_PRICES_COMPARED = 5
 _MOST_LABELS = 300
 
 
@@ -113,12 +114,16 @@ def _suspects(table: SheetTable) -> dict[int, str]:
 
 def _lower_prices(table: SheetTable, internal: set[int]) -> Iterator[int]:
     names = [header.name for header in table.headers]
-    selling = [at for at, name in enumerate(names) if at not in internal and is_selling_price(name)]
+    selling = [
+        at
+        for at, name in enumerate(names)
+        if at not in internal and (is_price(name) or is_selling_price(name))
+    ]
     rows = table.rows[:: max(1, len(table.rows) // _ROWS_COMPARED)]
     for at, header in enumerate(table.headers if selling else ()):
         if at in internal or (header.unit and not is_money(header.unit)) or not may_be_cost(header.name):
             continue
-        for price in selling:
+        for price in (one for one in selling[:_PRICES_COMPARED] if may_undercut(header.name, names[one])):
             unit = table.headers[price].unit
             own_unit = header.unit or (unit if is_price(header.name) else "")
             cells = ((read_cell("", row.cells[at], own_unit), row.cells[price]) for row in rows)

@@ -19,6 +19,7 @@ _SAMPLE = 200
 _LONGEST_USUAL_NAME = 60
 _LONGEST_PRICE = 40
 _MOSTLY_DISTINCT = 0.7  # A column with this share of different values lists each thing once.
+_SORTING_VARIETY = 0.25  # One with less than this share only sorts the rows into groups.
 _CONTACT = re.compile(r"://|www\.|@|^[\d\s+()-]{7,}$")
 
 
@@ -154,6 +155,7 @@ def _price_columns(table: SheetTable, titles: Sequence[str]) -> list[int]:
     columns, excluded = range(len(table.headers)), table.columns_meaning("not_price")
     bare = [at for at in columns if not table.headers[at].unit and _mostly_numbers(table, at)]
     worded = [at for at in table.columns_meaning("money") if at in bare or table.headers[at].unit == "万"]
+    worded = [at for at in worded if at not in table.columns_meaning("count")]
     money = [at for at in columns if at not in bands and (at in worded or _holds_money(table, at))]
     tiers = sorted(at for at in table.columns_meaning("price_tier") if at in bare)
     is_price_list = bool(table.currency) or any(means(title, "titles.price_list") for title in titles)
@@ -200,9 +202,9 @@ def _name_column(table: SheetTable, prices: list[int]) -> list[int]:
     named += [at for at in table.columns_meaning("name") if at not in others]
     named += [*table.columns_meaning("model"), *_identifiers(table)]
     if found := [at for at in named if at in usable]:
-        # A column of a few repeated values sorts the rows; it does not name them.
-        varied = [at for at in found if _variety(table, at) > _MOSTLY_DISTINCT]
-        return varied[:1] if varied and _variety(table, found[0]) < 0.25 else found[:1]
+        usual = _variety(table, found[0])
+        varied = [at for at in found if usual < _SORTING_VARIETY and _variety(table, at) > 3 * usual]
+        return (varied or found)[:1]
     if named or table.columns_meaning("own_name"):
         return []
     details = table.columns_meaning("attribute")
