@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self
 from bot import background
 from bot.answers import Answer
 from bot.conversation import Conversation, Exchange
-from bot.errors import DataError
 from bot.events import DoneEvent, Event, Fault, Reply
 from bot.evidence import Source
 from bot.greeting import greeting

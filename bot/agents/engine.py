@@ -66,8 +66,7 @@ class Engine:
         """Work out what a client's history is about. It carries no evidence: the client wrote it."""
         conversation = Conversation()
         for question, answer in history:
-            plan = self.resources.planner.plan(question, conversation)
             status = apparent_status(answer, cites_figures=False)
-            focus = self.resources.planner.focus_after(plan, answer, status)
+            focus = self.resources.planner.follow(conversation.focus, question, answer, status)
             conversation = conversation.followed_by(Exchange(question, answer, status, focus=focus))
         return conversation

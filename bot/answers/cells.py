@@ -6,31 +6,32 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from bot.answers.context import AnswerContext
 from bot.knowledge.catalog import Cell
+from bot.language.dictionary import part_of_speech
 from bot.language.figures import dimension, find_figures, format_number
 from bot.language.normalise import has_han, one_line, shorten
-from bot.tables.atoms import key, singular
-from bot.tables.concepts import DESCRIPTION, STOCK, spelled
-from bot.tables.lexicon import listed
-from bot.tables.values import affirms
+from bot.tables.concepts import DESCRIPTION, STOCK, concepts, is_plain_header
+from bot.tables.cues import listed
+from bot.tables.table import Table
+from bot.tables.values import affirms, says_yes_or_no
 
 _LONGEST_VALUE = 200
-_LONGEST_PLAIN_VALUE = 16
+_LONGEST_LIST = 120
+_LONGEST_PLAIN_VALUE = 30
+_LAST_SEPARATOR = re.compile(r"[、，,;；][^、，,;；]*$")
 _NUMBERS = re.compile(r"\d(?:.*\d)?")
 _CENTS = Decimal("0.01")
 _TEN_THOUSAND = 10_000
 _SCALES = {"area": "size", "volume": "size", "data": "size", "length": "length", "duration": "length"}
 
 
-def label(context: AnswerContext, column: str) -> str:
+def label(context: AnswerContext, table: Table, column: str) -> str:
     """The header, translated if it names a general attribute and the customer writes the other language."""
-    attributes = context.products.sheet.attributes
-    chinese = context.language == "zh"
-    names = [name for name in spelled(attributes.named_by(column), "names") if has_han(name) == chinese]
-    if names and has_han(column) != chinese:
-        name = names[0].replace("_", " ")
-        return (
-            name if attributes.is_plain(column) else context.say("facts.translated", name=name, header=column)
-        )
+    concept = (
+        concepts().get(table.named_concept(column)) if has_han(column) != (context.language == "zh") else None
+    )
+    if concept and (names := concept.names.of(context.language) or concept.labels.of(context.language)):
+        is_plain = is_plain_header(table.headers[column])
+        return names[0] if is_plain else context.say("facts.translated", name=names[0], header=column)
     return column.lower() if all(word.isalpha() and word[1:].islower() for word in column.split()) else column
 
 
@@ -41,7 +42,17 @@ def value(context: AnswerContext, cell: Cell) -> str:
         ends = sorted({cell.low, cell.high or cell.low})
         if cell.unit.isascii() or dimension(cell.unit) == "count":
             return _in_english(ends, cell.unit if cell.unit.isascii() else "")
-    return shorten(one_line(cell.text), _LONGEST_VALUE)
+    text = one_line(cell.text)
+    if len(text) > _LONGEST_LIST and text.count("、") > _LONGEST_LIST // 12:
+        return context.say("facts.and_more", items=_LAST_SEPARATOR.sub("", text[:_LONGEST_LIST]))
+    return shorten(text, _LONGEST_VALUE)
+
+
+def pair(context: AnswerContext, table: Table, cell: Cell) -> str:
+    """A cell in an entry or an overview: "price $5", or 有定速巡航."""
+    if table.is_switch(cell.column) and says_yes_or_no(cell) and context.language == "zh":
+        return statement(context, table, cell)
+    return context.say("facts.pair", column=label(context, table, cell.column), value=value(context, cell))
 
 
 def _in_english(numbers: Sequence[Decimal], unit: str) -> str:
@@ -52,53 +63,55 @@ def _in_english(numbers: Sequence[Decimal], unit: str) -> str:
     return f"{'-'.join(written)} {'yuan' if unit == 'CNY' else unit}{plural}".strip()
 
 
-def statement(context: AnswerContext, cell: Cell, name: str = "") -> str:
+def statement(context: AnswerContext, table: Table, cell: Cell, name: str = "") -> str:
     """One clause about one cell. With no name, it goes on from a clause that had one."""
-    column, form = label(context, cell.column), _form(context, cell)
-    if form in ("does", "does_not"):
-        column = _verb(cell.column)
-    return context.say(
-        f"facts.{form}" if name else f"facts.{form}_too", name=name, column=column, value=value(context, cell)
-    )
+    column, form = label(context, table, cell.column), _form(context, table, cell)
+    if form in ("does", "does_not", "has", "has_not"):
+        column = _feature(column)
+    phrase = f"facts.{form}" if name else f"facts.{form}_too"
+    return context.say(phrase, name=name, column=column, value=value(context, cell))
 
 
-def degree(context: AnswerContext, column: str, high: bool, superlative: bool) -> str:
+def degree(context: AnswerContext, table: Table, column: str, high: bool, superlative: bool) -> str:
     """An area is larger and a time longer; anything else is higher."""
-    attributes = context.products.sheet.attributes
-    unit = attributes.columns[column].unit
-    sized = unit == "inch" or attributes.concept_of(column) in ("size", "capacity")
+    unit = table.columns[column].unit
+    sized = unit == "inch" or table.concept_of(column) in ("size", "capacity")
     measured = "area" if sized else dimension(unit)
     way = ("most" if high else "least") if superlative else ("more" if high else "less")
     return context.say(f"degrees.{_SCALES.get(measured, 'height')}.{way}")
 
 
-def _form(context: AnswerContext, cell: Cell) -> str:
-    attributes = context.products.sheet.attributes
-    if attributes.concept_of(cell.column) == DESCRIPTION:
+def _form(context: AnswerContext, table: Table, cell: Cell) -> str:
+    concept, is_answer = table.concept_of(cell.column), says_yes_or_no(cell)
+    if concept == DESCRIPTION:
         return "description"
-    if cell.column in attributes.prices and not attributes.names_a_price(cell.column):
+    if cell.column in table.prices[len(table.prices) == 1 :] and not table.named_concept(cell.column):
         return "variant"
-    yes_or_no = key(cell.text) in listed("cells", "yes") | listed("cells", "no")
-    if attributes.concept_of(cell.column) == STOCK:
-        if not yes_or_no and cell.low is None:
-            return "state"
-        if yes_or_no or not affirms(cell):
-            return "in_stock" if affirms(cell) else "sold_out"
-    if yes_or_no and context.language == "zh" and _verb(cell.column):
-        return "does" if affirms(cell) else "does_not"
-    shown = label(context, cell.column).lower()
-    plural = singular(shown) != shown
-    if plural and key(shown) in listed("cells", "actions"):
+    if concept == STOCK and (is_answer or cell.low is None or not affirms(cell)):
+        return "state" if not is_answer and cell.low is None else "in_stock" if affirms(cell) else "sold_out"
+    if is_answer and (context.language == "zh") == has_han(cell.column + cell.text):
+        form = "does" if _is_done(cell.column) else "has"
+        return form if affirms(cell) else f"{form}_not"
+    shown = label(context, table, cell.column)
+    is_plural = shown.endswith("s") and not shown.endswith(("ss", "us"))
+    if is_plural and shown in tuple(listed("cells.actions")):
         return "verb"
-    short = cell.low is not None or len(cell.text) <= _LONGEST_PLAIN_VALUE
-    return "value" if short and not plural and not yes_or_no else "prose"
+    is_short = cell.low is not None or len(cell.text) <= _LONGEST_PLAIN_VALUE
+    return "value" if is_short and not is_plural and not is_answer else "prose"
 
 
-def _verb(header: str) -> str:
-    """A header such as 是否含早餐 as something that a product does. Empty if it is a noun."""
-    for prefix in listed("cells", "prefixes"):
+def _feature(header: str) -> str:
+    """What a column of yes and no says that a row has or does: 含早餐 from 是否含早餐."""
+    for prefix in listed("cells.prefixes"):
         header = header.removeprefix(prefix)
-    return header if header.startswith(tuple(listed("cells", "verbs"))) else ""
+    return header.removeprefix("有") or header
+
+
+def _is_done(header: str) -> bool:
+    """The feature is something that a row does or is, as 含早餐 and 防水 are, and not a thing that it has."""
+    feature = _feature(header)
+    is_a_verb = has_han(feature) and part_of_speech(feature).startswith(("v", "a"))
+    return is_a_verb or feature.startswith(tuple(listed("cells.verbs")))
 
 
 def amount(context: AnswerContext, number: Decimal, like: Cell) -> str:

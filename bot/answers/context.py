@@ -10,6 +10,8 @@ from bot.evidence import Evidence, Source
 from bot.knowledge import Knowledge
 from bot.language.normalise import Language, shorten
 from bot.tables import Products
+from bot.tables.index import CatalogIndex
+from bot.tables.table import Table
 from bot.tables.tools import MOST_ROWS, NAME_SEPARATOR
 from bot.wording import Wording
 
@@ -24,6 +26,8 @@ class PartAnswer:
     status: Status = "answered"
     sources: tuple[Source, ...] = ()
     candidates: tuple[str, ...] = ()
+    is_aside: bool = False
+    """It follows the answer, and sets the status only if nothing was answered."""
 
 
 @dataclass
@@ -38,6 +42,10 @@ class AnswerContext:
     findings: Sequence[Finding] = ()
     wanted: dict[tuple[str, str], Lookup] = field(default_factory=dict)
 
+    @property
+    def index(self) -> CatalogIndex:
+        return self.products.index
+
     def find(self, tool: str, text: str) -> Evidence | None:
         for finding in self.findings:
             if (finding.tool, finding.input) == (tool, text):
@@ -50,13 +58,17 @@ class AnswerContext:
         return self.find(PRODUCT_LOOKUP, NAME_SEPARATOR.join(self.names(rows[:MOST_ROWS])))
 
     def names(self, rows: Iterable[int]) -> list[str]:
-        return [self.products.sheet.products[row].name for row in rows]
+        return [self.index.products[row].name for row in rows]
 
     def say(self, phrase: str, /, **values: object) -> str:
         return self.wording.say(self.language, f"replies.{phrase}", **values)
 
+    def say_of(self, table: Table | None, phrase: str, /, **values: object) -> str:
+        """A phrase that calls the rows products only if they are goods."""
+        return self.say(phrase if table is None or table.is_goods else f"neutral.{phrase}", **values)
+
     def join(self, mark: str, texts: Iterable[str]) -> str:
-        """`mark` is `items`, `clauses`, `rows` or `sentences`."""
+        """`mark` is `items`, `either`, `clauses`, `rows` or `sentences`."""
         return self.say(f"marks.{mark}").join(text for text in texts if text)
 
     def sentence(self, text: str, name: str = "") -> str:

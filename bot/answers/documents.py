@@ -9,10 +9,9 @@ from bot.documents import Excerpt
 from bot.evidence import Source
 from bot.language.figures import dimension, find_figures
 from bot.language.normalise import has_han, squash
-from bot.language.text import search_terms
-from bot.tables.lexicon import Role, listed
-from bot.tables.tokens import any_plays, playing
-from bot.understanding.requests import Decline, Documents, Faq, Request, Rows
+from bot.language.text import keys_of, search_terms
+from bot.tables.cues import listed
+from bot.understanding.requests import Decline, Documents, Faq, Request, RowList
 
 CLAUSE_END = re.compile(r"[，；。\n]|[,;.] ")
 _MOST_SUBJECTS = 3
@@ -39,7 +38,7 @@ def answer_documents(
         context.find_rows(request.rows)
     if request.search:
         context.find(PRODUCT_TABLE, str(request.search))
-    if sources is None or (request.adds and otherwise is None):
+    if sources is None:
         return None
     excerpt = context.reader.extract(request.question, sources, about)
     if (
@@ -48,8 +47,6 @@ def answer_documents(
         or _is_of_others(context, excerpt, request)
     ):
         return otherwise
-    if excerpt.certainty == "sure" and request.adds and otherwise and otherwise.status == "answered":
-        return PartAnswer(f"{otherwise.text}\n{excerpt.text}", sources=(*otherwise.sources, *excerpt.sources))
     if excerpt.certainty == "sure":
         return PartAnswer(excerpt.text, sources=tuple(excerpt.sources))
     if otherwise is None or otherwise.status != "no_answer" or not excerpt.candidates:
@@ -62,9 +59,7 @@ def answer_documents(
 
 def _search(context: AnswerContext, question: str, about: Sequence[str]) -> list[Source] | None:
     """The question as it stands; and again with its subject, if the documents speak of that by name."""
-    unsaid = [
-        it for it in about if squash(it) not in squash(question) and context.products.sheet.in_documents(it)
-    ]
+    unsaid = [it for it in about if squash(it) not in squash(question) and context.index.in_documents(it)]
     found = [
         context.find(COMPANY_INFO, query)
         for query in dict.fromkeys([question, " ".join([question, *unsaid])])
@@ -75,9 +70,9 @@ def _search(context: AnswerContext, question: str, about: Sequence[str]) -> list
     return None if None in found else list(sources.values())
 
 
-def _about(context: AnswerContext, rows: Rows) -> list[str]:
+def _about(context: AnswerContext, rows: RowList) -> list[str]:
     """The product's name and category: a document may speak of either."""
-    categories = context.products.sheet.categories_of(rows)
+    categories = context.index.categories_of(rows)
     names = context.names(rows) if len(rows) == 1 else []
     return [*names, *(categories if len(categories) <= _MOST_SUBJECTS else ())]
 
@@ -87,44 +82,40 @@ def mentions(excerpt: Excerpt, words: Sequence[str]) -> bool:
     return any(set(search_terms(word)) <= written for word in words)
 
 
+def rows_spoken_of(context: AnswerContext, text: str) -> set[int]:
+    """The rows that a passage names, by name, category or kind."""
+    links = context.index.link(text)[1]
+    kinds = (
+        context.index.tables[number].rows
+        for link in links
+        for number in link.kinds
+        if len(context.index.tables) > 1
+    )
+    return set[int]().union(*(link.name.rows if link.name else link.category for link in links), *kinds)
+
+
 def _is_of_others(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
-    """It gives figures for other products by name, and says nothing of the one asked about."""
+    """It speaks of other rows by name, or of none where it must, and says nothing of the one asked about."""
     if not (request.named and len(request.rows) == 1):
         return False
-    if _confirms_of_another(context, excerpt, request):
-        return True
-    lines = [context.products.sheet.read(line) for line in excerpt.text.splitlines()]
-    named = [token.mention for line in lines for token in line if token.mention and token.mention.whole]
-    openings = [token.mention for line in lines for token in line[:1] if token.mention]
-    of_another = any(mention.single and not mention.kind for mention in openings)
-    return of_another and not any(request.rows[0] in mention.rows for mention in named)
-
-
-def _confirms_of_another(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
-    """What the customer wants confirmed is said only in clauses about other products."""
-    read = context.products.sheet.read
-    asked = read(request.question)
-    if not any_plays(asked, Role.CONFIRM):
+    if request.rows[0] in rows_spoken_of(
+        context, "\n".join([excerpt.text, *(it.title for it in excerpt.sources)])
+    ):
         return False
-    words = [token.text for token in playing(asked, Role.UNKNOWN) if len(token.text) > 1]
-    clauses = (clause for clause in CLAUSE_END.split(excerpt.text) if any(word in clause for word in words))
-    subjects = [{row for it in read(clause) if it.mention for row in it.mention.rows} for clause in clauses]
-    return bool(subjects) and all(rows and request.rows[0] not in rows for rows in subjects)
+    openings = (context.index.link(line)[1][:1] for line in excerpt.text.splitlines())
+    return request.must_name or any(it.name and len(it.name.rows) == 1 for line in openings for it in line)
 
 
-def _gives_an_amount(text: str, request: Documents) -> bool:
+def _gives_a_price(text: str) -> bool:
     """Any amount counts in English, where "how much" asks for more than prices."""
     units = (dimension(figure.unit) for figure in find_figures(text) if figure.kind == "quantity")
-    if not request.priced:
-        return not request.named or request.measure in units
-    # From the start of a word only: coffee has no fee, and "sugar-free" is not free.
-    free = any(re.search(rf"(?<![a-z-]){cue}", text.lower()) for cue in listed("answers", "free"))
-    return free or any(unit in _PRICE_DIMENSIONS or not has_han(text) for unit in units)
+    is_costed = listed("words.cost").occurs_in(keys_of(text))
+    return is_costed or any(unit in _PRICE_DIMENSIONS or not has_han(text) for unit in units)
 
 
 def _bears_on(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
     """It speaks of the words that sent the question to the documents, literally or in other words."""
-    if request.measure and not _gives_an_amount(excerpt.text, request):
+    if request.priced and not _gives_a_price(excerpt.text):
         return False
     if not request.must_mention:
         return True

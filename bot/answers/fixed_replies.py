@@ -1,5 +1,6 @@
 """Answers that quote no data: small talk, asking back, declining and handing over."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from bot.answers.context import AnswerContext, PartAnswer
@@ -7,12 +8,11 @@ from bot.answers.records import COMPANY_INFO, PRODUCT_LOOKUP
 from bot.evidence import Source
 from bot.knowledge import Knowledge
 from bot.language.figures import find_figures
+from bot.language.lexicon import word_list
 from bot.language.normalise import fold, one_line, shorten
 from bot.language.sentences import sentences
-from bot.tables.lexicon import entries
 from bot.tables.tools import MOST_ROWS
-from bot.understanding.requests import Choose, Decline, Handoff, SmallTalk
-from bot.wording import word_lists
+from bot.understanding.requests import Choose, Decline, HandOver, SmallTalk
 
 _MOST_RELATIVES = 5
 _LONGEST_ECHO = 40
@@ -27,47 +27,53 @@ def answer_small_talk(context: AnswerContext, request: SmallTalk) -> PartAnswer:
         context.say("talk.assistant_of", name=profile.name) if profile.name else context.say("talk.assistant")
     )
     return PartAnswer(
-        context.say(f"talk.{request.kind}", who=who), "clarify" if request.kind == "rephrase" else "answered"
+        context.say(f"talk.{request.kind}", who=who),
+        "clarify" if request.kind in ("rephrase", "prompt") else "answered",
     )
 
 
 def answer_choose(context: AnswerContext, request: Choose) -> PartAnswer | None:
-    count = len(context.products.sheet.products)
-    rows = request.rows or (tuple(range(count)) if count <= MOST_ROWS else ())
+    index = context.index
+    offered = [
+        row for table in index.tables if not table.is_incidental for row in table.rows[: MOST_ROWS + 1]
+    ]
+    rows = request.rows or (tuple(offered) if len(offered) <= MOST_ROWS else ())
     if request.rows and context.find_rows(rows) is None:
         return None
-    options = context.names(rows[:MOST_ROWS]) or context.products.sheet.categories[:MOST_ROWS]
+    table = index.table_of(rows[0]) if rows else next(iter(index.tables), None)
+    options = context.names(rows[:MOST_ROWS]) or index.categories[:MOST_ROWS]
     if not options:
-        return PartAnswer(context.say("choose.any"), "clarify")
+        return PartAnswer(context.say_of(table, "choose.any"), "clarify")
     phrase = "choose.among" if 0 < len(rows) <= MOST_ROWS else "choose.such_as"
-    return PartAnswer(
-        context.say(phrase, options=context.join("items", options)), "clarify", candidates=tuple(options)
-    )
+    text = context.say_of(table, phrase, options=context.join("items", options))
+    return PartAnswer(text, "clarify", candidates=tuple(options))
 
 
 def answer_decline(context: AnswerContext, request: Decline) -> PartAnswer | None:
     names = context.join("items", context.names(request.rows[:_MOST_RELATIVES]))
-    if request.product:
-        if context.find(PRODUCT_LOOKUP, request.product) is None:
-            return None
+    if request.product and context.index.products and context.find(PRODUCT_LOOKUP, request.product) is None:
+        return None
+    if request.product and names:
         phrase = "decline.rival" if request.rival else "decline.product"
         return PartAnswer(context.say(phrase, name=_echo(request.product), others=names), "no_answer")
     if request.attribute and names:
-        return PartAnswer(
-            context.say("decline.attribute", name=names, column=_echo(request.attribute)), "no_answer"
-        )
+        text = context.say("decline.attribute", name=names, column=_echo(request.attribute))
+        return PartAnswer(text, "no_answer")
     return context.not_found()
 
 
-def answer_handoff(context: AnswerContext, request: Handoff) -> PartAnswer | None:
-    return with_contact(context, context.say(f"handoff.{request.reason}"))
+def answer_hand_over(context: AnswerContext, request: HandOver) -> PartAnswer | None:
+    if not request.after_helping:
+        return with_contact(context, context.say(f"handoff.{request.reason}"))
+    offer = with_contact(context, context.say("handoff.also_complaint"))
+    return offer and replace(offer, is_aside=True)
 
 
 def with_contact(context: AnswerContext, opening: str) -> PartAnswer | None:
     """Says how to reach a person. It never claims that one has been told."""
     contact, source = _contact(context.knowledge)
     if source is not None and source.kind != "tool":
-        query = word_lists("social", context.knowledge.language)["contact"]["query"]
+        query = " ".join(word_list("social.contact.query").of(context.knowledge.language))
         if context.find(COMPANY_INFO, query) is None:
             return None
     how = context.say("handoff.contact", contact=contact) if contact else context.say("handoff.no_contact")
@@ -79,7 +85,7 @@ def _contact(knowledge: Knowledge) -> tuple[str, Source | None]:
     """From bot.toml, or else the phone number or address that the documents give for customers."""
     if contact := knowledge.profile.contact:
         return contact, Source("bot.toml", "contact", contact, kind="tool")
-    cues = [cue for line in entries("social", "contact", "cues") for cue in line.split()]
+    cues = list(word_list("social.contact.cues"))
     found = [
         (
             sum(cue in fold(f"{sentence} {source.title}") for cue in cues),

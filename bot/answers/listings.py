@@ -1,4 +1,4 @@
-"""Answers from a search of the table."""
+"""Answers from a search of a table."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,109 +6,137 @@ from dataclasses import replace
 from bot.answers import cells
 from bot.answers.context import AnswerContext, PartAnswer
 from bot.answers.records import PRODUCT_TABLE
-from bot.knowledge.catalog import Product
-from bot.tables.bounds import ENOUGH
-from bot.tables.table import ANY_COLUMN, Query
+from bot.language.figures import format_number
+from bot.tables.concepts import group
+from bot.tables.query import EITHER, YES, Condition, Query
+from bot.tables.table import Table
 from bot.tables.tools import MOST_ROWS
-from bot.understanding.requests import Listing
+from bot.understanding.remembering import listed_rows
+from bot.understanding.requests import Listing, Opening, RowList
 
 _MOST_CATEGORIES = 20
+_LONGEST_ENTRIES = 440  # In characters. More is not read in a chat.
+_MOST_NEEDS = 3
+_WISH_PHRASES = {"<=": "at_most", "<": "below", ">=": "at_least", ">": "above", "=": "equal", "!=": "without"}
 
 
 def answer_listing(context: AnswerContext, request: Listing) -> PartAnswer | None:
-    said = _listing(context, request)
-    if said is None or said.status != "answered" or not request.ignored:
+    table = context.products.selector.table_for(request.query)
+    said = _listing(context, table, request)
+    if said is None or said.status != "answered":
         return said
-    words = context.join("items", (context.say("marks.quoted", text=word) for word in request.ignored))
-    return replace(
-        said, text=context.join("sentences", [context.say("listing.unsure", words=words), said.text])
+    words = context.join("items", (context.say("marks.quoted", text=word) for word in request.unchecked))
+    wishes = context.join("items", (_wish(context, table, it) for it in request.remembered))
+    notes = [
+        context.say("listing.unsure", words=words) if words else "",
+        context.say("listing.remembered", wishes=wishes) if wishes else "",
+        context.say("listing.dropped") if request.dropped else "",
+    ]
+    return replace(said, text=context.join("sentences", [*notes, said.text]))
+
+
+def answer_opening(context: AnswerContext, request: Opening) -> PartAnswer | None:
+    """What there is, and a question that narrows it."""
+    table = context.products.selector.table_for(request.query)
+    if context.find(PRODUCT_TABLE, str(request.query)) is None:
+        return None
+    few = context.names(table.rows) if len(table.rows) <= MOST_ROWS else []
+    names = few or context.index.categories_of(table.rows)[:MOST_ROWS]
+    phrase = "listing.opening" if names else "listing.opening_of_many"
+    offer = context.say_of(table, phrase, names=context.join("items", names), count=len(table.rows))
+    choices = [
+        name
+        for name, it in table.values.items()
+        if table.is_a_choice(name) and 1 < len(it.written) < len(table.rows)
+    ]
+    amounts = [name for name, it in table.columns.items() if it.numeric and not table.is_money(name)]
+    needs = [name for name in table.columns if name in (*choices, *amounts) and name != table.category]
+    labels = [cells.label(context, table, name) for name in (*table.prices[:1], *needs)[:_MOST_NEEDS]]
+    question = context.say(
+        "listing.ask_needs" if labels else "listing.ask_any", columns=context.join("either", labels)
     )
+    return PartAnswer(context.join("sentences", [offer, question]), "clarify", candidates=tuple(names))
 
 
-def _listing(context: AnswerContext, request: Listing) -> PartAnswer | None:
+def _listing(context: AnswerContext, table: Table, request: Listing) -> PartAnswer | None:
     query = request.query
     evidence = context.find(PRODUCT_TABLE, str(query))
-    selection = context.products.table.select(query)
+    selection = context.products.selector.select(query)
     if not selection.rows:
-        nearest = _nearest(context, query)
+        nearest = _nearest(context, table, query)
         return None if evidence is None else nearest
-    if evidence is None:
-        return None
-    if not evidence.sources:
-        return context.not_found()
-    categories = context.products.sheet.categories
-    if query == Query() and selection.matched > MOST_ROWS and 1 < len(categories) < selection.matched:
+    if evidence is None or not evidence.sources:
+        return None if evidence is None else context.not_found()
+    count = selection.matched
+    is_everything = query == Query(table=query.table) and count > MOST_ROWS
+    categories = context.index.categories_of(table.rows) if is_everything else []
+    if 1 < len(categories) < count:
         names = context.join("items", categories[:_MOST_CATEGORIES])
-        return PartAnswer(
-            context.say("listing.categories", count=selection.matched, names=names),
-            sources=evidence.sources[:1],
+        text = context.say_of(table, "listing.categories", count=count, names=names)
+        return PartAnswer(text, sources=evidence.sources[:1])
+    entries = _entries(context, table, query, listed_rows(selection.rows))
+    said = context.join("rows", entries)
+    if query.limit and query.order:
+        column = cells.label(context, table, query.order)
+        degree = cells.degree(context, table, query.order, query.descending, superlative=True)
+        text = context.say("listing.best", column=column, degree=degree, entries=said)
+    elif count == 1 and not request.count:
+        text = context.say("listing.one", entries=said)
+    else:
+        text = context.say_of(
+            table, "listing.all" if len(entries) == count else "listing.some", count=count, entries=said
         )
-    entries = _entries(context, query, selection.rows)
-    if query.limit:
-        degree = cells.degree(context, query.order, query.descending, superlative=True)
-        text = context.say(
-            "listing.best", column=cells.label(context, query.order), degree=degree, entries=entries
-        )
-        return PartAnswer(text, sources=evidence.sources[1:])
-    if selection.matched == 1 and not request.count:
-        return PartAnswer(context.say("listing.one", entries=entries), sources=evidence.sources[1:])
-    phrase = "listing.all" if selection.matched <= MOST_ROWS else "listing.some"
-    return PartAnswer(context.say(phrase, count=selection.matched, entries=entries), sources=evidence.sources)
+    return PartAnswer(text, sources=evidence.sources[: len(entries) + 1])
 
 
-def _nearest(context: AnswerContext, query: Query) -> PartAnswer | None:
+def _nearest(context: AnswerContext, table: Table, query: Query) -> PartAnswer | None:
     """Nothing matches, so offer what comes closest."""
-    for looser in _loosened(context, query):
-        if rows := context.products.table.select(looser).rows:
+    for looser in _loosened(table, query):
+        if rows := context.products.selector.select(looser).rows:
             evidence = context.find(PRODUCT_TABLE, str(looser))
             if evidence is None or not evidence.sources:
                 return None if evidence is None else context.not_found()
-            return PartAnswer(
-                context.say("listing.nearest", entries=_entries(context, looser, rows)),
-                sources=evidence.sources[1:],
+            entries = context.join("rows", _entries(context, table, looser, listed_rows(rows)))
+            return PartAnswer(context.say("listing.nearest", entries=entries), sources=evidence.sources[1:])
+    return PartAnswer(context.say_of(table, "listing.none"), "no_answer")
+
+
+def _loosened(table: Table, query: Query) -> Iterator[Query]:
+    """The query with one figure at a time let go: a size up, or the row just beyond a bound."""
+    for figure in (
+        it for it in query.conditions if not isinstance(it.value, str) and it.column in table.columns
+    ):
+        others = tuple(it for it in query.conditions if it != figure)
+        if figure.operator in ("<", "<=", ">", ">="):
+            yield replace(
+                query, conditions=others, order=figure.column, descending=">" in figure.operator, limit=1
             )
-    return PartAnswer(context.say("listing.none"), "no_answer")
+        elif figure.operator == "=" and (table.concept_of(figure.column) in group("enough") or figure.high):
+            ample = replace(figure, operator=">=", high=None)
+            yield replace(query, conditions=(*others, ample), order=figure.column, descending=False, limit=1)
 
 
-def _loosened(context: AnswerContext, query: Query) -> Iterator[Query]:
-    """The query without the words that it guessed were features; a size up; without its one bound."""
-    firm = tuple(it for it in query.conditions if it.column != ANY_COLUMN or it.operator == "!=")
-    if firm and firm != query.conditions:
-        yield replace(query, conditions=firm)
-    for exact in (it for it in firm if it.operator == "=" and not isinstance(it.value, str)):
-        if context.products.sheet.attributes.concept_of(exact.column) in ENOUGH:
-            ample = tuple(replace(it, operator=">=") if it == exact else it for it in firm)
-            yield replace(query, conditions=ample, order=exact.column, descending=False, limit=1)
-    bounds = [condition for condition in query.conditions if condition.operator not in ("=", "!=")]
-    if len(bounds) == 1:
-        others = tuple(condition for condition in query.conditions if condition not in bounds)
-        descending = ">" in bounds[0].operator
-        yield replace(query, conditions=others, order=bounds[0].column, descending=descending, limit=1)
+def _entries(context: AnswerContext, table: Table, query: Query, rows: RowList) -> list[str]:
+    """Each name, with the cells that it was chosen for."""
+    entries: list[str] = []
+    for product in (table.products[row] for row in rows):
+        pairs = (cells.pair(context, table, cell) for cell in context.products.chosen_cells(query, product))
+        facts = context.join("clauses", pairs)
+        entry = context.say("listing.entry", name=product.name, facts=facts) if facts else product.name
+        if entries and sum(map(len, entries)) + len(entry) > _LONGEST_ENTRIES * (
+            1 if context.language == "zh" else 2
+        ):
+            break
+        entries.append(entry)
+    return entries
 
 
-def _entries(context: AnswerContext, query: Query, rows: tuple[int, ...]) -> str:
-    products = (context.products.sheet.products[row] for row in rows[:MOST_ROWS])
-    return context.join("rows", (_entry(context, query, product) for product in products))
-
-
-def _entry(context: AnswerContext, query: Query, product: Product) -> str:
-    """A name, with the cells that it was chosen for and its price."""
-    wishes = [condition for condition in query.conditions if condition.column == ANY_COLUMN]
-    matched = [
-        name
-        for name, cell in product.cells.items()
-        if any(context.products.table.meets(cell, it) for it in wishes)
-    ]
-    columns = dict.fromkeys([*query.columns, *matched])
-    if not set(columns) & set(prices := context.products.sheet.attributes.prices):
-        columns.update(dict.fromkeys(prices[:1]))
-    filled = [product.cells[name] for name in columns if name in product.cells]
-    pairs = [
-        context.say("facts.pair", column=cells.label(context, it.column), value=cells.value(context, it))
-        for it in filled
-    ]
-    return (
-        context.say("listing.entry", name=product.name, facts=context.join("clauses", pairs))
-        if pairs
-        else product.name
+def _wish(context: AnswerContext, table: Table, condition: Condition) -> str:
+    column = cells.label(context, table, condition.column) if condition.column in table.columns else ""
+    if isinstance(condition.value, str):
+        value = column if condition.value == YES else context.join("either", condition.value.split(EITHER))
+        return context.say("wishes.without" if condition.operator == "!=" else "wishes.value", value=value)
+    ends = "-".join(format_number(end) for end in (condition.value, condition.high) if end is not None)
+    return context.say(
+        f"wishes.{_WISH_PHRASES[condition.operator]}", column=column, value=ends + condition.unit
     )

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from bot.answers import fixed_replies
 from bot.answers.context import AnswerContext, PartAnswer
 from bot.answers.documents import answer_documents, answer_faq
 from bot.answers.facts import answer_facts
-from bot.answers.listings import answer_listing
-from bot.answers.records import COMPANY_INFO, Answer, Finding, Lookup, Plan
+from bot.answers.listings import answer_listing, answer_opening
+from bot.answers.records import CALCULATOR, COMPANY_INFO, Answer, Finding, Lookup, Plan
 from bot.answers.sums import answer_arithmetic, answer_sum
 from bot.conversation import Conversation
 from bot.documents import DocumentReader
@@ -19,18 +20,20 @@ from bot.language.normalise import Language
 from bot.tables import Products
 from bot.understanding import requests
 from bot.understanding.focus import Focus
-from bot.understanding.question import rows_named
-from bot.understanding.reading import read_message, talking_about
+from bot.understanding.message import Part, read_message
+from bot.understanding.remembering import after_reply, rows_in
 from bot.wording import Wording
 
 MISSES_BEFORE_HANDOFF = 2
-_WITHOUT_A_MODEL = (requests.SmallTalk, requests.Handoff, requests.Faq)
+_FOLLOWED_EXCHANGES = 4096
+_LONGEST_FOLLOWED = 500  # Characters of each side of an earlier exchange.
+_WITHOUT_A_MODEL = (requests.SmallTalk, requests.HandOver, requests.Faq)
 # An answer in several parts takes the first of these that any part has.
 _STATUS_ORDER: tuple[Status, ...] = ("handoff", "clarify", "answered", "no_answer")
 
 
 class Planner:
-    """Thread-safe: it keeps nothing between calls."""
+    """Thread-safe: it keeps nothing between calls but a cache."""
 
     def __init__(
         self, knowledge: Knowledge, products: Products, reader: DocumentReader, wording: Wording
@@ -39,17 +42,23 @@ class Planner:
         self._products = products
         self._reader = reader
         self._wording = wording
+        # A client that keeps its own history sends every exchange again with each question.
+        self._follow = lru_cache(maxsize=_FOLLOWED_EXCHANGES)(self._follow_afresh)
 
     def plan(self, question: str, conversation: Conversation) -> Plan:
-        reading = read_message(self._knowledge, self._products, question, Focus.read(conversation.focus))
+        message = read_message(self._knowledge, self._products, question, Focus.read(conversation.focus))
         # The opening lookups are whatever a first attempt at the answer finds itself without.
-        context = self._context(reading.language)
-        for part in reading.parts:
+        context = self._context(message.language)
+        for part in message.parts:
             _answer(context, part.request)
             if part.unsure and not isinstance(part.request, requests.Documents):
                 context.find(COMPANY_INFO, part.unsure)
-        needs_model = not isinstance(reading.parts[0].request, _WITHOUT_A_MODEL)
-        return Plan(question, reading.language, tuple(context.wanted.values()), needs_model, reading.parts)
+        needs_model = not isinstance(message.parts[0].request, _WITHOUT_A_MODEL)
+        # A sum that we guessed at would mislead a model, so it waits for the offline answer.
+        is_a_sum = isinstance(message.parts[0].request, requests.Arithmetic)
+        lookups = tuple(it for it in context.wanted.values() if it.tool != CALCULATOR or is_a_sum)
+        follows_up = message.parts[0].follows_up
+        return Plan(question, message.language, lookups, needs_model, message.parts, follows_up)
 
     def advance(self, plan: Plan, findings: Sequence[Finding]) -> list[Lookup] | Answer:
         """The lookups that the answer still needs, or else the answer."""
@@ -61,20 +70,31 @@ class Planner:
             said = fixed_replies.with_contact(context, said.text)
         if said is None:
             return list(context.wanted.values())
-        focus = _after(plan, plan.parts[-1].focus, said.status, said.candidates)
+        focus = _after(plan.parts[-1].focus, plan.language, said.status, said.candidates).stored()
         return Answer(said.text, said.status, said.sources, said.candidates, focus)
 
     def focus_after(self, plan: Plan, answer: str, status: Status) -> Mapping[str, Any]:
-        """The focus when someone else wrote the answer: the products that it names, if it names any."""
-        request, focus = plan.parts[-1].request, plan.parts[-1].focus
-        if status != "clarify" and isinstance(request, (requests.Facts, requests.Sum, *_WITHOUT_A_MODEL)):
-            return _after(plan, focus, status, ())
-        names = tuple(self._products.names_in(answer))
-        if status == "clarify" or (isinstance(request, requests.Choose) and len(names) != 1):
-            return _after(plan, focus, "clarify", names)
-        if names and status == "answered":
-            focus = talking_about(self._products, focus, rows_named(self._products.sheet, names))
-        return _after(plan, focus, status, ())
+        """The focus when a model or a person wrote the answer."""
+        return self._replied(plan.parts[-1], plan.language, answer, status).stored()
+
+    def follow(
+        self, focus: Mapping[str, Any], question: str, answer: str, status: Status
+    ) -> Mapping[str, Any]:
+        """The focus after an exchange of a client's history. Nothing is looked up, and each is read once."""
+        texts = question[-_LONGEST_FOLLOWED:], answer[:_LONGEST_FOLLOWED]
+        return self._follow(Focus.read(focus), *texts, status).stored()
+
+    def _follow_afresh(self, focus: Focus, question: str, answer: str, status: Status) -> Focus:
+        message = read_message(self._knowledge, self._products, question, focus)
+        return self._replied(message.parts[-1], message.language, answer, status)
+
+    def _replied(self, part: Part, language: Language, answer: str, status: Status) -> Focus:
+        index = self._products.index
+        if status == "clarify" or isinstance(part.request, requests.Choose):
+            names = tuple(index.products[row].name for row in rows_in(index, answer))
+            if len(names) != 1:
+                return _after(part.focus, language, "clarify", names)
+        return _after(after_reply(index, part.focus, part.request, answer), language, status, ())
 
     def _context(self, language: Language, findings: Sequence[Finding] = ()) -> AnswerContext:
         return AnswerContext(self._knowledge, self._products, self._reader, self._wording, language, findings)
@@ -89,20 +109,23 @@ def _answer(context: AnswerContext, request: requests.Request) -> PartAnswer | N
 
 _ANSWERERS: dict[type, Callable[[AnswerContext, Any], PartAnswer | None]] = {
     requests.SmallTalk: fixed_replies.answer_small_talk,
-    requests.Handoff: fixed_replies.answer_handoff,
+    requests.HandOver: fixed_replies.answer_hand_over,
     requests.Choose: fixed_replies.answer_choose,
     requests.Decline: fixed_replies.answer_decline,
     requests.Faq: answer_faq,
     requests.Facts: answer_facts,
     requests.Listing: answer_listing,
+    requests.Opening: answer_opening,
     requests.Sum: answer_sum,
     requests.Arithmetic: answer_arithmetic,
 }
 
 
 def _together(context: AnswerContext, parts: list[PartAnswer]) -> PartAnswer:
-    status = next(status for status in _STATUS_ORDER if any(said.status == status for said in parts))
-    if status != "no_answer":
+    helped = any(said.status == "answered" for said in parts)
+    statuses = {said.status for said in parts if not (said.is_aside and helped)}
+    status = next(status for status in _STATUS_ORDER if status in statuses)
+    if helped or status == "clarify":
         parts = [
             replace(it, text=context.say("decline.the_rest")) if it == context.not_found() else it
             for it in parts
@@ -113,8 +136,9 @@ def _together(context: AnswerContext, parts: list[PartAnswer]) -> PartAnswer:
     return PartAnswer(text, status, sources, next((said.candidates for said in parts if said.candidates), ()))
 
 
-def _after(plan: Plan, focus: Focus, status: Status, offered: tuple[str, ...]) -> dict[str, Any]:
+def _after(focus: Focus, language: Language, status: Status, offered: tuple[str, ...]) -> Focus:
     misses = {"no_answer": focus.misses + 1, "clarify": focus.misses}.get(status, 0)
-    waiting = status == "clarify"
-    focus = focus if status == "answered" else replace(focus, topic="")
-    return replace(focus, offered=offered, waiting=waiting, misses=misses, language=plan.language).stored()
+    topic = focus.topic if status == "answered" else ""
+    return replace(
+        focus, topic=topic, offered=offered, waiting=status == "clarify", misses=misses, language=language
+    )

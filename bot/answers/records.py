@@ -7,7 +7,7 @@ from typing import Any
 from bot.events import Status
 from bot.evidence import Evidence, Source
 from bot.language.normalise import Language
-from bot.understanding.reading import Part
+from bot.understanding.message import Part
 
 PRODUCT_LOOKUP = "product_lookup"
 COMPANY_INFO = "company_info"
@@ -43,6 +43,8 @@ class Plan:
     """False for small talk, a request for a person, and an FAQ question matched word for word."""
     parts: tuple[Part, ...] = ()
     """What was asked. Only the planner reads it."""
+    follows_up: bool = False
+    """It was read in the light of an earlier turn."""
 
 
 @dataclass(frozen=True)

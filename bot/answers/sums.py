@@ -7,16 +7,16 @@ from bot.answers import cells
 from bot.answers.context import AnswerContext, PartAnswer
 from bot.answers.facts import answer_facts
 from bot.answers.records import CALCULATOR
-from bot.answers.terms import Term, price_of, rule_for
+from bot.answers.terms import Quote, price_of, rule_for
 from bot.evidence import Source
 from bot.knowledge.catalog import Cell
-from bot.language.figures import Figure
+from bot.language.figures import Figure, find_figures
 from bot.tables.calculator import plain, result_of
-from bot.understanding.requests import Arithmetic, Facts, Item, Rows, Sum
+from bot.understanding.requests import Arithmetic, Facts, Item, RowList, Sum
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Operation:
     phrase: str
     expression: str
     term: str = ""
@@ -35,10 +35,16 @@ def answer_arithmetic(context: AnswerContext, request: Arithmetic) -> PartAnswer
 def answer_sum(context: AnswerContext, request: Sum) -> PartAnswer | None:
     """The prices, then what the documents add to them, then the working."""
     prices = _prices(context, request)
-    rule = rule_for(context, request) if request.rule else Term()
-    extra = price_of(context, request, request.extra) if request.extra else Term()
+    rule = rule_for(context, request) if request.rule else Quote()
+    extra = price_of(context, request, request.extra) if request.extra else Quote()
     if rule is None or extra is None:
         return None
+    if request.hoped_for and not any(_is_same(rate, request.hoped_for) for rate in rule.figures):
+        refusal = context.say("sums.no_discount", term=request.hoped_for.text)
+        is_a_rule = any(it.unit in ("折", "%") for it in find_figures(rule.text))
+        quote = rule if is_a_rule else Quote()
+        text = prices and context.join("sentences", [prices.text, quote.text or refusal])
+        return prices and PartAnswer(text or "", prices.status, prices.sources + quote.sources)
     if request.rule and not rule.figures:
         return PartAnswer(rule.text, sources=rule.sources) if rule.text else context.not_found()
     if request.extra and not extra.figures:
@@ -58,9 +64,13 @@ def answer_sum(context: AnswerContext, request: Sum) -> PartAnswer | None:
     return PartAnswer(text, prices.status, prices.sources + rule.sources + extra.sources + working.sources)
 
 
+def _is_same(rate: Figure, other: Figure) -> bool:
+    return (rate.value, rate.unit) == (other.value, other.unit)
+
+
 def _prices(context: AnswerContext, request: Sum) -> PartAnswer | None:
     """Each product with the columns that the sum takes from it, and no others."""
-    rows_by_columns: dict[tuple[str, ...], Rows] = {}
+    rows_by_columns: dict[tuple[str, ...], RowList] = {}
     for row in dict.fromkeys(item.row for item in request.items):
         used = (*(item.column for item in request.items if item.row == row), request.sessions)
         columns = tuple(dict.fromkeys(filter(None, used)))
@@ -75,13 +85,13 @@ def _prices(context: AnswerContext, request: Sum) -> PartAnswer | None:
 
 def _working(context: AnswerContext, request: Sum, extra: tuple[Figure, ...]) -> PartAnswer | None:
     """Empty if there is nothing sound to work out, as when a price is "on request"."""
-    found = (context.products.sheet.products[item.row].cells.get(item.column) for item in request.items)
+    found = (context.index.products[item.row].cells.get(item.column) for item in request.items)
     prices = [cell for cell in found if cell is not None and cell.low is not None]
     if len(prices) < len(request.items) or len({cell.unit for cell in prices}) > 1:
         return PartAnswer("")
     steps = _steps(request, prices, extra)
-    if count := context.products.sheet.products[request.items[0].row].cells.get(request.sessions):
-        steps.append(_Step("session", f"{_number(prices[0].low)} / {_number(count.low)}"))
+    if count := context.index.products[request.items[0].row].cells.get(request.sessions):
+        steps.append(_Operation("session", f"{_number(prices[0].low)} / {_number(count.low)}"))
     results = [context.find(CALCULATOR, step.expression) for step in steps]
     if None in results:
         return None
@@ -94,21 +104,23 @@ def _working(context: AnswerContext, request: Sum, extra: tuple[Figure, ...]) ->
     return PartAnswer(context.sentence(basis + context.join("clauses", clauses)), sources=calculations)
 
 
-def _steps(request: Sum, prices: list[Cell], extra: tuple[Figure, ...]) -> list[_Step]:
+def _steps(request: Sum, prices: list[Cell], extra: tuple[Figure, ...]) -> list[_Operation]:
     terms = [_term(item, cell, request.top) for item, cell in zip(request.items, prices, strict=True)]
     terms += [" * ".join(_number(figure.value) for figure in extra)] if extra else []
     owed = " + ".join(terms)
-    steps = [_Step("total", owed)] if " " in owed else []
+    steps = [_Operation("total", owed)] if " " in owed else []
     owed = f"({owed})" if len(terms) > 1 else owed
     if discount := request.discount:
         owed = _less(owed, discount)
-        steps.append(_Step("discount", owed, discount.text))
+        steps.append(_Operation("discount", owed, discount.text))
     if deposit := request.deposit:
-        share = _Step("deposit", f"{owed} * {_number(deposit.value)}%", deposit.text)
+        share = _Operation("deposit", f"{owed} * {_number(deposit.value)}%", deposit.text)
         owed = _less(owed, deposit)
-        steps.append(share if deposit.unit == "%" else _Step("balance", owed, deposit.text))
+        steps.append(share if deposit.unit == "%" else _Operation("balance", owed, deposit.text))
     if request.periods:
-        steps.append(_Step("instalment", f"{owed} / {_number(request.periods)}", _number(request.periods)))
+        steps.append(
+            _Operation("instalment", f"{owed} / {_number(request.periods)}", _number(request.periods))
+        )
     return steps
 
 
@@ -130,7 +142,7 @@ def _number(value: Decimal | None) -> str:
     return plain(value or Decimal(0))
 
 
-def _clause(context: AnswerContext, request: Sum, step: _Step, calculation: Source, like: Cell) -> str:
+def _clause(context: AnswerContext, request: Sum, step: _Operation, calculation: Source, like: Cell) -> str:
     result = result_of(calculation)
     amount = cells.amount(context, result, like)
     if cells.is_rounded(result):

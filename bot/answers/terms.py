@@ -6,18 +6,18 @@ Each is used only where the sentence that gives it can be read in one way.
 from dataclasses import dataclass
 
 from bot.answers.context import AnswerContext
-from bot.answers.documents import CLAUSE_END, mentions
+from bot.answers.documents import CLAUSE_END, mentions, rows_spoken_of
 from bot.answers.records import COMPANY_INFO
 from bot.evidence import Source
 from bot.language.figures import Figure, dimension, find_figures
-from bot.tables.atoms import key
-from bot.tables.lexicon import listed
+from bot.language.text import keys_of
+from bot.tables.cues import listed
 from bot.understanding.quantities import NIGHTS
 from bot.understanding.requests import Extra, Sum
 
 
 @dataclass(frozen=True)
-class Term:
+class Quote:
     """With no `text`, the documents do not say. With no `figures`, we cannot apply what they say."""
 
     text: str = ""
@@ -26,7 +26,7 @@ class Term:
     """A rate or an amount, and then whatever multiplies it."""
 
 
-def rule_for(context: AnswerContext, request: Sum) -> Term | None:
+def rule_for(context: AnswerContext, request: Sum) -> Quote | None:
     term = _quoted(context, request.question)
     if term is None:
         return None
@@ -36,27 +36,27 @@ def rule_for(context: AnswerContext, request: Sum) -> Term | None:
         rate = rate if rate and rate.unit == "%" else None
     elif rate is None and len(request.items) == 1 and not counts:
         rate = _reduction(context, term.text, request.items[0].row)
-    return Term(term.text, term.sources, (rate,) if rate else ())
+    return Quote(term.text, term.sources, (rate,) if rate else ())
 
 
-def price_of(context: AnswerContext, request: Sum, extra: Extra) -> Term | None:
+def price_of(context: AnswerContext, request: Sum, extra: Extra) -> Quote | None:
     term = _quoted(context, context.say("sums.extra_question", extra=extra.name), extra.name)
     if term is None or len(amounts := _money(term.text)) != 1 or amounts[0].high is not None:
         return term
-    nightly = any(word in key(term.text) for word in listed("measures", "nightly"))
+    nightly = listed("measures.nightly").occurs_in(keys_of(term.text))
     nights = [factor for factor in request.items[0].factors if nightly and factor.unit == NIGHTS]
     count = [extra.count] if extra.count and extra.count.value != 1 else []
-    return Term(term.text, term.sources, (*amounts, *count, *nights))
+    return Quote(term.text, term.sources, (*amounts, *count, *nights))
 
 
-def _quoted(context: AnswerContext, question: str, subject: str = "") -> Term | None:
+def _quoted(context: AnswerContext, question: str, subject: str = "") -> Quote | None:
     evidence = context.find(COMPANY_INFO, question)
     if evidence is None:
         return None
     excerpt = context.reader.extract(question, evidence.sources)
     if excerpt is None or excerpt.certainty != "sure" or (subject and not mentions(excerpt, [subject])):
-        return Term()
-    return Term(excerpt.text, tuple(excerpt.sources))
+        return Quote()
+    return Quote(excerpt.text, tuple(excerpt.sources))
 
 
 def _money(text: str) -> list[Figure]:
@@ -84,9 +84,9 @@ def _reduction(context: AnswerContext, rule: str, row: int) -> Figure | None:
     applying = []
     for clause in filter(_money, CLAUSE_END.split(rule)):
         amount, *thresholds = _money(clause)
-        if thresholds or not any(word in key(clause) for word in listed("answers", "reductions")):
+        if thresholds or not listed("words.reductions").occurs_in(keys_of(clause)):
             return None
-        kinds = [token.mention for token in context.products.sheet.read(clause) if token.mention]
-        if not kinds or any(row in mention.rows for mention in kinds):
+        spoken_of = rows_spoken_of(context, clause)
+        if not spoken_of or row in spoken_of:
             applying.append(amount)
     return applying[0] if len(applying) == 1 else None

@@ -19,6 +19,7 @@ Named = frozenset[tuple[str, tuple[str, ...]]]
 """Names, each with its aliases."""
 Codes = frozenset[tuple[str, str]]
 """Names known by their shape, such as `K2 Pro` or `Series 5`, each with the stem that its family shares."""
+_OPEN_BRACKET = re.compile(r" ?[(（][^)）]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,8 @@ class ProductNames:
         atoms = read_in_place(text)
         found: list[Naming] = []
         for naming in filter(None, (self._naming(atoms, link) for link in self._linker.find(atoms))):
+            if found and not naming.exact and _OPEN_BRACKET.fullmatch(text, found[-1].end, naming.start):
+                continue  # What stands in brackets after a name describes that row.
             if found and not found[-1].exact and text[found[-1].end : naming.start].strip() in ("", "的"):
                 brand = found.pop()  # A brand and then a model are one name.
                 found.append(

@@ -37,6 +37,7 @@ def part_of_speech(word: str) -> str:
     return tagged[0][1] if len(tagged) == 1 else ""
 
 
+@lru_cache(maxsize=8192)
 def usage(word: str) -> int:
     """How often a word occurs in the dictionary's corpus. For a phrase, how often it would by chance."""
     import rjieba

@@ -15,7 +15,7 @@ _NOT_WORD = re.compile(r"[\W_]+")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 # Control characters but tab and newline, direction overrides, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_COMMA_BETWEEN_NUMBERS = re.compile(r"(?<=\d)，(?=\d)")  # Kept, or 100，200 would become one number.
+_COMMA_BETWEEN_NUMBERS = re.compile(r"(?<=[0-9])，(?=[0-9])")  # Kept, or 100，200 would become one number.
 _ROOM_TO_GROW = 32  # For a short text such as "㎡" or "…".
 
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from operator import add
 from typing import Any, NamedTuple
 
-from bot.language.dictionary import Word, cut
+from bot.language.dictionary import Word, cut, usage
 from bot.language.figures import Figure, find_figures
 from bot.language.normalise import HAN, fold, half_width
 
@@ -29,6 +29,7 @@ _PIECE = re.compile(
 _PAUSE = re.compile(r"[,，;!?。\n…]|\.(?:\s|$)|\s-\s")
 _CLITIC = re.compile(r"'(?:d|m|ll|re|ve)$")
 _LONGEST_KEY = 40
+_EVERYDAY_USAGE = 300  # The dictionary often finds a rarer word where none was meant.
 _LONGEST_CODE_WORD = 2  # The "gt" of "gt2" is part of a code; the "plan" of "plan3" is a word.
 _NEGATED = "don doesn didn isn aren wasn weren hasn haven hadn couldn wouldn shouldn needn mustn"
 _WITHOUT_NOT = {"can": "can", "won": "will"} | {verb: verb[:-1] for verb in _NEGATED.split()}
@@ -74,9 +75,18 @@ class Text:
         return cut(self.folded)
 
     @cached_property
-    def inside_words(self) -> frozenset[int]:
-        """The positions between the halves of a two-character word, where no phrase should start or end."""
-        return frozenset(word.start + 1 for word in self.words if len(word.text) == 2)
+    def _inside_words(self) -> frozenset[int]:
+        pairs = (word for word in self.words if len(word.text) == 2)
+        return frozenset(word.start + 1 for word in pairs if usage(word.text) >= _EVERYDAY_USAGE)
+
+    def cuts_a_code(self, first: int, stop: int) -> bool:
+        return self.atoms[first].glued or (stop < len(self.atoms) and self.atoms[stop].glued)
+
+    def cuts_a_word(self, first: int, stop: int) -> bool:
+        """The atoms from `first` up to `stop` start or end in the middle of an everyday Chinese word."""
+        start, end = self.atoms[first], self.atoms[stop - 1]
+        is_chinese = is_han(start.key) or is_han(end.key)
+        return is_chinese and not self._inside_words.isdisjoint((start.start, end.end))
 
     def written(self, first: int, stop: int) -> str:
         """The atoms from `first` up to `stop`, as typed."""

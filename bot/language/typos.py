@@ -70,8 +70,12 @@ class Speller:
                     yield at, known.removeprefix(first) or word
 
     def _meant(self, word: str) -> str | None:
+        """In a word of three letters, only their order may be wrong."""
         if len(word) < _SHORTEST_MENDED:
-            return None
+            return next(
+                (it for it in self._latin_words if len(it) == len(word) > 2 and sorted(it) == sorted(word)),
+                None,
+            )
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
@@ -99,7 +103,7 @@ class Speller:
     @cached_property
     def _latin_words(self) -> list[str]:
         words = {key for keys in self._vocabulary() for key in keys}
-        return sorted(word for word in words if len(word) >= _SHORTEST_MENDED and word.isalpha())
+        return sorted(word for word in words if len(word) >= _SHORTEST_MENDED - 1 and word.isalpha())
 
 
 def _is_slip(typed: str, known: str) -> bool:

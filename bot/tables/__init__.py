@@ -1,4 +1,4 @@
-"""The product sheet as something to ask: names, attributes, a table and a calculator."""
+"""The tables as something to ask: names, attributes, queries and a calculator."""
 
 from bot.tables.tools import Products
 

@@ -1,118 +1,129 @@
-"""Which attributes a question asks about, once words that ask about the same one are put together."""
+"""Which columns of a table a question speaks of. Neighbouring words for one column count once: 电池多大."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from bot.tables.atoms import is_han, key_of
+from bot.tables.attributes import Attribute
 from bot.tables.concepts import PRICE
-from bot.tables.lexicon import Role, listed
-from bot.tables.tokens import Attribute, Token, any_plays
+from bot.tables.cues import GRADES, Cue
+from bot.tables.links import NOUN, Link, any_plays, beside_plays
+from bot.tables.table import Table
+
+_BETWEEN = (
+    Cue.WHAT,
+    Cue.WHICH,
+    Cue.HAVE,
+    Cue.WITH,
+    Cue.LISTING,
+    Cue.THING,
+    Cue.WHETHER,
+    Cue.ENTRY,
+    Cue.TOTAL,
+    *GRADES,
+)
+_FURTHEST = 4  # Links between two words for one column.
+_MOST_ASKED = 24  # More than any real question has. It bounds the work on one that repeats itself.
 
 
-@dataclass(frozen=True)
-class Asked:
-    attribute: Attribute
-    text: str
+class Asked(NamedTuple):
+    """The links from `first` to `last`, and their columns, best first. None if the table lacks it."""
+
     first: int
     last: int
-    """The indexes of its first and last tokens."""
-    costed: bool = False
-    """The question is what this attribute costs, as in "how much is the battery"."""
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return self.attribute.columns
+    attribute: Attribute
+    columns: tuple[str, ...]
+    priced_thing: str = ""
+    """The price of this is asked, and not the row's: the 早餐 of 早餐多少钱."""
 
     @property
     def is_price(self) -> bool:
-        return self.attribute.concept == PRICE
+        return PRICE in self.attribute.concepts
 
 
-def asked_in(tokens: Sequence[Token]) -> list[Asked]:
+def asked_in(table: Table | None, links: Sequence[Link]) -> list[Asked]:
     found: list[Asked] = []
-    for index, token in enumerate(tokens):
-        attribute = token.attribute
-        if attribute is None or (attribute.vague and (attribute.direction or not attribute.columns)):
+    for at, link in enumerate(links):
+        new = _asked(table, links, at) if link.attribute or link.word_class else None
+        if new is None:
             continue
-        if token.is_adjective and not attribute.columns and found and found[-1].columns:
-            # 续航最久: the noun has said which column is meant.
-            continue
-        if index and token.plays(Role.THING) and tokens[index - 1].plays(Role.NAME):
-            continue
-        if index and _measures(token, tokens[index - 1]):
-            continue
-        new = _with_hint(Asked(attribute, token.text, index, index), tokens)
-        merged = _merged(found[-1], new, tokens) if found else None
-        found[-1:] = [merged] if merged else [*found[-1:], new]
-    return found
+        is_joined = bool(found) and _are_neighbours(links, found[-1], at)
+        if is_joined and (merged := _merged(table, links, found[-1], new)):
+            found[-1] = merged
+        elif len(found) < _MOST_ASKED:
+            found.append(new)
+    return _with_prices_chosen(table, links, found) if table else found
 
 
-def with_denied_prices(tokens: Sequence[Token], prices: Sequence[str]) -> list[Token]:
-    """ "I'm not a member" asks for the prices other than the members'."""
-    kept = list(tokens)
-    for index, token in enumerate(tokens):
-        denied = token.attribute.columns if token.attribute else ()
-        if not denied or not set(denied) < set(prices):
-            continue
-        clause = [at for at, other in enumerate(tokens) if other.clause == token.clause]
-        denials = [at for at in clause if at < index and key_of(tokens[at].words) in listed("answers", "not")]
-        if not denials or not all(it.idle or it.plays(Role.HAVE) for it in tokens[denials[-1] + 1 : index]):
-            continue
-        # 不是会员价吗 expects a yes.
-        if tokens[clause[-1]].plays(Role.WHETHER, Role.CONFIRM) and not any_plays(
-            tokens[index + 1 :], Role.WHAT
-        ):
-            continue
-        others = Attribute(tuple(name for name in prices if name not in denied), PRICE)
-        kept[index] = replace(token, attribute=others)
-        kept[denials[-1]] = replace(tokens[denials[-1]], roles=frozenset({Role.FILLER}))
-    return kept
+def _asked(table: Table | None, links: Sequence[Link], at: int) -> Asked | None:
+    link = links[at]
+    if at and links[at - 1].name and link.plays(Cue.THING):
+        return None  # "Piano lessons" names the row, and does not ask how many lessons it has.
+    if link.attribute:
+        return Asked(at, at, link.attribute, table.columns_for(link.attribute) if table else ())
+    following = links[at + 1].attribute if at + 1 < len(links) else None
+    is_asked_for = any_plays(links[max(at - 1, 0) : at], Cue.LISTING, Cue.WHAT, Cue.WHICH)
+    is_measured = link.word_class == NOUN and (
+        (following is not None and following.is_vague and not following.direction)
+        or beside_plays(links, at, 1, Cue.LISTING, Cue.OVERVIEW)
+    )
+    columns = (
+        table.columns_like(link.keys) if table and link.is_chinese and (is_asked_for or is_measured) else ()
+    )
+    return Asked(at, at, Attribute(parts_of=columns, is_noun=True), columns) if columns else None
 
 
-def _measures(token: Token, before: Token) -> bool:
-    """ "3 bags" counts, though a column is called "bag size"."""
-    counting = before.figure is not None and not before.figure.unit
-    return counting and "".join(token.words) in listed("measures", "items")
+def _are_neighbours(links: Sequence[Link], old: Asked, at: int) -> bool:
+    """In "how much does the A1 weigh", even the name may stand between."""
+    between = links[old.last + 1 : at]
+    if links[old.last].clause != links[at].clause or len(between) > _FURTHEST:
+        return False
+    is_open = old.attribute.is_vague and not links[at].is_chinese
+    return all(
+        not it.plays(Cue.ALSO) and (it.is_idle or it.plays(*_BETWEEN) or (is_open and bool(it.name)))
+        for it in between
+    )
 
 
-def _with_hint(asked: Asked, tokens: Sequence[Token]) -> Asked:
-    """In 屏多大, the unknown word shares a character with the header that it means."""
-    hint = tokens[asked.first - 1] if asked.first and asked.attribute.vague and asked.attribute.asks else None
-    if hint is None or not hint.plays(Role.UNKNOWN) or not is_han(hint.text) or len(hint.words) > 2:
-        return asked
-    columns = tuple(name for name in asked.columns if any(character in name for character in hint.words))
-    if len(columns) != 1:
-        return asked
-    return replace(asked, attribute=replace(asked.attribute, columns=columns), first=asked.first - 1)
+def _merged(table: Table | None, links: Sequence[Link], old: Asked, new: Asked) -> Asked | None:
+    """The two as one, if one only says more exactly what the other asks."""
+    noun, other = (old, new) if old.attribute.is_noun or not new.attribute.is_noun else (new, old)
+    both = noun._replace(first=old.first, last=new.last)
+    if shared := tuple(name for name in noun.columns if name in other.columns):
+        return both._replace(columns=shared, attribute=other.attribute if other.is_price else noun.attribute)
+    if other.attribute.is_vague or (other.attribute.direction and not other.columns):
+        return both if noun.columns or noun.attribute.is_noun else both._replace(columns=other.columns)
+    if noun.attribute.is_vague:
+        return other._replace(first=old.first, last=new.last)
+    is_graded = other.attribute.direction and (other is old or new.first > old.last + 1)
+    if other.is_price and noun.attribute.is_noun and not (other.attribute.is_noun or is_graded):
+        if table and noun.columns and all(table.tells_of_cost(name) for name in noun.columns):
+            return both
+        return Asked(old.first, new.last, other.attribute, (), links[noun.first].text)
+    # A header, or a part of one, and then a general word for it: 充电功率, 加热功能.
+    is_compound = new.first == old.last + 1 and bool(old.columns) and not old.attribute.concepts
+    if (is_compound or not other.attribute.is_noun) and not other.columns:
+        return both
+    # In 周几上课, the question word knows the column better than the part of a header does.
+    is_a_part = not (
+        noun.attribute.concepts
+        or noun.attribute.headers
+        or other.attribute.is_noun
+        or other.attribute.direction
+    )
+    return other._replace(first=old.first, last=new.last) if is_a_part else None
 
 
-def _merged(old: Asked, new: Asked, tokens: Sequence[Token]) -> Asked | None:
-    span = tokens[old.last : new.first + 1]
-    shared = tuple(column for column in old.columns if column in new.columns)
-    if any_plays(span[1:-1], Role.ALSO):
-        return None
-    if shared:
-        kept = max(old, new, key=_exactness)
-        both_whole = old.attribute.header and new.attribute.header
-        attribute = replace(kept.attribute, columns=shared, header=kept.attribute.header or both_whole)
-        return Asked(attribute, kept.text, old.first, new.last)
-    if span[0].clause != span[-1].clause:
-        return None
-    if not old.attribute.asks and not old.attribute.direction and new.attribute.asks:
-        costed = new.attribute.concept == PRICE
-        if costed or (new.attribute.vague and old.attribute.concept != PRICE):
-            return replace(old, last=new.last, costed=costed)
-    if old.attribute.vague and not new.attribute.vague and (span[0].text.isascii() or not new.attribute.asks):
-        costed = old.attribute.concept == PRICE and len(span) > 2 and span[1].words[0] in _links()
-        return replace(new, first=old.first, costed=costed)
-    return None
-
-
-def _links() -> frozenset[str]:
-    """ "How much is storage" asks a price; "how much storage" does not."""
-    return listed("answers", "links")
-
-
-def _exactness(asked: Asked) -> tuple[bool, bool, bool]:
-    attribute = asked.attribute
-    return attribute.concept == PRICE, attribute.header, not attribute.vague
+def _with_prices_chosen(table: Table, links: Sequence[Link], found: list[Asked]) -> list[Asked]:
+    """ "I am a member" chooses between the prices, wherever it stands; "not a member" chooses the others."""
+    choosing = [
+        it for it in found if it.attribute.is_qualifier and it.columns and it.columns[0] in table.prices
+    ]
+    prices = [it for it in found if it.is_price and len(it.columns) > 1]
+    if not choosing or not prices:
+        return found
+    denied = {
+        name for it in choosing if beside_plays(links, it.first, -1, Cue.WITHOUT) for name in it.columns
+    }
+    wanted = [name for it in choosing for name in it.columns if name not in denied]
+    columns = tuple(dict.fromkeys(wanted or [name for name in table.prices if name not in denied]))
+    return [it._replace(columns=columns) if it in prices else it for it in found if it not in choosing]

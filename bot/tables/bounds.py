@@ -3,180 +3,145 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from bot.knowledge.catalog import Cell
-from bot.language.figures import Figure, convert, dimension
+from bot.language.figures import Figure, dimension
 from bot.tables.asked import Asked
-from bot.tables.concepts import SEATS, STOCK
-from bot.tables.lexicon import Role, listed
-from bot.tables.sheet import Sheet
-from bot.tables.table import ANY_COLUMN, Condition, Operator, spans
-from bot.tables.tokens import Token, any_plays, beside, beside_plays
+from bot.tables.concepts import SEATS, concepts, group
+from bot.tables.counts import counts_people
+from bot.tables.cues import BOUNDS, GRADES, Cue
+from bot.tables.links import Link, any_plays, beside, beside_plays
+from bot.tables.query import Condition, Operator
+from bot.tables.table import Table
+from bot.tables.values import spans
 
-_BEFORE: dict[Role, Operator] = {Role.AT_MOST: "<=", Role.BELOW: "<", Role.AT_LEAST: ">=", Role.ABOVE: ">"}
-_AFTER: dict[Role, Operator] = {Role.OR_LESS: "<=", Role.OR_MORE: ">="}
-BOUNDS = (*_BEFORE, *_AFTER, Role.AROUND, Role.BUDGET)
-_AROUND = Decimal("0.2")
-# A room for 4 suits 3 people too.
-ENOUGH = (SEATS, "area", "load", "range", "battery_life")
-# But a range of these says what is too few as well.
-_FITTED = (SEATS, "area")
-_TERMS = ("warranty", "shelf_life", "delivery_time")
-_SMALL = 10
-_SAMPLE = 200
+_BEFORE: dict[Cue, Operator] = {Cue.AT_MOST: "<=", Cue.BELOW: "<", Cue.AT_LEAST: ">=", Cue.ABOVE: ">"}
+_AFTER: dict[Cue, Operator] = {Cue.OR_LESS: "<=", Cue.OR_MORE: ">="}
+_LINKING = (*BOUNDS, *GRADES, Cue.CONFIRM, Cue.HAVE, Cue.WITH, Cue.THAN, Cue.WHETHER, Cue.WITHOUT, Cue.FIND)
+_AROUND = Decimal("0.2")  # How far from a figure "about" reaches.
+_LARGEST_HANDFUL = 9
 
 
 def handful(figure: Figure | None) -> int:
-    """The 3 of "the three cheapest". 0 if the figure is no such count."""
-    if figure is None or figure.value is None or counts_people(figure):
+    """The 3 of "the three cheapest", or the 一家 of 找一家. 0 if the figure is no such count."""
+    if figure is None or figure.value is None or figure.high or figure.value % 1 or counts_people(figure):
         return 0
-    return int(figure.value) if figure.value < _SMALL and dimension(figure.unit) in ("", "count") else 0
+    is_count = figure.kind == "quantity" and dimension(figure.unit) in ("", "count")
+    return int(figure.value) if is_count and figure.value <= _LARGEST_HANDFUL else 0
 
 
 def column_of(
-    sheet: Sheet, tokens: Sequence[Token], index: int, asked: Sequence[Asked], rows: Sequence[int]
-) -> str | None:
-    """The column that a figure speaks of: the one named beside it, or else the one in its unit."""
-    figure = tokens[index].figure
-    if figure is None:
-        return None
-    # Too small for a price: "does it fit 3", "the 3 cheapest".
-    few = not figure.unit and handful(figure) and _operator(tokens, index) is None
-    if few and any_plays(tokens[max(index - 1, 0) : index + 2], Role.MOST):
-        return None
-    near = sorted(asked, key=lambda item: min(abs(item.first - index), abs(item.last - index)))
-    budget = not figure.unit and any_plays(tokens, Role.BUDGET)
-    for item in near:
+    table: Table, links: Sequence[Link], at: int, asked: Sequence[Asked]
+) -> tuple[str, Asked | None]:
+    """The column named beside the figure, with the words that name it; or else the one in its unit."""
+    figure = links[at].figure
+    if figure is None or figure.kind != "quantity":
+        return "", None
+    is_count = bool(handful(figure)) and operator_at(links, at) is None
+    for item in sorted((it for it in asked if _adjoins(links, it, at)), key=lambda it: it.first > at):
         # In 3000以内续航最长的, the range is to be the longest, and the figure is the price.
-        ranked = index < item.first and any_plays(tokens[item.first : item.last + 2], Role.MOST)
-        unrelated = (budget or ranked or not _adjoins(tokens, item, index)) and not item.is_price
-        if not figure.unit and unrelated:
+        is_ranked = at < item.first and any_plays(links[item.first : item.last + 1], Cue.MOST)
+        if is_ranked or (is_count and (figure.unit or at < item.first) and not _is_in(table, item, figure)):
             continue
-        if fitting := [column for column in item.columns if _takes(sheet, column, figure, rows)]:
-            return fitting[0]
-        if not item.columns and _adjoins(tokens, item, index):
-            return None
-    if few:
-        return next(iter(sheet.attributes.of_concept(SEATS)), None)
-    if not figure.unit or dimension(figure.unit) == "money":
-        return sheet.price_for(rows)
-    return _column_by_unit(sheet, figure, rows)
+        if column := next((name for name in item.columns if _takes(table, name, figure)), ""):
+            return column, item
+        if not figure.unit and item.attribute.is_noun and item.first < at:
+            return "", item
+    return ("" if is_count and not _counted(table, figure) else _column_by_unit(table, figure)), None
 
 
-def _column_by_unit(sheet: Sheet, figure: Figure, rows: Sequence[int]) -> str | None:
-    candidates = (
-        *sheet.attributes.in_unit(figure.unit),
-        *_people_columns(sheet, figure),
-        *sheet.attributes.columns,
-    )
-    # Nobody chooses by a warranty or a shelf life without saying so.
-    unspoken = (name for name in dict.fromkeys(candidates) if sheet.attributes.concept_of(name) not in _TERMS)
-    fitting = [column for column in unspoken if _takes(sheet, column, figure, rows)]
-    return max(fitting, key=lambda column: _reaches(sheet, column, figure, rows), default=None)
-
-
-def is_just_one(token: Token) -> bool:
-    """The 一台 of 买一台, or the "one night" of a price: it bounds nothing and multiplies nothing."""
-    figure = token.figure
-    if figure is None or figure.value != 1 or figure.high is not None:
-        return False
-    return dimension(figure.unit) == "count" or token.words[-1] in listed("measures", "items")
-
-
-def read_bounds(
-    sheet: Sheet, tokens: Sequence[Token], index: int, asked: Sequence[Asked], rows: Sequence[int]
-) -> list[Condition]:
-    figure, column = tokens[index].figure, column_of(sheet, tokens, index, asked, rows)
-    if figure is None or figure.value is None:
-        return []
-    if column is None:
-        named = figure.unit and sheet.names.holding(tokens[index].words)
-        return [Condition(ANY_COLUMN, "=", figure.value, figure.unit)] if named else []
-    unit = figure.unit if _has_unit(sheet, column, figure, rows) else ""
-    is_price = column in sheet.attributes.prices
-    operator = _operator(tokens, index)
-    loose = operator is None and figure.high is None and not _roughly(tokens, index)
-    if is_price and loose and _is_a_budget(tokens, index):
-        operator = "<="
-    if operator is not None:
-        value = (figure.high or figure.value) if operator.startswith("<") else figure.value
-        return [Condition(column, operator, value, unit)]
+def condition_at(table: Table, links: Sequence[Link], at: int, column: str) -> Condition:
+    figure = links[at].figure
+    assert figure is not None and figure.value is not None
     low, high = figure.value, figure.high
-    if high is None and (is_price or _roughly(tokens, index)):
-        low, high = low * (1 - _AROUND), low * (1 + _AROUND)
-    if high is not None:
-        return [Condition(column, ">=", low, unit), Condition(column, "<=", high, unit)]
-    concept = sheet.attributes.concept_of(column)
-    enough = concept in ENOUGH and not (concept in _FITTED and _has_ranges(sheet, column, rows))
-    return [Condition(column, ">=" if enough else "=", low, unit)]
+    is_price = column in table.prices
+    unit = figure.unit if figure.unit and not is_price and table.has_amounts(column, figure.unit) else ""
+    way, is_rough = operator_at(links, at), any(beside_plays(links, at, step, Cue.AROUND) for step in (-1, 1))
+    if high is not None and (way is None or not figure.loose):
+        return Condition(column, "=", low, unit, high)
+    if way is None and is_price and low and not is_rough and _is_a_budget(links, at):
+        way = "<="
+    if way is not None:
+        return Condition(column, way, (high or low) if way.startswith("<") else low, unit)
+    if (is_price or is_rough) and not (table.has_ranges(column) and not is_price):
+        return Condition(column, "=", low * (1 - _AROUND), unit, low * (1 + _AROUND))
+    is_enough = table.concept_of(column) in group("enough") and not table.has_ranges(column)
+    is_offered = table.concept_of(column) == SEATS and any(cell.low == low for cell in table.sample(column))
+    return Condition(column, ">=" if is_enough and not is_offered else "=", low, unit)
 
 
-def _operator(tokens: Sequence[Token], index: int) -> Operator | None:
-    for step, operators in ((-1, _BEFORE), (1, _AFTER)):
-        neighbour = beside(tokens, index, step)
-        for role, operator in operators.items():
-            if neighbour and neighbour.plays(role):
-                return operator
-    if beside_plays(tokens, index, 1, Role.AT_MOST):
-        return "<="
-    comparative = tokens[index - 2].attribute if index > 1 and tokens[index - 1].plays(Role.THAN) else None
-    if comparative and comparative.direction:
-        return ">" if comparative.direction > 0 else "<"
+def operator_at(links: Sequence[Link], at: int) -> Operator | None:
+    if at + 1 < len(links) and links[at + 1].clause == links[at].clause:
+        after = next((way for cue, way in _AFTER.items() if cue in links[at + 1].cues), None)
+        if after:
+            return after
+    before = beside(links, at, -1)
+    if before is None:
+        return None
+    if way := next((way for cue, way in _BEFORE.items() if cue in links[before].cues), None):
+        return way
+    # "Cheaper than 500", and 最多500.
+    graded = links[before - 1] if before and links[before].plays(Cue.THAN) else links[before]
+    direction = graded.attribute.direction if graded.attribute else 0
+    if direction and links[before].plays(Cue.THAN):
+        return ">" if direction > 0 else "<"
+    if direction and before and links[before - 1].plays(Cue.MOST):
+        return "<=" if direction > 0 else ">="
     return None
 
 
-def _is_a_budget(tokens: Sequence[Token], index: int) -> bool:
+def _is_a_budget(links: Sequence[Link], at: int) -> bool:
     """What can I get for 500, as opposed to 500块的那款."""
-    describes = any_plays(tokens[index + 1 : index + 2], Role.OF, Role.NAME, Role.THING)
-    return not describes or any_plays(tokens, Role.BUDGET)
+    describes = any(it.plays(Cue.OF, Cue.THING) or it.name or it.category for it in links[at + 1 : at + 2])
+    return not describes or beside_plays(links, at, -1, Cue.BUDGET)
 
 
-def _roughly(tokens: Sequence[Token], index: int) -> bool:
-    return any(beside_plays(tokens, index, step, Role.AROUND) for step in (-1, 1))
+def _adjoins(links: Sequence[Link], item: Asked, at: int) -> bool:
+    between = links[item.last + 1 : at] if item.last < at else links[at + 1 : item.first]
+    if len(between) > 4 or links[at].clause not in (links[item.first].clause, links[item.last].clause):
+        return False
+    return all(link.is_idle or link.plays(*_LINKING) for link in between)
 
 
-def _adjoins(tokens: Sequence[Token], item: Asked, index: int) -> bool:
-    between = tokens[item.last + 1 : index] if item.last < index else tokens[index + 1 : item.first]
-    same_clause = tokens[index].clause in (tokens[item.first].clause, tokens[item.last].clause)
-    linking = (*BOUNDS, Role.CONFIRM, Role.HAVE, Role.THAN, Role.HEARSAY)
-    return same_clause and all(token.idle or token.plays(*linking) for token in between)
+def _is_in(table: Table, item: Asked, figure: Figure) -> bool:
+    return bool(figure.unit) and any(table.columns[name].unit == figure.unit for name in item.columns)
 
 
-def sample(sheet: Sheet, column: str, rows: Sequence[int]) -> list[Cell]:
-    products = (sheet.products[row] for row in (rows or range(len(sheet.products)))[:_SAMPLE])
-    return [product.cells[column] for product in products if column in product.cells]
+def _counted(table: Table, figure: Figure) -> bool:
+    """A column counts in this unit, as one of lessons does. One of anything is only an article."""
+    return bool(figure.unit) and figure.value != 1 and bool(table.in_unit(figure.unit))
 
 
-def _has_unit(sheet: Sheet, column: str, figure: Figure, rows: Sequence[int]) -> bool:
-    own = sheet.attributes.columns[column].unit
-    if own and convert(Decimal(1), own, figure.unit) is not None and dimension(own) != "money":
+def _column_by_unit(table: Table, figure: Figure) -> str:
+    if not figure.unit or dimension(figure.unit) == "money":
+        return next((name for name in table.prices if _takes(table, name, figure)), "")
+    people = table.of_concept(SEATS) if counts_people(figure) else ()
+    candidates = dict.fromkeys((*table.in_unit(figure.unit), *people, *table.columns))
+    unspoken = (name for name in candidates if table.concept_of(name) not in group("terms"))
+    fitting = [name for name in unspoken if _takes(table, name, figure, named=False)]
+    return max(fitting, key=lambda name: _reaches(table, name, figure), default="")
+
+
+def _takes(table: Table, column: str, figure: Figure, named: bool = True) -> bool:
+    """The column's cells can be compared with the figure. `named` if the customer said which column."""
+    own, measure = table.columns[column], dimension(figure.unit)
+    if not figure.unit or (table.is_money(column) and measure == "money"):
+        return table.has_amounts(column)
+    if table.is_money(column) or measure == "money":
+        return False
+    if counts_people(figure) and column in table.of_concept(SEATS):
         return True
-    cells = (cell for cell in sample(sheet, column, rows) if cell.unit or cell.low is None)
-    return bool(figure.unit) and any(any(spans(cell, figure.unit)) for cell in cells)
+    if own.numeric and not own.unit:
+        # Bare numbers are in the unit that the header has in it, or that its meaning implies.
+        concept = concepts().get(table.concept_of(column))
+        return column in table.in_unit(figure.unit) or (
+            concept.dimension == measure if concept and concept.dimension else named
+        )
+    if own.numeric or named:
+        return table.has_amounts(column, figure.unit)
+    cells = table.sample(column)
+    return not table.is_list(column) and 2 * sum(any(spans(cell, figure.unit)) for cell in cells) > len(cells)
 
 
-def _takes(sheet: Sheet, column: str, figure: Figure, rows: Sequence[int]) -> bool:
-    if not figure.unit:
-        return any(any(spans(cell)) for cell in sample(sheet, column, rows))
-    if column in sheet.attributes.prices:
-        return dimension(figure.unit) == "money"
-    if column in _people_columns(sheet, figure):
-        return True
-    return sheet.attributes.concept_of(column) != STOCK and _has_unit(sheet, column, figure, rows)
-
-
-def _reaches(sheet: Sheet, column: str, figure: Figure, rows: Sequence[int]) -> bool:
+def _reaches(table: Table, column: str, figure: Figure) -> bool:
     """256 GB is the storage and not the memory, since it lies within the storage's values."""
-    ends = [end for cell in sample(sheet, column, rows) for span in spans(cell, figure.unit) for end in span]
+    ends = [end for cell in table.sample(column) for span in spans(cell, figure.unit) for end in span]
     return bool(ends) and min(ends) <= (figure.value or 0) <= max(ends)
-
-
-def counts_people(figure: Figure) -> bool:
-    return figure.unit == "座" or figure.unit in listed("measures", "people")
-
-
-def _people_columns(sheet: Sheet, figure: Figure) -> tuple[str, ...]:
-    return sheet.attributes.of_concept(SEATS) if counts_people(figure) else ()
-
-
-def _has_ranges(sheet: Sheet, column: str, rows: Sequence[int]) -> bool:
-    return any(low != high for cell in sample(sheet, column, rows) for low, high in spans(cell))

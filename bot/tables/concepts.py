@@ -1,73 +1,79 @@
 """What the word lists know about attributes in general: price, weight, colour and so on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from bot.language.normalise import LANGUAGES
-from bot.tables.atoms import words_of
-from bot.tables.lexicon import entries
-from bot.wording import word_lists
+from bot.language.lexicon import WordList, lists_under
+from bot.language.phrases import Phrases
+from bot.language.text import Keys, keys_of, read
+from bot.tables.cues import listed
 
-Words = tuple[str, ...]
-PRICE, STOCK, SEATS, COLOUR, DESCRIPTION, ANY = "price", "stock", "seats", "colour", "description", "any"
-# These are often the same for everything on sale, and then the documents say so.
-POLICIES = (
-    "warranty",
-    "delivery_time",
-    "shipping_fee",
-    "deposit",
-    "validity",
-    "discount",
-    "schedule",
-    "place",
-)
-# These differ from one product to the next, so a passage that names none says nothing of them.
-INDIVIDUAL = (
-    "material", "ingredients", "colour", "size", "weight", "length", "width", "height", "thickness", "area",
-    "capacity", "power", "noise", "speed", "range", "flavour", "description", "calories", "memory", "storage",
-)  # fmt: skip
+PRICE = "price"
+STOCK = "stock"
+SEATS = "seats"
+COLOUR = "colour"
+DESCRIPTION = "description"
+UNSPECIFIC = "unspecific"
 
 
 @dataclass(frozen=True)
 class Concept:
+    """`prompts/words/attributes.toml` says what each list holds."""
+
     key: str
+    names: WordList
+    labels: WordList
+    asks: WordList
+    vague: WordList
+    more: WordList
+    less: WordList
+    values: WordList
     dimension: str
-    names: tuple[Words, ...]
-    asks: tuple[Words, ...]
-    vague: tuple[Words, ...]
-    more: tuple[str, ...]
-    less: tuple[str, ...]
-    values: tuple[str, ...]
     near: tuple[str, ...]
-    qualifier: bool
+
+    def adjectives(self) -> Iterator[tuple[Keys, int, int]]:
+        """Each form, with 1 for a high value or -1 for a low one, and its degree from 0 (plain) to 2."""
+        for direction, adjectives in ((1, self.more), (-1, self.less)):
+            for forms in adjectives:
+                for degree, form in enumerate(forms.split("/")):
+                    yield keys_of(form), direction, degree
 
 
 @cache
 def concepts() -> dict[str, Concept]:
-    lists = [word_lists(file, language) for file in ("attributes", "columns") for language in LANGUAGES]
-    keys = dict.fromkeys(key for tables in lists for key in tables if key != "forms")
+    keys = dict.fromkeys(path.partition(".")[0] for path in lists_under("attributes"))
     return {key: _concept(key) for key in keys}
 
 
-def spelled(key: str, field: str) -> list[str]:
-    """A field's entries as written, from both files and every language."""
-    shared = [word.lower() for words in entries("attributes", key, field) for word in words]
-    return shared + [word for words in entries("columns", key, field) for word in words.split()]
+@cache
+def group(name: str) -> frozenset[str]:
+    """The keys of the concepts that behave alike, such as `policies`."""
+    return frozenset(key.replace(" ", "_") for key in listed(f"attributes.{name}"))
+
+
+def concepts_in(header: str) -> list[str]:
+    """The concepts that a header names, the last first, since the last noun says what a column is."""
+    text, found, reached = read(header), list[str](), 0
+    for start, stop, keys in _header_words().find_all(text.keys):
+        if start >= reached and not text.cuts_a_word(start, stop):
+            found, reached = keys + found, stop
+    return list(dict.fromkeys(found))
+
+
+def is_plain_header(header: Keys) -> bool:
+    """The header names a general attribute and nothing more: "weight", but not "battery weight"."""
+    return header in _header_words()
+
+
+@cache
+def _header_words() -> Phrases[str]:
+    return Phrases((keys, it.key) for it in concepts().values() for keys in it.names.keys | it.labels.keys)
 
 
 def _concept(key: str) -> Concept:
-    def phrases(field: str) -> tuple[Words, ...]:
-        return tuple(map(words_of, spelled(key, field)))
-
-    return Concept(
-        key=key,
-        dimension=next(iter(entries("attributes", key, "dimension")), ""),
-        names=phrases("names"),
-        asks=phrases("asks"),
-        vague=phrases("vague"),
-        more=tuple(spelled(key, "more")),
-        less=tuple(spelled(key, "less")),
-        values=tuple(spelled(key, "values")),
-        near=tuple(dict.fromkeys(spelled(key, "near"))),
-        qualifier=any(entries("columns", key, "qualifier")),
-    )
+    lists = lists_under(f"attributes.{key}")
+    fields = ("names", "labels", "asks", "vague", "more", "less", "values")
+    near = tuple(other.replace(" ", "_") for other in lists.get("near", ()))
+    words = {name: lists.get(name, WordList()) for name in fields}
+    return Concept(key, dimension=next(iter(lists.get("dimension", ())), ""), near=near, **words)

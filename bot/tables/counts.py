@@ -6,58 +6,76 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bot.language.figures import Figure, find_figures
-from bot.language.numerals import parse_numeral
-from bot.tables.atoms import Text, key_of
-from bot.tables.lexicon import counted, listed
+from bot.language.numerals import NUMBER_WORDS, parse_numeral
+from bot.language.text import Text
+from bot.tables.cues import Cue, cue_phrases, listed
 
-Span = tuple[int, int]
-"""The indexes of the first atom and of the one after the last."""
-PEOPLE, PIECES = "人", "个"
+PEOPLE = "人"
+PIECES = "个"
+POINTS = "分"
 # Blanked before figures are read, or 周六两晚 would be 62 nights.
 _WEEKDAY = re.compile("(?:周|星期|礼拜)[一二三四五六]")
-_FOR_A_YEAR = re.compile(r"\b(?:for|over) (?P<span>(?:a|the) (?:full |whole )?year)\b")
 _SMALL_NUMERALS = frozenset("一两二三四五六七八九十")
 
 
-def figures_by_span(text: Text) -> dict[Span, Figure]:
+def figures_by_span(text: Text) -> dict[tuple[int, int], Figure]:
+    """By the first atom of each, and the one after its last."""
+    readable = _WEEKDAY.sub(lambda day: " " * len(day.group()), text.shown)
+    found = text.figures if readable == text.shown else find_figures(readable)
     starts = {atom.start: index for index, atom in enumerate(text.atoms)}
-    ends = {atom.end: index + 1 for index, atom in enumerate(text.atoms)}
-    found = find_figures(_WEEKDAY.sub(lambda day: " " * len(day.group()), text.shown))
-    taken = {position for figure in found for position in range(figure.start, figure.end)}
-    taken.update(day.end() - 1 for day in _WEEKDAY.finditer(text.shown))
-    figures = [*(it for it in _spoken_counts(text) if it.start not in taken), *found]
-    spans = {
-        (starts[figure.start], ends[figure.end]): figure
-        for figure in figures
-        if figure.kind == "quantity" and figure.start in starts and figure.end in ends
+    stops = {atom.end: index + 1 for index, atom in enumerate(text.atoms)}
+    spans = {(starts[it.start], stops[it.end]): it for it in found if it.start in starts and it.end in stops}
+    taken = {at for start, stop in spans for at in range(start, stop)}
+    spoken = {
+        span: it for span, it in _spoken_counts(text) if span[0] not in taken and readable[it.start] != " "
     }
-    return spans | dict(_head_counts(text, spans))
+    return spans | spoken | dict(_head_counts(text, spans | spoken))
 
 
-def _spoken_counts(text: Text) -> Iterator[Figure]:
-    """Counts too slight to be figures in an answer: "two", 俩, and a numeral with a rarer measure word."""
-    for atom, following in zip(text.atoms, (*text.atoms[1:], None), strict=False):
-        if atom.text in counted():
-            yield Figure(atom.text, atom.start, atom.end, value=Decimal(counted()[atom.text]))
-        elif following and atom.text in _SMALL_NUMERALS and following.text in listed("measures", "items"):
-            written = text.shown[atom.start : following.end]
-            yield Figure(written, atom.start, following.end, value=parse_numeral(atom.text), unit=PIECES)
-    for match in _FOR_A_YEAR.finditer(text.folded):
-        yield Figure(match["span"], match.start(), match.end(), value=Decimal(1), unit="year")
+def _spoken_counts(text: Text) -> Iterator[tuple[tuple[int, int], Figure]]:
+    """Counts too slight to be figures in an answer: "two", 俩, 三壶, and 四分 before a bound."""
+    counted, keys = tuple(listed("measures.counted")), text.keys
+    for at, atom in enumerate(text.atoms):
+        word = text.folded[atom.start : atom.end]
+        if value := NUMBER_WORDS.get(word, counted.index(word) + 2 if word in counted else 0):
+            if value > 1:
+                yield (at, at + 1), Figure(word, atom.start, atom.end, value=Decimal(value))
+        elif word in _SMALL_NUMERALS and (unit := _unit_after(text, at)):
+            written = text.written(at, at + 2)
+            yield (
+                (at, at + 2),
+                Figure(written, atom.start, atom.end + 1, value=parse_numeral(keys[at]), unit=unit),
+            )
 
 
-def _head_counts(text: Text, spans: dict[Span, Figure]) -> Iterator[tuple[Span, Figure]]:
-    """A bare number counts people in "15 users" and in "a team of 15"."""
-    words = [atom.text for atom in text.atoms]
-    for (start, end), figure in spans.items():
-        wider = [(start, end + extra) for extra in (1, 2, 3) if key_of(words[end : end + extra]) in _people()]
-        if start > 1 and key_of(words[start - 2 : start]) in listed("measures", "parties"):
-            wider.append((start - 2, end))
-        if figure.unit in ("", "个", "口"):
-            for first, last in ((first, last) for first, last in wider if last <= len(words)):
-                written = text.shown[figure.start : text.atoms[last - 1].end]
-                yield (first, last), replace(figure, text=written, unit=PEOPLE)
+def _unit_after(text: Text, at: int) -> str:
+    following = text.keys[at + 1 : at + 2]
+    if following == (POINTS,) and text.keys[at] != "十":
+        after = cue_phrases().meanings(text.keys[at + 2 : at + 4]) or cue_phrases().meanings(
+            text.keys[at + 2 : at + 3]
+        )
+        return POINTS if {Cue.OR_MORE, Cue.OR_LESS, Cue.AROUND, Cue.OF}.intersection(after) else ""
+    return PIECES if following in listed("measures.items").keys else ""
 
 
-def _people() -> frozenset[str]:
-    return listed("measures", "people")
+def _head_counts(
+    text: Text, spans: dict[tuple[int, int], Figure]
+) -> Iterator[tuple[tuple[int, int], Figure]]:
+    """A bare number counts things in "3 pairs", and people in "15 users" and "a team of 15"."""
+    people, keys = listed("measures.people").keys, text.keys
+    for (start, stop), figure in spans.items():
+        if figure.kind != "quantity" or figure.unit not in ("", PIECES, "口"):
+            continue
+        wider = [
+            (start, end) for end in range(stop + 1, min(stop + 3, len(keys)) + 1) if keys[stop:end] in people
+        ]
+        if start > 1 and keys[start - 2 : start] in listed("measures.parties").keys:
+            wider.append((start - 2, stop))
+        if not figure.unit and keys[stop : stop + 1] in listed("measures.items").keys:
+            yield (start, stop + 1), replace(figure, text=text.written(start, stop + 1), unit=PIECES)
+        for first, last in wider:
+            yield (first, last), replace(figure, text=text.written(start, last), unit=PEOPLE)
+
+
+def counts_people(figure: Figure) -> bool:
+    return figure.unit in (PEOPLE, "座", "位", "名", "口")

@@ -15,6 +15,7 @@ Rows = frozenset[int]
 Synonyms = tuple[tuple[str, ...], ...]
 NO_ROWS: Rows = frozenset()
 _LIKELY_CHANCE = 0.02  # A word that this share of such lists would hold anyway is no sign of a name.
+_LONG_LIST = 300
 _LONGEST_PART = 24  # In atoms. A longer one is found as two, which then join.
 _MOST_COMPARED = 200  # Beyond this many rows, a part of a name is a kind and not one name said short.
 
@@ -49,7 +50,8 @@ class NameLinker:
         self._size = sum(len(keys) for names in self._spellings for keys in names)
         self._run_together = _run_together(spelling for row in named for spelling in row)
         pairs = (part for part in self._postings if isinstance(part, tuple))
-        self._code_letters = {a for a, b in pairs if is_number(b) and a.isalpha() and is_code_part(a)}
+        self._numbered = {a for a, b in pairs if is_number(b) and a.isalpha() and a.isascii()}
+        self.is_long = len(named) >= _LONG_LIST
         self._synonyms = synonym_phrases(synonyms)
         self.holding = lru_cache(maxsize=4096)(self._holding)
 
@@ -88,17 +90,14 @@ class NameLinker:
         starts = {link.start for link in joined}
         return [self._finished(text, link, link.stop in starts) for link in joined]
 
-    def nearest(self, rows: Rows, context: Collection[int]) -> Rows:
+    def related(self, rows: Rows, context: Collection[int]) -> Rows:
         """Of the rows that a short name fits, those under discussion, or else those of the same family."""
-        if len(rows) == 1 or not context:
-            return rows
-        if shared := rows.intersection(context):
+        shared = rows.intersection(context)
+        if shared or not (context and 0 < len(rows) <= _MOST_COMPARED):
             return shared
-        if len(rows) > _MOST_COMPARED:
-            return rows
         kinship = {row: max(self._shared_start(row, other) for other in context) for row in rows}
         closest = max(kinship.values())
-        return frozenset(row for row in rows if kinship[row] == closest) if closest > 1 else rows
+        return frozenset(row for row in rows if kinship[row] == closest and closest > 1)
 
     def plainest(self, rows: Rows, last: str) -> Rows:
         """Without the rows whose name only adds to another's that ends in the key `last`."""
@@ -111,11 +110,6 @@ class NameLinker:
             for row in rows
             if not any((name := self._spellings[row][0])[:n] in closed and len(name) > n for n in lengths)
         )
-
-    def ends_in(self, key: str) -> bool:
-        """Most names that have this key end in it, so it is the noun for what they are."""
-        rows = self._postings.get(key, [])[:_MOST_COMPARED]
-        return 2 * sum(self._spellings[row][0][-1:] == (key,) for row in rows) > len(rows)
 
     def vocabulary(self) -> Iterator[Keys]:
         """For mending typos."""
@@ -133,7 +127,9 @@ class NameLinker:
     def _exact(self, text: Text) -> Iterator[NameLink]:
         for start, stop, rows in self._whole.find_all(text.keys):
             if _is_whole(text, start, stop):
-                chance = self._is_chance(text.keys[start:stop])
+                # Few whole names are everyday words, however long the list.
+                word = "".join(text.keys[start:stop])
+                chance = is_han(word) and occurs_by_chance(word, len(self._spellings) // 10)
                 yield NameLink(start, stop, frozenset(rows), exact=True, by_chance=chance)
 
     def _parts(self, text: Text, inside_a_name: set[int]) -> Iterator[NameLink]:
@@ -156,7 +152,7 @@ class NameLinker:
             return rows
         if is_han(part[0]) or not part[0].isalpha():
             return NO_ROWS
-        return NO_ROWS if part[0] in self._code_letters and len(part[0]) == 1 else rows
+        return NO_ROWS if part[0] in self._numbered and len(part[0]) == 1 else rows
 
     def _respelt(self, text: Text) -> Iterator[NameLink]:
         """Synonyms, and words typed with or without the space that the name has."""
@@ -176,10 +172,15 @@ class NameLinker:
                     yield NameLink(at, at + 2, self.holding((joined,)))
 
     def _unknown_codes(self, text: Text) -> Iterator[NameLink]:
-        """A9, where the names have an A1 and an A2."""
+        """A9 where the names have an A1, or Series 9 where they have a Series 3. An amount is no code."""
         for at, (first, second) in enumerate(pairwise(text.atoms)):
-            is_code = first.key in self._code_letters and second.glued and not first.glued
-            if is_code and (first.key, second.key) not in self._postings:
+            if first.key not in self._numbered or first.glued or second.pause or not is_number(second.key):
+                continue
+            is_known = (first.key, second.key) in self._postings or (first.key,) in self._whole
+            is_apart = not second.glued and (
+                is_code_part(first.key) or any(it.unit and it.start == second.start for it in text.figures)
+            )
+            if not (is_known or is_apart):
                 yield NameLink(at, at + 2, self.holding((first.key,)), missing=True)
 
     def _joined(self, text: Text, first: NameLink, second: NameLink) -> NameLink | None:
@@ -206,25 +207,17 @@ class NameLinker:
         return None if is_list else NameLink(*span, first.rows, missing=True)
 
     def _finished(self, text: Text, link: NameLink, followed_by_a_name: bool) -> NameLink:
-        keys, stop = text.keys, link.stop
-        if not followed_by_a_name and stop < len(keys) and not text.atoms[stop].pause and not link.by_chance:
-            numbered = is_number(keys[stop]) and self._takes_a_number(link, keys[stop - 1], text)
-            if numbered or _is_variant(text, stop):
-                return NameLink(link.start, stop + 1, link.rows, missing=True)
+        is_open = link.stop < len(text.atoms) and not (followed_by_a_name or text.atoms[link.stop].pause)
+        if is_open and not link.by_chance and _is_variant(text, link.stop):
+            return NameLink(link.start, link.stop + 1, link.rows, missing=True)
         if link.missing or link.exact:
             return link
-        return link._replace(rows=self.plainest(link.rows, keys[stop - 1]))
-
-    def _takes_a_number(self, link: NameLink, last: str, text: Text) -> bool:
-        """The word is followed by a number in some name, and the text's number is no amount."""
-        start = text.atoms[link.stop].start
-        if link.exact or is_han(last) or any(it.start == start and it.unit for it in text.figures):
-            return False
-        names = (name for row in sorted(link.rows)[:_MOST_COMPARED] for name in self._spellings[row])
-        return any(a == last and is_number(b) for name in names for a, b in pairwise(name))
+        return link._replace(rows=self.plainest(link.rows, text.keys[link.stop - 1]))
 
     def _is_chance(self, keys: Keys) -> bool:
-        return all(map(is_han, keys)) and occurs_by_chance("".join(keys), self._size // 2)
+        """A long list has almost any two characters somewhere."""
+        is_short = len(keys) <= 2 and self.is_long
+        return all(map(is_han, keys)) and (is_short or occurs_by_chance("".join(keys), self._size // 2))
 
     def _shared_start(self, row: int, other: int) -> int:
         """In characters, so that one shared word counts and one shared Han character does not."""
@@ -232,7 +225,6 @@ class NameLinker:
         return sum(len(a) for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
-@lru_cache(maxsize=8192)
 def occurs_by_chance(word: str, among: int) -> bool:
     """Whether a list of `among` words is likely to hold this Chinese word for no special reason."""
     return usage(word) * among / CORPUS_SIZE > _LIKELY_CHANCE
@@ -264,12 +256,8 @@ def _says_enough(keys: Keys) -> bool:
 
 
 def _is_whole(text: Text, start: int, stop: int) -> bool:
-    """The span cuts neither a code nor a word of two characters."""
-    if text.atoms[start].glued or (stop < len(text.atoms) and text.atoms[stop].glued):
-        return False
-    if stop - start > 3 or not (is_han(text.keys[start]) or is_han(text.keys[stop - 1])):
-        return True
-    return text.inside_words.isdisjoint((text.atoms[start].start, text.atoms[stop - 1].end))
+    """The span cuts no code; and no word either, unless it is too long to be there by chance."""
+    return not text.cuts_a_code(start, stop) and (stop - start > 3 or not text.cuts_a_word(start, stop))
 
 
 def _has_run(name: Keys, keys: Keys) -> bool:

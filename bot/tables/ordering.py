@@ -1,81 +1,81 @@
 """Reading an order out of a customer's words: "cheaper", "the longest range"."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.tables.asked import Asked
-from bot.tables.bounds import is_just_one, sample
-from bot.tables.lexicon import Role, listed, phrase_key
-from bot.tables.sheet import Sheet
-from bot.tables.table import spans
-from bot.tables.tokens import Token, any_plays, beside_plays
+from bot.tables.concepts import concepts
+from bot.tables.cues import GRADES, Cue
+from bot.tables.links import Link, any_plays, beside_plays
+from bot.tables.table import Table
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(NamedTuple):
     column: str
     descending: bool
     extreme: bool
     """The cheapest, rather than just cheap."""
+    comparative: bool
+    """Cheaper than something."""
+    asked: Asked
 
 
-def read_order(
-    sheet: Sheet, tokens: Sequence[Token], asked: Sequence[Asked], rows: Sequence[int]
-) -> Order | None:
-    """The column and direction of "cheaper", "the longest range" or "the most storage"."""
-    graded = [index for index, token in enumerate(tokens) if token.attribute and is_graded(tokens, index)]
-    # Straight after a figure, an adjective says what was measured: 4个月大, "two metres long".
-    measured = {index + 1 for index, token in enumerate(tokens) if token.figure and not is_just_one(token)}
-    plain = [index for index, token in enumerate(tokens) if token.is_adjective and index not in measured]
-    for index in (*graded, *plain):
-        token = tokens[index]
-        column = _ordered_column(sheet, tokens, index, asked, rows)
-        if column is None or token.attribute is None:
+def read_order(table: Table, links: Sequence[Link], asked: Sequence[Asked]) -> Order | None:
+    """The first graded adjective that a column of amounts goes with, or else the first plain one."""
+    places = [
+        (at, item) for item in asked for at in range(item.first, item.last + 1) if _ranks(links, at, item)
+    ]
+    for at, item in sorted(places, key=lambda place: not is_graded(links, place[0])):
+        attribute = links[at].attribute
+        column = next((name for name in _columns(item, asked) if _can_be_sorted(table, name)), None)
+        if column is None or attribute is None:
             continue
-        direction = sheet.attributes.direction(phrase_key(token.text.lower()), column)
-        direction = direction or token.attribute.direction or 1
-        flipped = beside_plays(tokens, index, -1, Role.LEAST, Role.LESS)
-        extreme = token.plays(Role.MOST) or beside_plays(tokens, index, -1, Role.MOST, Role.LEAST)
-        extreme = extreme or _is_best(tokens, index) or any_plays(tokens, Role.WHICH)
+        direction = _direction(table, links[at], column) or attribute.direction or 1
+        is_flipped = beside_plays(links, at, -1, Cue.LEAST, Cue.LESS, Cue.WITHOUT)
+        is_extreme = attribute.degree == 2 or beside_plays(links, at, -1, Cue.MOST, Cue.LEAST)
         # "The second cheapest" gets the rows in order.
-        runner_up = any_plays(tokens[max(index - 2, 0) : index], Role.SECOND, Role.THIRD)
-        return Order(column, (direction > 0) != flipped, extreme and not runner_up)
+        is_runner_up = any_plays(links[max(at - 2, 0) : at], Cue.SECOND, Cue.THIRD)
+        is_comparative = is_graded(links, at) and not is_extreme
+        return Order(
+            column, (direction > 0) != is_flipped, is_extreme and not is_runner_up, is_comparative, item
+        )
     return None
 
 
-def is_graded(tokens: Sequence[Token], index: int) -> bool:
-    grades = (Role.MOST, Role.LEAST, Role.MORE, Role.LESS)
-    return tokens[index].plays(*grades) or beside_plays(tokens, index, -1, *grades) or _is_best(tokens, index)
-
-
-def _is_best(tokens: Sequence[Token], index: int) -> bool:
-    near = tokens[max(index - 1, 0) : index + 2]
-    return any(token.text.lower() in listed("answers", "best") for token in near)
-
-
-def _ordered_column(
-    sheet: Sheet, tokens: Sequence[Token], index: int, asked: Sequence[Asked], rows: Sequence[int]
-) -> str | None:
-    adjective = tokens[index].attribute
-    if adjective is None:
-        return None
-    own = next((item for item in asked if item.first <= index <= item.last), None)
-    nouns = sorted((item for item in asked if item is not own), key=lambda item: abs(item.last - index))
-    adjoining = [item for item in nouns if _adjoins_adjective(tokens, item, index)]
-    if own and not own.attribute.vague:
-        columns = own.columns
-    elif adjoining:
-        columns = adjoining[0].columns
-    else:
-        named = [column for item in nouns for column in item.columns]
-        columns = (*(name for name in adjective.columns if name in named), *adjective.columns) or tuple(named)
-    return next(
-        (name for name in columns if any(any(spans(cell)) for cell in sample(sheet, name, rows))), None
+def is_graded(links: Sequence[Link], at: int) -> bool:
+    attribute = links[at].attribute
+    is_followed = attribute and attribute.direction and any_plays(links[at + 1 : at + 2], Cue.MORE)
+    return (
+        bool(attribute and attribute.degree)
+        or bool(is_followed)
+        or any_plays(links[max(at - 1, 0) : at], *GRADES)
     )
 
 
-def _adjoins_adjective(tokens: Sequence[Token], item: Asked, index: int) -> bool:
-    between = tokens[item.last + 1 : index] if item.last < index else tokens[index + 1 : item.first]
-    linking = (Role.MOST, Role.MORE, Role.WHICH, Role.THING)
-    spoken = not item.attribute.asks or not item.is_price
-    return spoken and all(token.idle or token.plays(*linking) for token in between)
+def _ranks(links: Sequence[Link], at: int, item: Asked) -> bool:
+    """An adjective, unless it says what a figure measured (4个月大); or a noun, as in "the most storage"."""
+    if links[at].is_adjective:
+        return not (at and (figure := links[at - 1].figure) and figure.value != 1)
+    return (
+        at == item.first
+        and any_plays(links[max(at - 1, 0) : at], Cue.MOST, Cue.LEAST)
+        and not links[at].is_chinese
+    )
+
+
+def _columns(item: Asked, asked: Sequence[Asked]) -> list[str]:
+    """A vague adjective is about what the rest of the question names."""
+    if not item.attribute.is_vague:
+        return list(item.columns)
+    named = [name for other in asked if other is not item for name in other.columns]
+    return [*(name for name in item.columns if name in named), *item.columns, *named]
+
+
+def _can_be_sorted(table: Table, column: str) -> bool:
+    return (table.columns[column].numeric or not table.is_list(column)) and table.has_amounts(column)
+
+
+def _direction(table: Table, adjective: Link, column: str) -> int:
+    """Fast means a high speed, but a low time. 0 if the adjective says nothing special of the column."""
+    concept = concepts().get(table.concept_of(column))
+    return next((way for keys, way, _ in concept.adjectives() if keys == adjective.keys), 0) if concept else 0

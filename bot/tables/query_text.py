@@ -7,13 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from bot.language.figures import find_figures, plain
-from bot.tables.asked import asked_in
-from bot.tables.atoms import key
-from bot.tables.criteria import read_criteria
-from bot.tables.lexicon import Role, listed
-from bot.tables.sheet import Sheet
-from bot.tables.table import ANY_COLUMN, YES, Condition, Operator, Query
-from bot.tables.tokens import playing
+from bot.language.text import keys_of
+from bot.tables.cues import listed
+from bot.tables.index import CatalogIndex
+from bot.tables.query import ANY_COLUMN, YES, Condition, Operator, Query, Selector
+from bot.tables.table import Table
+from bot.tables.wishes import read_wishes
 
 _MOST_CLAUSES = 20
 _DEEPEST = 4
@@ -34,6 +33,7 @@ _SORT = re.compile(
 _DIRECTION = re.compile(
     r"(?P<down>\bdesc\w*|降序|从[高大]到[低小]|^-)|\basc\w*|升序|从[低小]到[高大]|排[序列]", re.I
 )
+_TABLE = re.compile(r"(?:table|sheet|表)\s*[:=]\s*(?P<label>.+)", re.IGNORECASE)
 _LIMIT = re.compile(r"(?:limit|top|前)\s*[:=]?\s*(?P<number>\d{1,6})\D?", re.IGNORECASE)
 _SHOW = re.compile(r"(?:show|columns|fields|select)\b\s*[:=]?\s*(?P<rest>.+)", re.IGNORECASE)
 _NOTHING = re.compile(r"all|\*|none|null|(?:count|计数)(?:\(\*\)|\s*[:=]\s*\w+)?|", re.IGNORECASE)
@@ -55,11 +55,23 @@ class QueryError(ValueError):
     """A part of the input that means nothing here. Ignoring it would give rows that do not match."""
 
 
-def parse_query(sheet: Sheet, request: str | Mapping[str, Any]) -> Query:
-    query = Query()
-    for clause in list(_clauses(_decoded(request)))[:_MOST_CLAUSES]:
-        query = _with_clause(sheet, query, clause.strip())
-    return query
+def parse_queries(index: CatalogIndex, selector: Selector, request: str | Mapping[str, Any]) -> list[Query]:
+    """The query for the table that it names; or else one for each table on which it can be read."""
+    clauses = [clause.strip() for clause in list(_clauses(_decoded(request)))[:_MOST_CLAUSES]]
+    labels = [match["label"].strip(" '\"`") for clause in clauses if (match := _TABLE.fullmatch(clause))]
+    tables = [it for it in index.tables if not labels or labels[0] in (it.label, selector.label(it))]
+    queries, errors = [], []
+    for table in tables or index.tables:
+        try:
+            query = Query(table=selector.label(table))
+            for clause in clauses:
+                query = _with_clause(index, table, query, clause)
+            queries.append(query)
+        except QueryError as error:
+            errors.append(error)
+    if not queries:
+        raise errors[0]
+    return queries
 
 
 def _decoded(request: str | Mapping[str, Any]) -> object:
@@ -129,86 +141,93 @@ def _flat(value: object, separator: str = " | ") -> str:
     return separator.join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _with_clause(sheet: Sheet, query: Query, clause: str) -> Query:
-    if _NOTHING.fullmatch(clause):
+def _with_clause(index: CatalogIndex, table: Table, query: Query, clause: str) -> Query:
+    if _NOTHING.fullmatch(clause) or _TABLE.fullmatch(clause):
         return query
     if match := _LIMIT.fullmatch(clause):
         return replace(query, limit=max(1, int(match["number"])))
     if match := _SORT.fullmatch(clause):
         down = any(found["down"] for found in _DIRECTION.finditer(match["rest"]))
-        return replace(query, order=_column(sheet, _DIRECTION.sub("", match["rest"])), descending=down)
+        return replace(query, order=_column(index, table, _DIRECTION.sub("", match["rest"])), descending=down)
     if match := _SHOW.fullmatch(clause):
-        columns = (_find_column(sheet, name) for name in match["rest"].split("|"))
+        columns = (_find_column(index, table, name) for name in match["rest"].split("|"))
         return replace(query, show=tuple(filter(None, columns)))
     if match := _COMPARISON.fullmatch(clause):
-        operator = _OPERATORS.get(match["operator"], "=")
-        return _with_comparison(sheet, query, match["column"], operator, match["value"].strip(" '\"“”`"))
-    return _with_words(sheet, query, clause)
+        operator, value = _OPERATORS.get(match["operator"], "="), match["value"].strip(" '\"“”`")
+        return _with_comparison(index, table, query, match["column"].strip(), operator, value)
+    return _with_words(index, table, query, clause)
 
 
-def _with_comparison(sheet: Sheet, query: Query, name: str, operator: Operator, value: str) -> Query:
-    category = sheet.catalog.category_column
-    column = _find_column(sheet, name)
-    by_name = key(name) in _NAME_KEYS if column is None else category and column == category.name
+def _with_comparison(
+    index: CatalogIndex, table: Table, query: Query, name: str, operator: Operator, value: str
+) -> Query:
+    column = _find_column(index, table, name)
+    by_name = name.lower() in _NAME_KEYS if column is None else column == table.category
+    names = tuple(part.strip(" %") for part in value.split("|"))
     if by_name and operator == "=" and not query.names:
-        return replace(query, names=tuple(part.strip(" %") for part in value.split("|")))
-    conditions = _conditions(
-        sheet, column or (ANY_COLUMN if by_name else _column(sheet, name)), operator, value
-    )
-    return replace(query, conditions=(*query.conditions, *conditions))
+        return replace(query, names=names)
+    if by_name and operator == "!=":
+        return replace(query, without=query.without + names)
+    column = column or (ANY_COLUMN if by_name else _column(index, table, name))
+    return replace(query, conditions=(*query.conditions, _condition(table, column, operator, value)))
 
 
-def _conditions(sheet: Sheet, column: str, operator: Operator, value: str) -> list[Condition]:
+def _condition(table: Table, column: str, operator: Operator, value: str) -> Condition:
     figures = [figure for figure in find_figures(value) if figure.kind == "quantity"]
-    counts = operator not in ("=", "!=") or (len(figures) == 1 and figures[0].text == value)
-    if counts and figures and (low := figures[0].value) is not None:
-        high, unit = figures[0].high, figures[0].unit
-        if high is None or operator != "=":
-            return [Condition(column, operator, low, unit)]
-        return [Condition(column, ">=", low, unit), Condition(column, "<=", high, unit)]
-    if counts:
-        raise QueryError(value)
-    if value.lower() in (YES, "true", "false") or (column in sheet.values.switches and _is_answer(value)):
-        denied = value.lower() == "false" or key(value) in listed("cells", "no")
-        return [Condition(column, "!=" if denied == (operator == "=") else "=", YES)]
-    return [Condition(column, operator, value.strip("%"))]
+    is_an_item = (
+        column in table.values
+        and not table.columns[column].numeric
+        and table.values[column].rows_with(keys_of(value))
+    )
+    is_a_figure = len(figures) == 1 and figures[0].text == value and not is_an_item
+    if operator not in ("=", "!=") or is_a_figure:
+        if not figures or figures[0].value is None:
+            raise QueryError(value)
+        high = figures[0].high if operator in ("=", "!=") else None
+        return Condition(column, operator, figures[0].value, figures[0].unit, high)
+    is_no = value.lower() == "false" or keys_of(value) in listed("cells.no").keys
+    is_answer = is_no or keys_of(value) in listed("cells.yes").keys
+    if value.lower() in (YES, "true", "false") or (table.is_switch(column) and is_answer):
+        return Condition(column, "!=" if is_no == (operator == "=") else "=", YES)
+    return Condition(column, operator, value.strip("%"))
 
 
-def _is_answer(value: str) -> bool:
-    return key(value) in listed("cells", "yes") | listed("cells", "no")
-
-
-def _with_words(sheet: Sheet, query: Query, words: str) -> Query:
-    tokens = sheet.read(words)
-    criteria = read_criteria(sheet, tokens, asked_in(tokens))
-    unknown = [token.text for token in playing(tokens, Role.UNKNOWN)]
-    lost = [word for word in unknown if not sheet.values.written_anywhere(word)]
-    if not tokens:
-        raise QueryError(words)
-    if lost := lost + [tokens[index].text for index in criteria.unused]:
-        raise QueryError(" ".join(lost))
-    read = criteria.query
-    features = (Condition(ANY_COLUMN, "=", word) for word in unknown)
-    return Query(
-        names=query.names + read.names,
-        conditions=(*query.conditions, *read.conditions, *features),
-        order=read.order or query.order,
-        descending=read.descending if read.order else query.descending,
-        limit=read.limit or query.limit,
-        show=query.show + read.show,
+def _with_words(index: CatalogIndex, table: Table, query: Query, words: str) -> Query:
+    links = index.link(words)[1]
+    wishes = read_wishes(index, table, links)
+    placed = {wish.at for wish in wishes.found}
+    unknown = [
+        at for at, it in enumerate(links) if it.word_class and at not in placed and not index.kinds_like(it)
+    ]
+    strangers = [at for at, it in enumerate(links) if it.kinds and table.number not in it.kinds]
+    lost = sorted({*wishes.unchecked, *unknown, *strangers})
+    if lost or not links:
+        raise QueryError(" ".join(links[at].text for at in lost) or words)
+    named = (it.text for at, it in enumerate(links) if (it.category or it.name) and at not in placed)
+    order = wishes.order
+    return replace(
+        query,
+        names=(*query.names, *named),
+        conditions=(*query.conditions, *wishes.conditions),
+        order=order.column if order else query.order,
+        descending=order.descending if order else query.descending,
+        limit=1 if order and order.extreme else query.limit,
+        show=(*query.show, *(name for item in wishes.asked for name in item.columns[:2])),
     )
 
 
-def _find_column(sheet: Sheet, name: str) -> str | None:
+def _find_column(index: CatalogIndex, table: Table, name: str) -> str | None:
     name = name.strip(" '\"`")
-    if name == ANY_COLUMN or name in sheet.attributes.columns:
+    if name == ANY_COLUMN or name in table.columns:
         return name
     bare = re.sub(r"[(（].*", "", name).replace("_", " ")
-    attribute = sheet.attributes.get(key(bare))
-    return attribute.columns[0] if attribute and attribute.columns else None
+    links = index.link(bare)[1]
+    if len(links) == 1 and links[0].attribute:
+        return next(iter(table.columns_for(links[0].attribute)), None)
+    return None
 
 
-def _column(sheet: Sheet, name: str) -> str:
-    if column := _find_column(sheet, name):
+def _column(index: CatalogIndex, table: Table, name: str) -> str:
+    if column := _find_column(index, table, name):
         return column
     raise QueryError(name.strip())

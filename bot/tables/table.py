@@ -1,194 +1,204 @@
-"""Filtering, sorting and counting the rows of the sheet."""
+"""One table of the catalog, with what its headers mean and what its cells say."""
 
-import math
-import operator
-import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import lru_cache
-from itertools import takewhile
-from typing import Any, Literal
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
+from pathlib import PurePosixPath
 
-from bot.knowledge.catalog import Cell, Product
-from bot.language.figures import convert, find_figures, format_number
-from bot.language.normalise import fold
-from bot.tables.atoms import key_of, words_of
-from bot.tables.lexicon import Role, roles
-from bot.tables.sheet import Sheet
-from bot.tables.tokens import playing
-from bot.tables.values import affirms
+from bot.knowledge.catalog import Catalog, CatalogTable, Cell, Column
+from bot.language.figures import dimension, find_figures
+from bot.language.text import Keys, is_han, is_number, keys_of_all
+from bot.tables.attributes import Attribute
+from bot.tables.concepts import PRICE, STOCK, concepts, concepts_in, group, is_plain_header
+from bot.tables.cues import listed
+from bot.tables.values import ColumnValues, spans
 
-Operator = Literal["<=", "<", ">=", ">", "=", "!="]
-Span = tuple[Decimal, Decimal]
-ANY_COLUMN = "*"
-YES = "yes"
-_SAMPLE = 200
-_LAST_REAL_KEY = sys.float_info.max
-_COMPARE: dict[str, Callable[[Any, Any], bool]] = {
-    "<=": operator.le,
-    "<": operator.lt,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
-
-
-@dataclass(frozen=True)
-class Condition:
-    """`=` holds if the cell has the text in it, or its range takes in the number."""
-
-    column: str
-    operator: Operator
-    value: Decimal | str
-    unit: str = ""
-
-    def __str__(self) -> str:
-        value = self.value if isinstance(self.value, str) else format_number(self.value)
-        return f"{self.column} {self.operator} {value} {self.unit}".rstrip()
-
-
-@dataclass(frozen=True)
-class Query:
-    names: tuple[str, ...] = ()
-    """Categories or parts of names. A row must match one of them."""
-    conditions: tuple[Condition, ...] = ()
-    order: str = ""
-    descending: bool = False
-    limit: int | None = None
-    show: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        """In the form that `parse_query` reads back."""
-        clauses = [f"name = {' | '.join(self.names)}"] if self.names else []
-        clauses += map(str, self.conditions)
-        if self.order:
-            clauses.append(f"sort {self.order} {'desc' if self.descending else 'asc'}")
-        if self.limit is not None:
-            clauses.append(f"limit {self.limit}")
-        if self.show:
-            clauses.append(f"show {' | '.join(self.show)}")
-        return "; ".join(clauses) or "all"
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        named = (*(condition.column for condition in self.conditions), self.order, *self.show)
-        return tuple(dict.fromkeys(name for name in named if name and name != ANY_COLUMN))
-
-
-@dataclass(frozen=True)
-class Selection:
-    rows: tuple[int, ...]
-    """In order, and cut to the limit, but never between rows that tie."""
-    matched: int
+_MOST_CHOICES = 30
+_SAMPLE = 50  # Cells enough to tell what a column holds.
+_LONGEST_SAMPLED = 40  # A longer cell is prose, whatever it mentions.
+_CONCEPT_OF_FIGURES = {"phone": "phone", "time": "hours", "weekday": "days"}
 
 
 class Table:
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
-        # The tool and then the answer ask the same thing.
-        self.select = lru_cache(maxsize=32)(self._select)
-        self._keys = lru_cache(maxsize=64)(self._keys_afresh)
+    def __init__(self, catalog: Catalog, source: CatalogTable, number: int) -> None:
+        self.number = number
+        self.products = catalog.products
+        self.rows = source.rows
+        self.kind = source.kind
+        self.is_incidental = source.is_incidental
+        self.columns = {column.name: column for column in source.columns}
+        self.category = source.category_column.name if source.category_column else ""
+        self.headers: dict[str, Keys] = dict(zip(self.columns, keys_of_all(self.columns), strict=True))
+        self._named = {name: concepts_in(name) for name in self.columns}
+        self._concepts = {name: named or self._concepts_by_cells(name) for name, named in self._named.items()}
+        main = [source.price_column.name] if source.price_column else []
+        others = [name for name, column in self.columns.items() if self._is_price(column)]
+        self.prices = tuple(dict.fromkeys(main + others))
+        self.columns_for = lru_cache(maxsize=512)(self._columns_for)
+        self.of_concept = lru_cache(maxsize=256)(self._of_concept)
+        self.sample = lru_cache(maxsize=256)(self._sample)
 
-    def scope(self, names: Iterable[str]) -> list[int]:
-        if not (names := list(names)):
-            return list(range(len(self._sheet.products)))
-        tokens = [token for name in names for token in playing(self._sheet.read(name), Role.NAME)]
-        mentions = [token.mention for token in tokens if token.mention and not token.mention.missing]
-        return sorted({row for mention in mentions for row in mention.rows})
+    @property
+    def label(self) -> str:
+        """What a query calls it."""
+        return self.kind or PurePosixPath(self.products[self.rows[0]].file).stem
 
-    def _holds(self, product: Product, condition: Condition) -> bool:
-        if condition.column == ANY_COLUMN:
-            cells = [*product.cells.values(), Cell("", product.name)]
-        else:
-            cells = [product.cells[condition.column]] if condition.column in product.cells else []
-        found = any(self.meets(cell, condition) for cell in cells)
-        # An empty cell does not say that the product is without something.
-        return bool(cells) and found != (condition.operator == "!=")
+    @cached_property
+    def is_goods(self) -> bool:
+        """Its rows may be called products: they have a price, and a weight, a colour, a stock or the like."""
+        return bool(self.prices) and not self.concepts().isdisjoint({*group("individual"), STOCK, "brand"})
 
-    def _select(self, query: Query) -> Selection:
-        rows = self.scope(query.names)
-        for condition in query.conditions:
-            rows = self._meeting(rows, condition)
-        if not query.order:
-            return Selection(tuple(rows[: query.limit]), len(rows))
-        unit = common_unit((self._sheet.products[row] for row in rows[:_SAMPLE]), query.order)
-        keys = self._keys(query.order, unit, query.descending)
-        ranked = sorted(rows, key=keys.__getitem__)
-        if query.limit is not None and ranked:
-            last = min(keys[ranked[min(query.limit, len(ranked)) - 1]], _LAST_REAL_KEY)
-            ranked = list(takewhile(lambda row: keys[row] <= last, ranked))
-        return Selection(tuple(ranked), len(rows))
+    @cached_property
+    def values(self) -> dict[str, ColumnValues]:
+        """For each column that has words. One of numbers may: 现货 among lead times."""
+        worded: dict[str, list[tuple[int, Cell]]] = {}
+        for row in self.rows:
+            for name, cell in self.products[row].cells.items():
+                if cell.low is None or not self.columns[name].numeric:
+                    worded.setdefault(name, []).append((row, cell))
+        return {name: ColumnValues(worded[name]) for name in self.columns if name in worded}
 
-    def _meeting(self, rows: list[int], condition: Condition) -> list[int]:
-        bounded = condition.operator in _COMPARE and condition.column != ANY_COLUMN
-        if not bounded or isinstance(condition.value, str):
-            return [row for row in rows if self._holds(self._sheet.products[row], condition)]
-        # Being over a bound is being under it, once the keys are negated for a descending sort.
-        descending = condition.operator.startswith(">")
-        keys = self._keys(condition.column, condition.unit, descending)
-        bound = float(-condition.value if descending else condition.value)
-        compare = _COMPARE[condition.operator.replace(">", "<")]
-        return [row for row in rows if compare(keys[row], bound)]
+    def holds_any(self, rows: Iterable[int]) -> bool:
+        return any(row in self.rows for row in rows)
 
-    def _keys_afresh(self, column: str, unit: str, descending: bool) -> list[float]:
-        """Each row's sort key, as a float for speed: these are compared, never shown."""
-        keys = (_sort_key(product, column, unit, descending) for product in self._sheet.products)
-        return [math.inf if key is None else float(key) for key in keys]
+    def is_list(self, column: str) -> bool:
+        return column in self.values and self.values[column].is_list
 
-    def meets(self, cell: Cell, condition: Condition) -> bool:
-        value = condition.value
-        if isinstance(value, str):
-            return affirms(cell) if value == YES else self._sheet.values.says(cell, value)
-        if compare := _COMPARE.get(condition.operator):
-            end = 0 if condition.operator.startswith("<") else 1
-            return any(compare(span[end], value) for span in spans(cell, condition.unit))
-        # "Ages 3 and up" takes in a child of 5.
-        said = _open_ends(cell.text)
-        return any(
-            (low <= value or Role.OR_LESS in said) and (value <= high or Role.OR_MORE in said)
-            for low, high in spans(cell, condition.unit)
+    def is_a_choice(self, column: str) -> bool:
+        """Its cells are each one of a few words, as grades, districts and types are."""
+        values = self.values.get(column) if not self.columns[column].numeric else None
+        return values is not None and not values.is_list and len(values.written) <= _MOST_CHOICES
+
+    def is_switch(self, column: str) -> bool:
+        return column in self.values and self.values[column].is_switch and not self.columns[column].numeric
+
+    def is_money(self, column: str) -> bool:
+        concept = concepts().get(self.concept_of(column))
+        return "money" in (dimension(self.columns[column].unit), concept and concept.dimension)
+
+    def tells_of_cost(self, column: str) -> bool:
+        """It holds money, or says 免费 or 收费."""
+        items = self.values[column].written if self.is_a_choice(column) else ()
+        return self.is_money(column) or any(map(listed("words.cost").occurs_in, items))
+
+    def concepts(self) -> set[str]:
+        return {key for keys in self._concepts.values() for key in keys}
+
+    def concept_of(self, column: str) -> str:
+        return PRICE if column in self.prices else next(iter(self._concepts[column]), "")
+
+    def named_concept(self, column: str) -> str:
+        """The concept that the header itself names. A price may be headed only by what it is for."""
+        return next(iter(self._named[column]), "")
+
+    def has_amounts(self, column: str, unit: str = "") -> bool:
+        """Its cells hold amounts, and in this unit if one is given."""
+        cells = (cell for cell in self.sample(column) if not unit or cell.unit or cell.low is None)
+        return any(any(spans(cell, unit)) for cell in cells)
+
+    def has_ranges(self, column: str) -> bool:
+        return any(cell.low != cell.high for cell in self.sample(column))
+
+    def in_unit(self, unit: str) -> tuple[str, ...]:
+        """The columns that measure what the unit does, those in that very unit first."""
+        if dimension(unit) == "money":
+            return self.prices
+        alike = [
+            name
+            for name, column in self.columns.items()
+            if _measure_alike(column.unit, unit) or self._is_headed_by(name, unit)
+        ]
+        return tuple(sorted(alike, key=lambda name: self.columns[name].unit != unit))
+
+    def columns_like(self, word: Keys) -> tuple[str, ...]:
+        """The columns whose values end in a Chinese noun (汽油 for 油), or else whose headers share it."""
+        columns = [name for name, header in self.headers.items() if header and not self.is_money(name)]
+        choices = ((name, self.values[name].written) for name in columns if self.is_a_choice(name))
+        valued = [
+            name
+            for name, items in choices
+            if 2 * sum(keys[-len(word) :] == word for keys in items) >= len(items)
+        ]
+        ends = ((name, self.headers[name][0], self.headers[name][-1]) for name in columns)
+        return tuple(valued or (name for name, first, last in ends if last == word[-1] or word == (first,)))
+
+    def _columns_for(self, attribute: Attribute) -> tuple[str, ...]:
+        """By the whole header; else by meaning or a part of the header; else by unit; else the nearest."""
+        if whole := self._own(attribute.headers):
+            return (
+                tuple(dict.fromkeys(whole + self.of_concept(PRICE))) if PRICE in attribute.concepts else whole
+            )
+        meant = [name for key in attribute.concepts for name in self.of_concept(key)]
+        partly = self._own(attribute.parts_of)
+        if PRICE not in attribute.concepts and (both := [name for name in meant if name in partly]):
+            return tuple(dict.fromkeys(both))
+        found = meant or partly or self._by_unit(attribute)
+        near = (other for key in attribute.concepts for other in concepts()[key].near)
+        return tuple(dict.fromkeys(found or [name for key in near for name in self.of_concept(key)]))
+
+    def _is_headed_by(self, column: str, unit: str) -> bool:
+        """Bare numbers under 星级 are stars, and those under 评分 are 分."""
+        is_bare = self.columns[column].numeric and not self.columns[column].unit
+        return (
+            is_bare
+            and is_han(unit)
+            and unit in self.headers[column]
+            and dimension(unit) in ("label", "points", "count")
         )
 
+    def _own(self, headers: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in headers if name in self.columns)
 
-@lru_cache(maxsize=4096)
-def _open_ends(text: str) -> frozenset[Role]:
-    """The parts played by the words just after a cell's only figure."""
-    figures = find_figures(text)
-    rest = fold(text[figures[0].end :]).strip() if len(figures) == 1 else ""
-    if text.endswith("+") or rest.startswith("+ "):
-        return frozenset({Role.OR_MORE})
-    return roles().get(key_of(words_of(rest)[:2]), frozenset())
+    def _by_unit(self, attribute: Attribute) -> Sequence[str]:
+        measures = {concepts()[key].dimension for key in attribute.concepts if key in group("known_by_unit")}
+        unnamed = [name for name, keys in self._concepts.items() if keys in ([], ["size"], ["hours"])]
+        found = [name for name in unnamed if dimension(self.columns[name].unit) in measures]
+        return found or (self.in_unit(attribute.unit) if attribute.unit else ())
+
+    def _of_concept(self, key: str) -> tuple[str, ...]:
+        """Those whose header says nothing more come first."""
+        if key == PRICE:
+            levels = (
+                name for name, keys in self._named.items() if keys == [PRICE] and self.is_a_choice(name)
+            )
+            return tuple(dict.fromkeys((*self.prices, *levels)))
+        found = [name for name, keys in self._concepts.items() if key in keys]
+        if key == "type" and self.category and not found:
+            return (self.category,)
+        return tuple(sorted(found, key=lambda name: not is_plain_header(self.headers[name])))
+
+    def _sample(self, column: str) -> list[Cell]:
+        step = max(1, len(self.rows) // (4 * _SAMPLE))
+        cells = (self.products[row].cells.get(column) for row in self.rows[::step])
+        return list(islice(filter(None, cells), 4 * _SAMPLE))
+
+    def _is_price(self, column: Column) -> bool:
+        keys = self._named[column.name]
+        if any(key not in (PRICE, "original_price", *group("qualifiers")) for key in keys):
+            return False
+        is_money = column.numeric and dimension(column.unit) in ("money", "")
+        return column.role == "price" or (is_money and PRICE in keys)
+
+    def _concepts_by_cells(self, column: str) -> list[str]:
+        """A column of phone numbers is the phone, and one of steel and oak the material, by any header."""
+        if self.columns[column].numeric or self.columns[column].role:
+            return []
+        texts = [cell.text for cell in self._sample(column)[:_SAMPLE] if len(cell.text) <= _LONGEST_SAMPLED]
+        found = [
+            key for pair in zip(texts, keys_of_all(texts), strict=True) for key in _concepts_of_cell(*pair)
+        ]
+        return [key for key in dict.fromkeys(found) if 2 * found.count(key) > len(texts)]
 
 
-def spans(cell: Cell, unit: str = "") -> Iterator[Span]:
-    """The amounts in a cell, in `unit`. Those that cannot be put in it are left out."""
-    written = amounts(cell.text) if cell.low is None else ((cell.low, cell.high or cell.low, cell.unit),)
-    for low, high, own in written:
-        if not unit or own == unit or (not own and cell.low is not None):
-            yield low, high
-        elif (start := convert(low, own, unit)) is not None and (end := convert(high, own, unit)) is not None:
-            yield start, end
+def _concepts_of_cell(text: str, keys: Keys) -> set[str]:
+    found = {it.key for it in concepts().values() if it.values.keys and it.values.occurs_in(keys)}
+    found.update(_CONCEPT_OF_FIGURES[it.kind] for it in find_figures(text) if it.kind in _CONCEPT_OF_FIGURES)
+    is_an_address = any(map(is_number, keys)) and listed("cells.streets").occurs_in(keys)
+    return found | {"place"} if is_an_address else found
 
 
-def common_unit(products: Iterable[Product], column: str) -> str:
-    units = Counter(cell.unit for product in products if (cell := product.cells.get(column)) and cell.unit)
-    return units.most_common(1)[0][0] if units else ""
-
-
-def sort_keys(products: list[Product], column: str, descending: bool) -> list[Decimal | None]:
-    """Smallest first, and None for a product with no amount in the column."""
-    unit = common_unit(products, column)
-    return [_sort_key(product, column, unit, descending) for product in products]
-
-
-def _sort_key(product: Product, column: str, unit: str, descending: bool) -> Decimal | None:
-    """A range counts by its low end going up, and by its high end going down."""
-    found = spans(product.cells[column], unit) if column in product.cells else ()
-    return min((-high if descending else low for low, high in found), default=None)
-
-
-@lru_cache(maxsize=50_000)
-def amounts(text: str) -> tuple[tuple[Decimal, Decimal, str], ...]:
-    figures = (figure for figure in find_figures(text) if figure.kind == "quantity")
-    return tuple((it.value, it.high or it.value, it.unit) for it in figures if it.value is not None)
+def _measure_alike(first: str, second: str) -> bool:
+    """Metres and miles do; nights and people, though both are counted, do not."""
+    kind = dimension(first)
+    is_convertible = kind == dimension(second) and kind not in ("", "count", "label", "points")
+    return bool(first) and (first == second or is_convertible)

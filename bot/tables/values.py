@@ -1,132 +1,135 @@
-"""What the cells say: short values as words of the language, and a search of the rest."""
+"""What the cells of one column say: the values to choose from, and the rows that have each."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 
-from bot.knowledge.catalog import Catalog, Cell
-from bot.language.normalise import fold
-from bot.tables.atoms import fold_all, key, key_of, run_together, words_of
-from bot.tables.concepts import COLOUR
-from bot.tables.lexicon import entries, listed, phrase_key
-from bot.tables.tokens import Value
+from bot.knowledge.catalog import Cell
+from bot.language.figures import convert, find_figures
+from bot.language.text import Keys, is_number, keys_of, keys_of_all
+from bot.tables.cues import listed
 
-_SEPARATOR = re.compile(r"[/、,;|。()]| and | or |或")
-_LONGEST_VALUE = 8
-# A column with more different cells than this holds prose or codes, not values to choose from.
-_MOST_VALUES = 400
+Span = tuple[Decimal, Decimal]
+_SEPARATOR = re.compile(r"[/、，;；|。()（）\n]|,(?!\d{3})| and | or |或")
+_LONGEST_VALUE = 12  # In atoms. A longer item is prose, which is searched but is no word of the language.
 
 
-class ValueIndex:
-    def __init__(self, catalog: Catalog, colour_columns: Iterable[str]) -> None:
-        self._values: dict[str, Value] = {}
-        self.switches: set[str] = set()
-        """The columns whose cells say only yes or no."""
-        self._texts: dict[str, set[str]] = defaultdict(set)
-        self._numeric = {column.name for column in catalog.columns if column.numeric}
-        for column in (it.name for it in catalog.columns):
-            cells = (product.cells[column] for product in catalog.products if column in product.cells)
-            # A column of numbers has its words too: 现货 among lead times.
-            self._texts[column] = {it.text for it in cells if column not in self._numeric or it.low is None}
-        for column in sorted(self._texts, key=lambda name: (name in self._numeric, len(self._texts[name]))):
-            if len(self._texts[column]) <= _MOST_VALUES:
-                self._add(column)
-        for column in colour_columns:
-            self._add_shades(column)
+class ColumnValues:
+    def __init__(self, cells: Iterable[tuple[int, Cell]]) -> None:
+        """`cells` are those that hold words, each with its row."""
+        rows_by_text: dict[str, list[int]] = defaultdict(list)
+        for row, cell in cells:
+            rows_by_text[cell.text].append(row)
+        rows_by_item: dict[str, list[int]] = defaultdict(list)
+        listing = 0
+        for text, rows in rows_by_text.items():
+            items = items_of(text)
+            listing += len(items) > 1
+            for item in items:
+                rows_by_item[item] += rows
+        self._rows: dict[Keys, list[int]] = {}
+        self.written: dict[Keys, str] = {}
+        """Each different item, as the first cell to have it writes it."""
+        for keys, (item, rows) in zip(keys_of_all(rows_by_item), rows_by_item.items(), strict=True):
+            self._rows.setdefault(keys, []).extend(rows)
+            self.written.setdefault(keys, item)
+        self.is_list = 3 * listing > len(rows_by_text)
+        self.is_switch = 0 < len(self._rows) <= 2 * sum(keys in _answers() for keys in self._rows)
+        """Its cells say yes or no."""
 
-    def get(self, words_key: str) -> Value | None:
-        return self._values.get(run_together(words_key))
+    def choices(self) -> Iterator[Keys]:
+        """The items that a customer may say whole."""
+        short = (keys for keys in self._rows if 0 < len(keys) <= _LONGEST_VALUE and keys not in _answers())
+        return (keys for keys in short if len(keys) > 1 or not is_number(keys[0]))
 
-    def phrases(self) -> Iterable[str]:
-        return self._values
+    def rows_with(self, item: Keys) -> set[int]:
+        return set(self._rows.get(item, ()))
 
-    def says(self, cell: Cell, text: str) -> bool:
-        """The cell holds the words, and does not deny them."""
-        return _pattern(text).search(self._words(cell)) is not None
+    def rows_saying(self, sought: Keys, loosely: bool = False) -> set[int]:
+        """The rows with this value. If no row has just that, those whose cell holds it without denying it."""
+        if sought in self._rows and not loosely:
+            # A compact SUV is an SUV, but 中等偏上 is not 中等. A list names its items in full.
+            kinds = () if self.is_list or is_number(sought[0]) else self._holding(sought)
+            items = [sought, *(keys for keys in kinds if keys[-len(sought) :] == sought)]
+        else:
+            items = self._holding(sought)
+        return {row for keys in items for row in self._rows[keys]}
 
-    def mentions(self, cell: Cell, text: str) -> bool:
-        """The cell holds the words, if only to deny them."""
-        return _sought(text) in self._words(cell)
+    def mentions(self, sought: Keys) -> bool:
+        """Some cell holds the words, if only to deny them."""
+        return _spaced(sought) in self._everything
 
-    def written_anywhere(self, text: str) -> bool:
-        return _sought(text) in self._everything
-
-    def columns_using(self, text: str) -> list[str]:
-        """The columns in which the words are usual: more than one of their different cells has them."""
-        sought = _sought(text)
-        short = ((name, texts) for name, texts in self._texts.items() if len(texts) <= _MOST_VALUES)
-        return [name for name, texts in short if sum(sought in self._spaced[it] for it in texts) > 1]
-
-    def _words(self, cell: Cell) -> str:
-        return self._spaced.get(cell.text) or _sought(cell.text)
+    def _holding(self, sought: Keys) -> list[Keys]:
+        if not self.mentions(sought):
+            return []
+        spaced, pattern = _spaced(sought), _affirming(sought)
+        return [keys for keys, item in self._spaced.items() if spaced in item and pattern.search(item)]
 
     @cached_property
-    def _spaced(self) -> dict[str, str]:
-        texts = list({text for column in self._texts.values() for text in column})
-        return dict(zip(texts, map(_spaced, fold_all(texts)), strict=True))
+    def _spaced(self) -> dict[Keys, str]:
+        return {keys: _spaced(keys) for keys in self._rows}
 
     @cached_property
     def _everything(self) -> str:
         return "\n".join(self._spaced.values())
 
-    def _add(self, column: str) -> None:
-        cells = fold_all(sorted(self._texts[column]))
-        answers = listed("cells", "yes") | listed("cells", "no")
-        answered = sum(phrase_key(cell) in answers for cell in cells)
-        if cells and column not in self._numeric and answered >= min(2, len(cells)):
-            self.switches.add(column)
-        for cell in cells:
-            items = [item.strip() for item in _SEPARATOR.split(cell)]
-            for item in items:
-                words = words_of(item)
-                if (
-                    0 < len(words) <= _LONGEST_VALUE
-                    and key_of(words) not in answers
-                    and not item[0].isdigit()
-                ):
-                    self._values.setdefault(run_together(key_of(words)), Value(column, item))
 
-    def _add_shades(self, column: str) -> None:
-        languages = zip(
-            *(entries("columns", COLOUR, name) for name in ("shades", "shade_forms")), strict=True
-        )
-        for shades, forms in languages:
-            for shade in shades.split():
-                for form in forms.split():
-                    self._values[phrase_key(form.format(shade))] = Value(column, shade)
+def items_of(text: str) -> list[str]:
+    return [item for piece in _SEPARATOR.split(text) if (item := piece.strip())]
 
 
-def is_a_list(cell: Cell) -> bool:
-    return _SEPARATOR.search(fold(cell.text)) is not None
+def items_saying(cell: Cell, sought: Keys) -> list[str]:
+    """The items of a cell that hold the words without denying them. If one is just those words, that one."""
+    items = items_of(cell.text)
+    keyed = list(zip(items, keys_of_all(items), strict=True))
+    pattern = _affirming(sought)
+    exact = [item for item, keys in keyed if keys == sought]
+    return exact[:1] or [item for item, keys in keyed if pattern.search(_spaced(keys))]
+
+
+def says_yes_or_no(cell: Cell) -> bool:
+    return keys_of(cell.text) in _answers()
 
 
 def affirms(cell: Cell | None) -> bool:
-    """The cell says that the product has it, or is in stock."""
+    """The cell says that the row has it, or is in stock."""
     if cell is None:
         return False
     if cell.low is not None:
         return cell.low > 0
-    said = key(cell.text)
-    return said not in listed("cells", "no") and not any(word in said for word in listed("stock", "out"))
+    said = keys_of(cell.text)
+    return said not in listed("cells.no").keys and not listed("cells.sold_out").occurs_in(said)
 
 
-def _spaced(folded: str) -> str:
-    """Words with a space on each side, so that a search finds whole words only."""
-    return f" {' '.join(words_of(folded))} "
+def spans(cell: Cell, unit: str = "") -> Iterator[Span]:
+    """The amounts in a cell, in `unit`. Those that cannot be put in it are left out."""
+    written = _amounts(cell.text) if cell.low is None else ((cell.low, cell.high or cell.low, cell.unit),)
+    for low, high, own in written:
+        if not unit or own == unit or (not own and cell.low is not None):
+            yield low, high
+        elif (start := convert(low, own, unit)) is not None and (end := convert(high, own, unit)) is not None:
+            yield start, end
 
 
-@lru_cache(maxsize=4096)
-def _sought(text: str) -> str:
-    return _spaced(fold(text))
+@lru_cache(maxsize=50_000)
+def _amounts(text: str) -> tuple[tuple[Decimal, Decimal, str], ...]:
+    figures = (figure for figure in find_figures(text) if figure.kind == "quantity")
+    return tuple((it.value, it.high or it.value, it.unit) for it in figures if it.value is not None)
 
 
 @cache
-def _denials() -> str:
-    words = [word for line in entries("questions", "cells", "denials") for word in line.split()]
-    return "".join(f"(?<!{re.escape(_spaced(word).rstrip())})" for word in words)
+def _answers() -> frozenset[Keys]:
+    return listed("cells.yes").keys | listed("cells.no").keys
+
+
+def _spaced(keys: Keys) -> str:
+    """With a space on each side of each key, so that a search finds whole words only."""
+    return f" {' '.join(keys)} "
 
 
 @lru_cache(maxsize=256)
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(_denials() + re.escape(_sought(text)) + "(?!free )")
+def _affirming(sought: Keys) -> re.Pattern[str]:
+    denials = "".join(f"(?<!{re.escape(_spaced(keys).rstrip())})" for keys in listed("cells.denials").keys)
+    return re.compile(denials + re.escape(_spaced(sought)) + "(?!free )")

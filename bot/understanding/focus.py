@@ -1,7 +1,7 @@
 """What is being talked about. It is stored in the log as JSON, and read back by later releases."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from bot.language.normalise import shorten
@@ -15,9 +15,9 @@ _LONGEST_TEXT = 120
 class Focus:
     products: tuple[str, ...] = ()
     earlier: tuple[str, ...] = ()
-    """The products before those, latest first."""
-    scope: tuple[str, ...] = ()
-    """The categories of the last search of the table."""
+    """The rows named before those, latest first. The last of each table is always among them."""
+    wishes: tuple[str, ...] = ()
+    """The last search of each table, as a query, latest first."""
     columns: tuple[str, ...] = ()
     before: str = ""
     after: str = ""
@@ -46,7 +46,7 @@ class Focus:
         return cls(**known)
 
     def stored(self) -> dict[str, Any]:
-        filled = {name: _small(value) for name, value in asdict(self).items() if value}
+        filled = {name: _small(value) for name, value in vars(self).items() if value}
         return {"version": VERSION, **filled}
 
 

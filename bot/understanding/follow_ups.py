@@ -1,105 +1,105 @@
-"""Messages that only make sense after the last one: "the second", "and the Pro?", a bare name."""
+"""Messages that only make sense after the last one: "the second", "and the Pro?", a correction."""
 
 from collections.abc import Sequence
 
-from bot.tables.atoms import key
-from bot.tables.lexicon import Role, listed
-from bot.tables.tokens import Token, any_plays
+from bot.language.text import Text
+from bot.tables.cues import ORDINALS, Cue, listed
+from bot.tables.links import Link
+from bot.tables.naming import Rows
+from bot.tables.wishes import is_ruled_out
 from bot.understanding.focus import Focus
-from bot.understanding.question import ORDINALS, Question, rows_named
+from bot.understanding.question import Question
+from bot.understanding.subjects import Subject, described_by, subject_of
 
-_SAYING_NOTHING = frozenset(
-    {
-        Role.FILLER,
-        Role.OF,
-        Role.THING,
-        Role.IT,
-        Role.AGAIN,
-        Role.ALSO,
-        Role.PLAIN,
-        Role.HEARSAY,
-        Role.BUY,
-        *ORDINALS,
-    }
+_SAYING_NOTHING = (
+    Cue.THING,
+    Cue.IT,
+    Cue.AGAIN,
+    Cue.ALSO,
+    Cue.PLAIN,
+    Cue.BUY,
+    Cue.WITHOUT,
+    Cue.CONFIRM,
+    *ORDINALS,
 )
 
 
-def chosen(text: str, tokens: Sequence[Token], focus: Focus) -> str | None:
+def chosen(text: Text, links: Sequence[Link], focus: Focus) -> str | None:
     """The candidate that "yes", "2" or "the second one" picks."""
     if not focus.offered:
         return None
-    said = key(text)
-    if said in listed("answers", "yes") and (len(focus.offered) == 1 or focus.about == "documents"):
+    if text.keys in listed("words.yes").keys and (len(focus.offered) == 1 or focus.about == "documents"):
         return focus.offered[0]
-    picks = [ORDINALS[role] for token in tokens for role in token.roles if role in ORDINALS]
-    if said.isdecimal() and len(said) == 1 and said != "0" and not any_plays(tokens, Role.NAME):
+    picks = [ORDINALS[cue] for link in links for cue in link.cues if cue in ORDINALS]
+    said = "".join(text.keys)
+    if said.isdecimal() and len(said) == 1 and said != "0":
         picks = [int(said) - 1]
-    elif not all(token.roles & _SAYING_NOTHING for token in tokens):
+    elif not all(link.is_idle or link.plays(*_SAYING_NOTHING) for link in links):
         return None
     return focus.offered[picks[0]] if picks and picks[0] < len(focus.offered) else None
 
 
-def refuses(text: str, focus: Focus) -> bool:
-    return bool(focus.offered) and key(text) in listed("answers", "no")
+def refuses(text: Text, focus: Focus) -> bool:
+    return bool(focus.offered) and text.keys in listed("words.no").keys
 
 
 def repeated(question: Question) -> str | None:
     """The last question, asked of the subject that this message gives."""
-    focus = question.focus
-    if not (focus.before or focus.after) or not (focus.waiting or question.says(Role.AGAIN, Role.ALSO)):
+    focus, links = question.focus, question.links
+    is_corrected = question.says(Cue.WITHOUT) and question.says(Cue.BE)
+    if not (focus.before or focus.after) or not (
+        focus.waiting or is_corrected or question.says(Cue.AGAIN, Cue.ALSO)
+    ):
         return None
-    content = [token for token in question.tokens if token.mention or not token.roles & _SAYING_NOTHING]
-    if question.says(Role.PLAIN) and not (focus.waiting and not question.named):
-        subjects = [question.sheet.products[row].name for row in question.named[:1]] if not content else []
-    else:
-        subjects = _picked(question, content)
-    if not subjects and all(token.mention for token in content):
-        subjects = [_name(question, token) for token in content]
+    subject = subject_of(question)
+    names = {name.at for name in subject.named}
+    content = [
+        at
+        for at, it in enumerate(links)
+        if at in names or it.name or not (it.is_idle or it.plays(*_SAYING_NOTHING))
+    ]
+    content = [at for at in content if not is_ruled_out(links, at)]
+    subjects = _picked(question, [links[at] for at in content]) if focus.waiting else []
+    if (
+        not subjects
+        and content
+        and all(at in names or links[at].name or links[at].category for at in content)
+    ):
+        subjects = [_name(question, subject, at) for at in content]
     return f"{focus.before} {' & '.join(subjects)} {focus.after}".strip() if subjects else None
 
 
-def template(question: Question, message: str) -> tuple[str, str]:
-    """The question's text before and after its subject. `message` is what its tokens were cut from."""
-    tokens = question.tokens
-    subjects = question.where(Role.NAME) or question.where(Role.IT, Role.THEM)[:1]
-    if not subjects:
+def template(question: Question, subject: Subject, text: Text) -> tuple[str, str]:
+    """The question's words before and after its subject. `text` is what its links were cut from."""
+    links = question.links
+    places = [name.at for name in subject.named] or [
+        at for at, it in enumerate(links) if it.name or it.category
+    ]
+    places = places or question.where(Cue.IT, Cue.THEM)[:1]
+    if not places:
         return "", question.text
-    before = message[tokens[0].start : tokens[subjects[0]].start]
-    return before.strip(), message[tokens[subjects[-1]].end : tokens[-1].end].strip()
+    before = text.shown[text.atoms[links[0].start].start : text.atoms[links[places[0]].start].start]
+    after = text.shown[text.atoms[links[places[-1]].stop - 1].end : text.atoms[links[-1].stop - 1].end]
+    return before.strip(), after.strip()
 
 
-def _name(question: Question, token: Token) -> str:
-    mention = token.mention
-    if mention and mention.single and not mention.kind:
-        return question.sheet.products[min(mention.rows)].name
-    return token.text
+def _name(question: Question, subject: Subject, at: int) -> str:
+    rows = next((name.rows for name in subject.named if name.at == at), Rows())
+    return question.index.products[min(rows)].name if len(rows) == 1 else question.links[at].text
 
 
-def _picked(question: Question, content: Sequence[Token]) -> list[str]:
-    """The candidate, or the sibling of the last product, that "the large" or "the white one" picks out."""
-    sheet, focus = question.sheet, question.focus
-    if any(token.mention and token.mention.exact for token in content):
-        return []
-    if focus.waiting:
-        rows = rows_named(sheet, focus.offered)
-        if question.says(Role.EACH, Role.THEM) and all(
-            token.plays(Role.EACH, Role.THEM) for token in content
-        ):
-            return list(focus.offered)
-        if not content and question.says(Role.PLAIN):
-            return [sheet.products[row].name for row in rows if sheet.linker.base_of(row) == row][:1]
-        fitting = [row for row in rows if content and all(_fits(question, row, token) for token in content)]
-        return [sheet.products[row].name for row in fitting] if len(fitting) == 1 else []
-    if len(content) == 1 and content[0].plays(Role.VALUE, Role.FIGURE) and len(question.in_focus) == 1:
-        row = sheet.linker.sibling(question.in_focus[0], sheet.names.holding(content[0].words))
-        return [] if row is None else [sheet.products[row].name]
-    return []
-
-
-def _fits(question: Question, row: int, token: Token) -> bool:
-    sheet = question.sheet
-    if token.mention:
-        return row in token.mention.rows
-    word = token.value.text if token.value else token.text
-    described = (sheet.values.says(cell, word) for cell in sheet.products[row].cells.values())
-    return row in sheet.names.holding(token.words) or (not token.attribute and any(described))
+def _picked(question: Question, content: Sequence[Link]) -> list[str]:
+    """The candidates that "both", "the plain one" or "the white one" picks out."""
+    index = question.index
+    rows = Rows(index.rows_named(question.focus.offered))
+    if content and all(link.plays(Cue.EACH, Cue.THEM) for link in content):
+        return list(question.focus.offered)
+    if not content and question.says(Cue.PLAIN) and rows:
+        return [min((index.products[row].name for row in rows), key=len)]
+    for link in content:
+        rows &= (
+            link.name.rows
+            if link.name and not link.name.missing
+            else described_by(question, link) | index.names.holding(link.keys)
+        )
+    return [index.products[min(rows)].name] if content and len(rows) == 1 else []

@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 
 from bot.language.normalise import Language
-from bot.tables.atoms import is_han
-from bot.tables.lexicon import Role, listed, phrase_key
-from bot.tables.tokens import Token
+from bot.tables.cues import listed
+from bot.tables.links import Link
 
 _SHORTEST_SENTENCE = 3
 
 
-def language_of(tokens: Sequence[Token]) -> Language | None:
+def language_of(links: Sequence[Link]) -> Language | None:
     """None if the message has no language of its own: a name, a code or a number is the same in both."""
-    own = [token for token in tokens if not token.plays(Role.NAME, Role.VALUE, Role.FIGURE)]
-    own = [token for token in own if phrase_key(token.text.lower()) not in listed("answers", "borrowed")]
-    chinese = [token for token in own if is_han(token.text)]
-    english = [token for token in own if token.text[0].isascii() and token.text[0].isalpha()]
-    understood = [token for token in english if not token.plays(Role.UNKNOWN)]
-    if chinese and (len(understood) < 2 or any(not token.plays(Role.UNKNOWN) for token in chinese)):
+    own = [
+        it for it in links if not (it.name or it.category or it.figure or (it.is_value and not it.attribute))
+    ]
+    own = [it for it in own if it.keys not in listed("words.borrowed").keys]
+    chinese = [it for it in own if it.is_chinese]
+    english = [it for it in own if it.text[0].isascii() and it.text[0].isalpha()]
+    understood = [it for it in english if not it.word_class]
+    if chinese and (len(understood) < 2 or any(not it.word_class for it in chinese)):
         return "zh"
-    if any(len(token.text) > 1 for token in understood) or len(english) >= _SHORTEST_SENTENCE:
+    if any(len(it.text) > 1 for it in understood) or len(english) >= _SHORTEST_SENTENCE:
         return "en"
     return None

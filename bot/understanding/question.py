@@ -1,132 +1,136 @@
-"""One question, read: its tokens, its subjects and its attributes, with what the conversation adds."""
+"""One question of a message, with what is being talked about when it is asked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby
 
-from bot.language.normalise import one_line
-from bot.tables.asked import Asked, asked_in
-from bot.tables.bounds import is_just_one
-from bot.tables.lexicon import Role
-from bot.tables.sheet import Sheet
-from bot.tables.tokens import Mention, Token
+from bot.tables import Products
+from bot.tables.cues import Cue, listed
+from bot.tables.index import CatalogIndex
+from bot.tables.links import Link, any_plays
+from bot.tables.query import Query
+from bot.tables.query_text import QueryError
+from bot.tables.table import Table
 from bot.understanding.focus import Focus
-from bot.understanding.requests import Rows
+from bot.understanding.requests import RowList
 
-COMPARING = (Role.THAN, Role.COMPARE, Role.DIFFERENCE)
-ORDINALS = {Role.FIRST: 0, Role.SECOND: 1, Role.THIRD: 2, Role.LAST: -1}
+ASKING = (Cue.WHAT, Cue.WHY, Cue.WHICH, Cue.LISTING, Cue.COUNT, Cue.OVERVIEW)
 
 
 @dataclass(frozen=True)
 class Question:
-    sheet: Sheet
+    products: Products
     text: str
-    tokens: Sequence[Token]
+    links: Sequence[Link]
     focus: Focus
 
-    def says(self, *roles: Role) -> bool:
-        return not self._roles.isdisjoint(roles)
-
-    @cached_property
-    def _roles(self) -> set[Role]:
-        return {role for token in self.tokens if not is_just_one(token) for role in token.roles}
-
-    def where(self, *roles: Role) -> list[int]:
-        return [index for index, token in enumerate(self.tokens) if token.plays(*roles)]
-
-    @cached_property
-    def asked(self) -> list[Asked]:
-        return asked_in(self.tokens)
-
     @property
-    def asks_price(self) -> bool:
-        return any(item.is_price for item in self.asked)
+    def index(self) -> CatalogIndex:
+        return self.products.index
 
     @cached_property
-    def prices_singled_out(self) -> tuple[str, ...]:
-        """Of several prices, those that it names: the members', the weekend's."""
-        prices = self.sheet.attributes.prices
-        named = (token.attribute.columns for token in self.tokens if token.attribute)
-        return tuple(dict.fromkeys(it[0] for it in named if it and set(it) < set(prices)))
-
-    @property
-    def asks_the_sheet(self) -> bool:
-        return any(item.columns for item in self.asked)
-
-    @property
-    def asks_beyond_the_sheet(self) -> bool:
-        return any(not item.columns or item.costed for item in self.asked)
-
-    @property
-    def picks_by_degree(self) -> bool:
-        """As in "the cheaper one", which asks about a product rather than which is cheaper."""
-        pairs = pairwise(self.tokens)
-        picks = any(it.is_adjective and after.plays(Role.OF, Role.THING) for it, after in pairs)
-        return picks and not self.says(Role.WHICH, Role.THAN)
+    def cues(self) -> frozenset[Cue]:
+        return frozenset().union(*(link.cues for link in self.links))
 
     @cached_property
-    def mentions(self) -> list[Mention]:
-        return [token.mention for token in self.tokens if token.mention]
+    def in_focus(self) -> RowList:
+        return self.index.rows_named(self.focus.products)
 
     @cached_property
-    def named(self) -> Rows:
-        """The products that the question singles out by name."""
-        rows = [min(mention.rows) for mention in self.mentions if mention.single and not mention.kind]
-        if self.says(Role.PLAIN):
-            rows = [*map(self.sheet.linker.base_of, rows or self.in_focus), *rows]
-        return tuple(dict.fromkeys(rows))
+    def earlier(self) -> RowList:
+        """Latest first."""
+        return self.index.rows_named(self.focus.earlier)
 
     @cached_property
-    def groups(self) -> list[Mention]:
-        """Categories and partial names, except those that only describe a named product."""
-        loose = (mention for mention in self.mentions if mention.kind or not mention.single)
-        return [mention for mention in loose if not mention.missing and mention.rows.isdisjoint(self.named)]
+    def asking_clauses(self) -> frozenset[int]:
+        """Those that ask something. The rest is background; but if none asks, they all count."""
+        asking = frozenset(clause[0].clause for clause in self._clauses if is_question(clause))
+        return asking | self.yes_or_no_clauses or frozenset(link.clause for link in self.links)
 
     @cached_property
-    def grouped(self) -> Rows:
-        return tuple(sorted({row for group in self.groups for row in group.rows}))
+    def yes_or_no_clauses(self) -> frozenset[int]:
+        """With the clause before a bare 对吧 or "right?", and a last one that ends in a question mark."""
+        found: set[int] = set()
+        for clause in (it for it in self._clauses if not any(map(_is_an_open_ask, it))):
+            number = clause[0].clause
+            if asks_outright(clause) or (clause is self._clauses[-1] and self._ends_in_a_mark):
+                is_a_tag = all(link.is_idle or link.plays(Cue.CONFIRM, Cue.WHETHER) for link in clause)
+                found.update((number - 1, number) if is_a_tag else (number,))
+        return frozenset(found)
 
     @cached_property
-    def for_documents(self) -> str:
-        """The text without the names that no document uses, which make every passage a poor match."""
-        text = self.text
-        for token in self.tokens:
-            if token.mention and token.mention.single and not self.sheet.in_documents(token.text):
-                text = text.replace(token.text, " ", 1)
-        return one_line(text) or self.text
-
-    @cached_property
-    def in_focus(self) -> Rows:
-        return rows_named(self.sheet, self.focus.products)
-
-    @property
-    def asks_for_a_margin(self) -> bool:
-        """As in 贵多少, or "how much more is that"."""
+    def asks_of_the_company(self) -> bool:
+        """你们店在哪, as opposed to 你知道地址吗."""
         return any(
-            (it.is_adjective and after.plays(Role.AMOUNT))
-            or (it.plays(Role.WHAT) and after.plays(Role.MORE, Role.LESS))
-            for it, after in pairwise(self.tokens)
+            len(self.links[at].keys) > 1 or not self.links[at].is_chinese for at in self.where(Cue.COMPANY)
         )
 
     @cached_property
-    def pointed_at(self) -> Rows:
-        """The products that "it", "both" or "the second" means, or that go without saying."""
-        rows = self.in_focus
-        picks = [ORDINALS[role] for token in self.tokens for role in token.roles if role in ORDINALS]
-        if picks and len(rows) > max(1, *picks):
-            return tuple(rows[pick] for pick in picks)
-        if len(self.prices_singled_out) > 1 and rows and not self.says(Role.THEM):
-            return rows
-        if len(rows) == 1 and self.says(Role.THEM, Role.DIFFERENCE, Role.COMPARE, Role.WHICH, Role.TOTAL):
-            earlier = rows_named(self.sheet, self.focus.earlier)[:1]
-            counted = self.says(Role.FIGURE, Role.IT) and not self.says(Role.THEM)
-            return rows if counted else (*earlier, *rows)
-        if len(rows) == 1 and self.asks_for_a_margin:
-            return (*rows_named(self.sheet, self.focus.earlier)[:1], *rows)
-        return rows or ((0,) if len(self.sheet.products) == 1 else ())
+    def asks_outright(self) -> bool:
+        return self._ends_in_a_mark or any(map(asks_outright, self._clauses))
+
+    @cached_property
+    def _clauses(self) -> list[list[Link]]:
+        return clauses(self.links)
+
+    @property
+    def _ends_in_a_mark(self) -> bool:
+        return self.text.rstrip().endswith(("?", "？"))
+
+    def written(self, links: Sequence[Link]) -> str:
+        return ("" if any(link.is_chinese for link in links) else " ").join(link.text for link in links)
+
+    def last_search(self, table: Table, latest: bool = False) -> Query | None:
+        """The wishes so far for a table. With `latest`, only if no other table has been searched since."""
+        for written in self.focus.wishes[: 1 if latest else None]:
+            # A column may have gone from the folder since.
+            with suppress(QueryError):
+                query = self.products.parse(written)[0]
+                if self.products.selector.table_for(query) is table:
+                    return query
+        return None
+
+    def says(self, *cues: Cue) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+    def where(self, *cues: Cue) -> list[int]:
+        return [at for at, link in enumerate(self.links) if link.plays(*cues)]
 
 
-def rows_named(sheet: Sheet, names: Sequence[str]) -> Rows:
-    """A name that the sheet no longer has is dropped."""
-    return tuple(row for name in names if (row := sheet.names.row(name)) is not None)
+def clauses(links: Sequence[Link]) -> list[list[Link]]:
+    return [list(group) for _, group in groupby(links, key=lambda link: link.clause)]
+
+
+def is_question(clause: Sequence[Link]) -> bool:
+    return asks_outright(clause) or any(map(_names_an_attribute, clause))
+
+
+def asks_outright(clause: Sequence[Link]) -> bool:
+    last = clause[-1]
+    if last.plays(Cue.WHETHER) or any(map(_is_an_open_ask, clause)):
+        return True
+    if last.plays(Cue.CONFIRM) and (len(last.text) > 1 or any_plays(clause, Cue.BE)):
+        return True
+    first, *rest = clause[1:] if len(clause) > 1 and clause[0].plays(Cue.ALSO) else clause
+    is_doubled = any(len(link.keys) > 1 and link.plays(Cue.WHETHER, Cue.CONFIRM) for link in clause)
+    return is_doubled or (bool(rest) and opens_a_question(first))
+
+
+def _names_an_attribute(link: Link) -> bool:
+    attribute = link.attribute
+    return attribute is not None and attribute.is_noun and bool(attribute.concepts or attribute.headers)
+
+
+def _is_an_open_ask(link: Link) -> bool:
+    """It wants more than a yes or a no: 什么, 多少钱, "how heavy"."""
+    attribute = link.attribute
+    is_an_ask = attribute is not None and not (
+        attribute.is_noun or attribute.direction or attribute.is_qualifier
+    )
+    return link.plays(*ASKING) or is_an_ask
+
+
+def opens_a_question(link: Link) -> bool:
+    return link.keys[:1] in listed("words.openers").keys

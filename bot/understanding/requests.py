@@ -1,4 +1,4 @@
-"""What a customer wants, as types. The parser makes these, and each has one way of being answered."""
+"""What a customer wants, as types. Each has one way of being answered."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -7,9 +7,9 @@ from typing import Literal
 from bot.evidence import Source
 from bot.language.figures import Figure
 from bot.tables.ordering import Order
-from bot.tables.table import Query
+from bot.tables.query import Condition, Query
 
-Rows = tuple[int, ...]
+RowList = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,10 @@ class SmallTalk:
 
 
 @dataclass(frozen=True)
-class Handoff:
+class HandOver:
     reason: Literal["person", "complaint", "incident"]
+    after_helping: bool = False
+    """The message also asks something, which is answered first."""
 
 
 @dataclass(frozen=True)
@@ -35,35 +37,39 @@ class Arithmetic:
 
 
 @dataclass(frozen=True)
-class Claim:
-    """The customer's own figure for a column, which they want confirmed."""
-
-    column: str
-    figure: Figure
-
-
-@dataclass(frozen=True)
 class Facts:
-    """Cells of named products. With no columns, an overview."""
+    """Cells of named rows. With no columns, an overview."""
 
-    rows: Rows
+    rows: RowList
     columns: tuple[str, ...] = ()
-    claim: Claim | None = None
+    supposed: tuple[Condition, ...] = ()
+    """What the customer says or asks of the row, and wants a yes or a no to."""
     order: Order | None = None
     """Say which of the rows comes first."""
     difference: bool = False
     top: bool = False
     """Of a range, the top is meant."""
-    absent: tuple[str, ...] = ()
-    """What the customer asked for that other products have and this one's cells do not mention."""
+    version: str = ""
+    """A version that the customer named, and that the row does not speak of."""
 
 
 @dataclass(frozen=True)
 class Listing:
     query: Query
     count: bool = False
-    ignored: tuple[str, ...] = ()
-    """Words of the question that the query leaves out, which the answer must own up to."""
+    unchecked: tuple[str, ...] = ()
+    """Wishes that the query leaves out, which the answer must own up to."""
+    remembered: tuple[Condition, ...] = ()
+    """The conditions that come from earlier turns."""
+    dropped: bool = False
+    """No row met the earlier wishes as well, so only the new ones count."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The customer wants something from these rows, and has not yet said what matters to them."""
+
+    query: Query
 
 
 @dataclass(frozen=True)
@@ -89,30 +95,33 @@ class Sum:
     items: tuple[Item, ...]
     extra: Extra | None = None
     discount: Figure | None = None
+    """Only ever a rate that the documents give."""
     deposit: Figure | None = None
     periods: Decimal | None = None
     sessions: str = ""
     """A column to divide the price by, for the price of one lesson of a course."""
     top: bool = False
     rule: Literal["discount", "deposit", ""] = ""
-    """The term whose rate the customer leaves to the documents."""
+    """The term whose rate is to come from the documents."""
+    hoped_for: Figure | None = None
+    """The discount that the customer named."""
     question: str = ""
 
 
 @dataclass(frozen=True)
 class Choose:
-    """Ask which product is meant. With no rows, it could be any."""
+    """Ask which row is meant. With no rows, it could be any."""
 
-    rows: Rows = ()
+    rows: RowList = ()
 
 
 @dataclass(frozen=True)
 class Decline:
     product: str = ""
-    """The customer's name for a product that the sheet lacks."""
+    """The customer's name for something that no table has."""
     attribute: str = ""
     """What the folder does not say about `rows`."""
-    rows: Rows = ()
+    rows: RowList = ()
     rival: bool = False
     """`product` was to be compared with `rows`."""
 
@@ -120,23 +129,21 @@ class Decline:
 @dataclass(frozen=True)
 class Documents:
     question: str
-    rows: Rows = ()
-    """The products that the question is about."""
+    rows: RowList = ()
+    """The rows that the question is about."""
     named: bool = False
     """The question points at them, rather than merely coming after them."""
     must_mention: tuple[str, ...] = ()
     """An excerpt with none of these words is about something else."""
     otherwise: "Request" = Decline()
+    must_name: bool = False
+    """It differs from row to row, so a passage that does not name the row says nothing of it."""
     search: Query | None = None
-    """What the table makes of the question without its unexplained words. Fetched for a model only."""
-    adds: bool = False
-    """The sheet's answer in `otherwise` stands, and an excerpt is said after it."""
-    measure: str = ""
-    """The dimension that it asks for, such as `money`. An excerpt that gives no such amount is no answer."""
-
-    @property
-    def priced(self) -> bool:
-        return self.measure == "money"
+    """What a table makes of the question without its unknown words. Fetched for a model only."""
+    priced: bool = False
+    """It asks what something costs, so an excerpt that does not say is no answer."""
 
 
-Request = SmallTalk | Handoff | Faq | Arithmetic | Facts | Listing | Sum | Choose | Decline | Documents
+Request = (
+    SmallTalk | HandOver | Faq | Arithmetic | Facts | Listing | Opening | Sum | Choose | Decline | Documents
+)

@@ -3,73 +3,100 @@
 from collections.abc import Sequence
 from functools import cache
 
-from bot.tables.atoms import Text, extend, key_of
-from bot.tables.lexicon import listed
-from bot.understanding.requests import Handoff, SmallTalk
+from bot.language.lexicon import lists_under
+from bot.language.phrases import Match, Phrases
+from bot.language.text import Text
+from bot.tables.cues import Cue
+from bot.tables.links import NOUN, Link
+from bot.understanding.question import asks_outright, clauses
+from bot.understanding.requests import HandOver, SmallTalk
 
 _KINDS = ("identity", "goodbye", "thanks", "greeting", "acknowledge")
-_LONGEST_PHRASE = 8
-_LONGEST_SMALL_TALK = 24
-# Someone reporting an accident says so briefly, or speaks of themselves.
-_LONGEST_BARE_REPORT = 14
+_LONGEST_SMALL_TALK = 30
+_LONGEST_BARE_REPORT = 14  # Someone reporting an accident says so briefly, or speaks of themselves.
 
 
-def read_social(text: Text) -> SmallTalk | Handoff | None:
-    words = [atom.text for atom in text.atoms]
-    if not words:
-        return SmallTalk("greeting")
-    phrases = _phrases(words)
-    if handoff := _handoff(text, words, phrases):
-        return handoff
-    if len(words) <= _LONGEST_SMALL_TALK and _made_of(words, _small_talk()):
-        kinds = (kind for kind in _KINDS if phrases & listed("small_talk", kind, "social"))
-        return SmallTalk(next(kinds, "greeting"))
-    return None
+def read_social(text: Text, links: Sequence[Link]) -> SmallTalk | HandOver | None:
+    if not text.keys:
+        return SmallTalk("prompt" if "?" in text.folded else "acknowledge")
+    matches = list(_phrases().find_all(text.keys))
+    if not matches:
+        return None
+    if hand_over := _hand_over(text, links, matches):
+        return hand_over
+    kinds = [kind for kind in _KINDS if _says(matches, kind)]
+    if len(text.keys) > _LONGEST_SMALL_TALK:
+        return None
+    if _is_made_of(text, matches, {*_KINDS, "padding"}):
+        return SmallTalk(next(iter(kinds), "greeting"))
+    is_closing = bool({"goodbye", "thanks"}.intersection(kinds)) and _asks_nothing(links, matches)
+    return SmallTalk("goodbye" if "goodbye" in kinds else "thanks") if is_closing else None
 
 
-def _handoff(text: Text, words: Sequence[str], phrases: set[str]) -> Handoff | None:
+def _hand_over(text: Text, links: Sequence[Link], matches: list[Match[str]]) -> HandOver | None:
     def says(name: str) -> bool:
-        return not phrases.isdisjoint(_list(name))
+        return _says(matches, name)
 
-    personal = says("personal") or "!" in text.folded
+    is_personal = says("personal") or "!" in text.folded
     asks = says("factual") or text.folded.rstrip().endswith("?")
-    own_report = personal or (len(words) <= _LONGEST_BARE_REPORT and not asks)
-    if says("incident") and own_report and not says("hypothetical") and not says("factual"):
-        return Handoff("incident")
-    wonders = words[-1] in _list("question_endings") and "!" not in text.folded
-    aggrieved = says("complaint") or (says("grievance") and not wonders)
-    if aggrieved and (personal or not asks or says("how_to_complain")):
-        return Handoff("complaint")
-    if says("person") and not says("hours") and (personal or not says("factual")):
-        return Handoff("person")
-    if says("person_alone") and _made_of(words, _list("person_alone") | _list("person_padding")):
-        return None if phrases & listed("small_talk", "greeting", "social") else Handoff("person")
-    return None
+    is_own_report = is_personal or (len(text.keys) <= _LONGEST_BARE_REPORT and not asks)
+    if says("incident") and is_own_report and not says("hypothetical") and not says("factual"):
+        return HandOver("incident")
+    refusals = {it.stop for it in matches if "refusal" in it.meanings}
+    wanted = [
+        it for it in matches if "person" in it.meanings and refusals.isdisjoint((it.start, it.start + 1))
+    ]
+    wonders = links[-1].plays(Cue.WHETHER, Cue.CONFIRM) and "!" not in text.folded
+    if says("complaint") or (says("grievance") and not wonders):
+        if not wanted and _also_asks(links, matches):
+            return HandOver("complaint", after_helping=True)
+        if is_personal or not asks or says("how_to_complain"):
+            return HandOver("complaint")
+    if wanted and not says("hours") and (is_personal or not says("factual")):
+        return HandOver("person")
+    is_alone = says("person_alone") and _is_made_of(text, matches, {"person_alone", "person_padding"})
+    return HandOver("person") if is_alone and not says("greeting") else None
 
 
-def _list(name: str) -> frozenset[str]:
-    return listed("handoff", name, "social")
+def _also_asks(links: Sequence[Link], matches: list[Match[str]]) -> bool:
+    """A clause with no complaint in it asks about something."""
+    angry = {it.start for it in matches if {"complaint", "grievance"}.intersection(it.meanings)}
+    calm = (it for it in clauses(links) if angry.isdisjoint(range(it[0].start, it[-1].stop)))
+    return any(asks_outright(it) and any(link.is_linked or link.word_class for link in it) for it in calm)
+
+
+def _asks_nothing(links: Sequence[Link], matches: list[Match[str]]) -> bool:
+    """Outside its courtesies, the message has no question, no wish and no topic."""
+    courteous = {
+        at
+        for it in matches
+        if {*_KINDS, "padding"}.intersection(it.meanings)
+        for at in range(it.start, it.stop)
+    }
+    rest = [it for it in links if not courteous.issuperset(range(it.start, it.stop))]
+    if any(
+        (it.attribute and not it.is_adjective) or it.name or it.category or it.is_value or it.plays(Cue.FIND)
+        for it in rest
+    ):
+        return False
+    is_leaving = _says(matches, "goodbye")
+    has_topic = any(it.word_class == NOUN or (it.word_class and not is_leaving) for it in rest)
+    return not has_topic and not any(map(asks_outright, clauses(rest)))
+
+
+def _says(matches: list[Match[str]], name: str) -> bool:
+    return any(name in match.meanings for match in matches)
+
+
+def _is_made_of(text: Text, matches: list[Match[str]], names: set[str]) -> bool:
+    reached = {0}
+    for match in matches:
+        if match.start in reached and not names.isdisjoint(match.meanings):
+            reached.add(match.stop)
+    return len(text.keys) in reached
 
 
 @cache
-def _small_talk() -> frozenset[str]:
-    return frozenset().union(*(listed("small_talk", kind, "social") for kind in (*_KINDS, "padding")))
-
-
-def _phrases(words: Sequence[str]) -> set[str]:
-    found = set()
-    for start in range(len(words)):
-        phrase = ""
-        for word in words[start : start + _LONGEST_PHRASE]:
-            phrase = extend(phrase, word)
-            found.add(phrase)
-    return found
-
-
-def _made_of(words: Sequence[str], known: frozenset[str]) -> bool:
-    reached = {0}
-    for start in range(len(words)):
-        if start in reached:
-            ends = range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1)
-            reached.update(end for end in ends if key_of(words[start:end]) in known)
-    return len(words) in reached
+def _phrases() -> Phrases[str]:
+    lists = {**lists_under("social.small_talk"), **lists_under("social.hand_over")}
+    return Phrases((keys, name) for name, words in lists.items() for keys in words.keys)

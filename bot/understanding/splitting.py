@@ -1,132 +1,123 @@
 """Two questions in one line: cutting a message where a new question starts, and nowhere else."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
 
-from bot.tables.atoms import is_han
-from bot.tables.lexicon import Role, listed
-from bot.tables.tokens import Token, any_plays, playing
+from bot.tables.cues import POINTERS, Cue
+from bot.tables.links import NOUN, Link, any_plays
+from bot.understanding.question import ASKING, asks_outright, clauses, is_question, opens_a_question
 
-Tokens = list[Token]
+Links = list[Link]
 MOST_PARTS = 3
-# A longer message is a story, and comparing all its clauses would be slow.
-_MOST_CLAUSES = 12
-# Longer than this, a question to the documents is one long question and not several.
-_LONGEST_SEPARATE = 14
-# Customers break their words up with everyday ones; a longer unknown run is a title or a term.
-_LONGEST_TERM = 6
-_ASKING = (Role.WHAT, Role.WHY, Role.WHICH, Role.LISTING, Role.COUNT, Role.RECOMMEND, Role.OVERVIEW)
+_TOPICS = (Cue.INSTALMENT, Cue.DEPOSIT, Cue.DISCOUNT)
+_MOST_CLAUSES = 12  # A longer message is a story, and is read as one question.
+_LONGEST_SEPARATE = 14  # In atoms. Longer than this, a question to the documents is one long question.
 
 
-def split(tokens: Sequence[Token]) -> list[Tokens]:
-    clauses = list(islice(_clauses(tokens), _MOST_CLAUSES + 1))
-    if len(clauses) > _MOST_CLAUSES:
-        return [list(tokens)]
-    parts: list[Tokens] = [[]]
-    background: Tokens = []
-    for clause in clauses:
-        if not is_question(clause):
-            background += clause
+def split(links: Sequence[Link]) -> list[Links]:
+    """Background goes with the question after it, or else with the last."""
+    pieces = [piece for clause in clauses(links) for piece in _at_unmarked_ends(clause)]
+    if len(pieces) > _MOST_CLAUSES:
+        return [list(links)]
+    parts: list[Links] = [[]]
+    background: Links = []
+    for piece in pieces:
+        if not is_question(piece):
+            background += piece
             continue
-        if parts[-1] and len(parts) < MOST_PARTS and _are_separate(parts[-1], background + clause):
+        if parts[-1] and len(parts) < MOST_PARTS and _are_separate(parts[-1], piece):
             parts.append([])
-        parts[-1] += background + clause
+        parts[-1] += background + piece
         background = []
     parts[-1] += background
     return parts
 
 
-def is_question(clause: Sequence[Token]) -> bool:
-    return _asks_outright(clause) or any(map(_names_an_attribute, clause))
+def _at_unmarked_ends(clause: Links) -> Iterator[Links]:
+    """With no punctuation, a question ends after 多少钱, or at "and what…"."""
+    start = 0
+    for at in range(2, len(clause) - 1):
+        before, link, following = clause[at - 1 : at + 2]
+        if link.is_chinese or before.is_chinese:
+            is_finished = before.attribute is not None and not (
+                before.attribute.is_noun or before.attribute.is_vague or before.is_adjective
+            )
+            rest = clause[at : at + _LONGEST_SEPARATE]
+            starts = (
+                is_finished
+                and bool(
+                    link.name
+                    or link.word_class
+                    or link.attribute
+                    or link.plays(Cue.WHETHER)
+                    or len(link.keys) == 1
+                )
+                and _has_topic(rest)
+                and asks_outright(rest)
+            )
+        else:
+            starts = link.plays(Cue.ALSO) and (following.plays(*ASKING) or opens_a_question(following))
+        if starts:
+            yield clause[start:at]
+            start = at
+    yield clause[start:]
 
 
-def _asks_outright(clause: Sequence[Token]) -> bool:
-    if any_plays(clause, *_ASKING) or clause[-1].plays(Role.WHETHER, Role.CONFIRM):
-        return True
-    first, *rest = clause[1:] if len(clause) > 1 and clause[0].plays(Role.ALSO) else clause
-    if rest and (_opens_a_question(first) or first.plays(Role.HAVE)):
-        return True
-    return any(len(token.words) > 1 for token in playing(clause, Role.WHETHER, Role.CONFIRM, Role.HAVE))
-
-
-def _names_an_attribute(token: Token) -> bool:
-    attribute = token.attribute
-    return attribute is not None and not (attribute.vague or attribute.partial or attribute.direction)
-
-
-def _clauses(tokens: Sequence[Token]) -> Iterator[Tokens]:
-    for _, group in groupby(tokens, key=lambda token: token.clause):
-        clause = list(group)
-        start = 0
-        for index in range(1, len(clause)):
-            following = clause[index : index + _LONGEST_SEPARATE]
-            if index > 1 and _starts_a_question(clause[index - 1], following):
-                yield clause[start:index]
-                start = index
-        yield clause[start:]
-
-
-def _starts_a_question(before: Token, rest: Tokens) -> bool:
-    """With no punctuation: after 多少钱, or at "and what…"."""
-    if not is_han(rest[0].text):
-        opening = (it for it in rest[1:2] if rest[0].plays(Role.ALSO))
-        return any(it.plays(*_ASKING, Role.WHETHER) or _opens_a_question(it) for it in opening)
-    finished = _names_an_attribute(before) and before.plays(Role.WHAT)
-    has_topic = any_plays(rest, Role.UNKNOWN, Role.ATTRIBUTE) and not rest[0].plays(Role.FIGURE, Role.OF)
-    return finished and has_topic and is_question(rest)
-
-
-def _opens_a_question(token: Token) -> bool:
-    return token.words[0] in listed("answers", "openers")
-
-
-def _are_separate(first: Tokens, second: Tokens) -> bool:
-    named_first, named_second = any_plays(first, Role.NAME), any_plays(second, Role.NAME)
-    if _is_for_documents(second):
-        if not _is_for_documents(first):
-            return _has_content(first)
-        short = max(_length(first), _length(second)) <= _LONGEST_SEPARATE
-        short = short and all(len(token.words) <= _LONGEST_TERM for token in (*first, *second))
-        dependent = second[0].plays(Role.IT, Role.THEM) or _content(second) <= _content(first)
-        # What comes before "so what do I do" is the story, whatever words it has.
-        own_topic = first[-1].plays(Role.WHETHER) and any_plays(second, Role.ATTRIBUTE)
-        story = (any_plays(second, Role.WHY) and not own_topic) or not _asks_outright(first)
-        apart = (
-            first[-1].clause != second[0].clause or second[0].plays(Role.ALSO) or second[-1].plays(Role.WHAT)
-        )
-        return short and apart and not dependent and not story and _has_content(first)
-    if _is_for_documents(first):
-        asks = any_plays(second, Role.ATTRIBUTE, Role.WHICH)
-        return asks and (named_second or (named_first and not any_plays(first, Role.UNKNOWN)))
-    return (
-        named_second
-        and any_plays(first, Role.NAME, Role.IT, Role.WHICH)
-        and any_plays(first, Role.ATTRIBUTE)
-        and any_plays(second, Role.ATTRIBUTE)
+def _has_topic(links: Links) -> bool:
+    """More than 好吗 or 多少."""
+    telling = [it for it in links if it.word_class or it.is_linked or it.plays(*_TOPICS)]
+    return any(not (it.attribute and it.attribute.is_vague) for it in telling) or (
+        bool(telling) and any_plays(links, Cue.COMPANY, Cue.BUY)
     )
 
 
-def _is_for_documents(tokens: Tokens) -> bool:
-    """Its question, apart from any background, has words that the sheet does not."""
-    clauses = [list(group) for _, group in groupby(tokens, key=lambda token: token.clause)]
-    asking = [token for clause in clauses if is_question(clause) for token in clause] or tokens
-    unknown = playing(asking, Role.UNKNOWN, Role.DEPOSIT, Role.INSTALMENT)
-    summed = any_plays(asking, Role.FIGURE) and not any_plays(asking, Role.UNKNOWN)
-    on_the_sheet = any(it.mention or (it.attribute and it.attribute.columns) for it in asking)
-    absent = (it.attribute for it in asking if it.attribute and not it.attribute.columns)
-    lacking = any(not it.vague or (it.asks and not on_the_sheet) for it in absent)
-    # 会员怎么办 is not about the members' price.
-    procedure = any_plays(asking, Role.WHY) and not any_plays(asking, Role.NAME)
-    return not summed and (lacking or procedure or sum(len(token.text) for token in unknown) > on_the_sheet)
+def _are_separate(first: Links, second: Links) -> bool:
+    """`second` is one clause that asks something."""
+    if not (_has_topic(first) and _has_topic(second)):
+        return False
+    is_for_a_table, is_next_for_a_table = _is_for_a_table(first), _is_for_a_table(second)
+    if is_for_a_table and is_next_for_a_table:
+        return (
+            any(it.name for it in second)
+            and any(it.name or it.plays(*POINTERS) for it in first)
+            and any(it.attribute for it in second)
+        )
+    if is_for_a_table or is_next_for_a_table:
+        return (
+            asks_outright(second)
+            if is_for_a_table
+            else asks_outright(clauses(first)[-1]) and any(it.name for it in (*first, *second))
+        )
+    is_short = max(_length(first), _length(second)) <= _LONGEST_SEPARATE
+    # What comes before "so what do I do" is the story, unless that names a topic of its own.
+    is_a_story = any_plays(second, Cue.WHY) and not any(it.attribute for it in second)
+    depends = is_a_story or any_plays(second, Cue.IT, Cue.THEM) or _topic(second) <= _topic(first)
+    return is_short and asks_outright(clauses(first)[-1]) and asks_outright(second) and not depends
 
 
-def _has_content(tokens: Tokens) -> bool:
-    return any_plays(tokens, Role.NAME, Role.ATTRIBUTE, Role.UNKNOWN, Role.FIGURE, Role.VALUE)
+def _is_for_a_table(links: Links) -> bool:
+    """Its question names a column, and has no word that the tables lack before that."""
+    asking = next((clause for clause in reversed(clauses(links)) if is_question(clause)), links)
+    if any_plays(asking, Cue.WHY) and not any(link.name for link in links):
+        return False
+    for link in asking:
+        if link.has_columns and not (
+            link.attribute
+            and link.attribute.is_vague
+            and any(it.word_class or (it.attribute and not it.has_columns) for it in asking)
+        ):
+            return True
+        if link.attribute and link.attribute.is_noun and not link.has_columns:
+            return False
+    is_summed = any(it.figure for it in asking) and any_plays(asking, Cue.INSTALMENT, Cue.DEPOSIT, Cue.TOTAL)
+    return is_summed or (
+        any(it.is_value or it.category or it.plays(Cue.FIND, Cue.WHICH, Cue.LISTING) for it in asking)
+        and not any(it.word_class == NOUN for it in asking)
+    )
 
 
-def _content(tokens: Tokens) -> set[str]:
-    return {word for token in playing(tokens, Role.UNKNOWN, Role.ATTRIBUTE) for word in token.words}
+def _topic(links: Links) -> set[str]:
+    return {key for link in links if link.word_class or link.attribute for key in link.keys}
 
 
-def _length(tokens: Tokens) -> int:
-    return sum(len(token.words) for token in tokens)
+def _length(links: Links) -> int:
+    return sum(len(link.keys) for link in links)

@@ -1,192 +1,191 @@
 """Reading a sum: quantities, a total, a discount, a deposit, instalments."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Literal
 
 from bot.language.figures import Figure, dimension
-from bot.tables.bounds import counts_people, is_just_one
+from bot.tables.asked import Asked, asked_in
 from bot.tables.concepts import STOCK
-from bot.tables.lexicon import Role, roles
-from bot.tables.tokens import Token, beside
-from bot.understanding.columns import prices_compared
-from bot.understanding.quantities import (
-    MONTHS_IN_A_YEAR,
-    columns_per,
-    factors,
-    is_measure,
-    quantity,
-    sessions_asked,
-)
+from bot.tables.cues import Cue
+from bot.tables.links import NOUN, Link, beside, beside_plays
+from bot.tables.table import Table
+from bot.understanding.quantities import MONTHS_IN_A_YEAR, columns_per, factors, quantity, sessions_asked
 from bot.understanding.question import Question
-from bot.understanding.requests import Extra, Item, Rows, Sum
+from bot.understanding.requests import Extra, Item, RowList, Sum
+from bot.understanding.subjects import Subject
 
 
-@dataclass(frozen=True)
-class SumReading:
-    request: Sum
-    used: frozenset[int]
-    """The indexes of the tokens that it accounts for."""
-
-
-def read_sum(question: Question, rows: Rows) -> SumReading | None:
-    if not rows or not question.sheet.attributes.prices:
+def read_sum(question: Question, subject: Subject, table: Table) -> Sum | None:
+    links, rows = question.links, subject.rows
+    is_a_sum = question.says(Cue.TOTAL, Cue.PLUS, Cue.DEPOSIT, Cue.DISCOUNT) or any(it.figure for it in links)
+    if not is_a_sum or not all(question.index.table_of(row).prices for row in rows):
         return None
-    terms, fees, extra = _terms(question), _fees(question, rows), _extra(question)
-    column, rule = _price_column(question, rows[0]), _left_to_the_documents(question, terms)
-    taken = {*terms.values(), *extra}
-    quantities = {
-        index: count
-        for index in question.where(Role.FIGURE)
-        if index not in taken and (count := quantity(question, index, rows[0], column))
-    }
-    sessions = sessions_asked(question, rows)
-    stated = (
-        terms or sessions or rule or fees or _adds_up(question, rows, list(quantities.values()), bool(extra))
+    asked, names = asked_in(table, links), {name.at for name in subject.named}
+    terms, extra = _terms(question, table), _extra(question, table, asked)
+    fees = _fees(question, table, asked) if len(rows) == 1 else []
+    rule, sessions = (
+        _left_to_the_documents(question, asked, terms),
+        sessions_asked(question, table, rows, asked),
     )
-    if not stated or _asks_for_something_else(question, rows, fees, extra):
+    column = _price_column(question, asked, rows[0])
+    counted = (at for at, it in enumerate(links) if it.figure and at not in {*terms.values(), *extra, *names})
+    quantities = {at: count for at in counted if (count := quantity(question, table, at, rows[0], column))}
+    adds_up = _adds_up(question, rows, asked, list(quantities.values()), bool(extra))
+    if not (terms or sessions or rule or fees or adds_up):
         return None
-    figures = {name: _figure(question, index) for name, index in terms.items()}
-    request = Sum(
-        tuple(
-            Item(row, name, factors(question, row, quantities, once=name in fees))
-            for row in rows
-            for name in (_price_column(question, row), *fees)
-        ),
-        extra=_as_extra(question, extra),
-        discount=figures.get("discount"),
+    if _asks_for_something_else(question, subject, table, asked, fees, extra, bool(terms or rule)):
+        return None
+    figures = {name: links[at].figure for name, at in terms.items()}
+    items = (
+        Item(row, name, factors(question, subject, row, quantities, once=name in fees))
+        for row in rows
+        for name in (_price_column(question, asked, row), *fees)
+    )
+    return Sum(
+        tuple(items),
+        extra=_as_extra(links[extra.start : extra.stop]) if extra else None,
         deposit=figures.get("deposit"),
-        periods=_periods(figures["periods"]) if "periods" in figures else None,
+        periods=_periods(figures.get("periods")),
         sessions=sessions,
-        top=question.says(Role.TOP),
+        top=question.says(Cue.TOP),
         rule=rule,
-        question=_without_names(question) if rule == "deposit" else question.for_documents,
+        hoped_for=figures.get("discount"),
+        question=_without_names(question),
     )
-    return SumReading(request, frozenset({*taken, *_accounted_for(question, quantities, bool(terms))}))
 
 
-def _adds_up(question: Question, rows: Rows, counts: list[Figure], extra: bool) -> bool:
-    several = any(count.value != 1 for count in counts)
-    added = (len(rows) > 1 or extra) and (question.says(Role.TOTAL, Role.PLUS) or len(counts) > 1)
-    priced = question.says(Role.TOTAL, Role.AGAIN) or question.asks_price
-    return (several or added) and (priced or not question.says(Role.WHETHER))
+def _adds_up(
+    question: Question, rows: RowList, asked: Sequence[Asked], counts: list[Figure], extra: bool
+) -> bool:
+    is_several = any(count.value != 1 for count in counts)
+    is_added = (len(rows) > 1 or extra) and (question.says(Cue.TOTAL, Cue.PLUS) or len(counts) > 1)
+    is_priced = question.says(Cue.TOTAL, Cue.AGAIN, Cue.AMOUNT) or any(item.is_price for item in asked)
+    return (is_several or is_added) and (is_priced or not question.asks_outright)
 
 
-def _accounted_for(question: Question, quantities: Collection[int], has_terms: bool) -> list[int]:
-    guests = [index for index in question.where(Role.FIGURE) if counts_people(_figure(question, index))]
-    measures = [index + 1 for index in quantities if is_measure(question, index + 1)]
-    operators = question.where(Role.DEPOSIT, Role.INSTALMENT, Role.DISCOUNT) if has_terms else []
-    return [*quantities, *guests, *measures, *operators]
-
-
-def _left_to_the_documents(question: Question, terms: dict[str, int]) -> Literal["discount", "deposit", ""]:
-    """The customer asks for an amount after a discount, or of a deposit, and gives no rate."""
-    in_a_column = any(item.columns and item.attribute.concept == "deposit" for item in question.asked)
-    if in_a_column or question.says(Role.WHETHER) or not question.says(Role.WHAT):
-        return ""
-    if question.says(Role.DISCOUNT) and "discount" not in terms:
+def _left_to_the_documents(
+    question: Question, asked: Sequence[Asked], terms: Mapping[str, int]
+) -> Literal["discount", "deposit", ""]:
+    """A discount is never the customer's to name. A deposit may be, and otherwise the documents give it."""
+    asks_an_amount = question.says(Cue.WHAT) or any(item.is_price for item in asked)
+    if "discount" in terms or (
+        question.says(Cue.DISCOUNT) and asks_an_amount and not question.says(Cue.WHETHER)
+    ):
         return "discount"
-    return "deposit" if question.says(Role.DEPOSIT) and "deposit" not in terms else ""
+    in_a_column = any(item.columns and "deposit" in item.attribute.concepts for item in asked)
+    is_wanted = question.says(Cue.DEPOSIT) and asks_an_amount and not question.says(Cue.WHETHER)
+    return "deposit" if is_wanted and "deposit" not in terms and not in_a_column else ""
 
 
 def _without_names(question: Question) -> str:
-    """A rule about deposits seldom names the product."""
-    return " ".join(token.text for token in question.tokens if not (token.mention or token.idle))
-
-
-def _figure(question: Question, index: int) -> Figure:
-    figure = question.tokens[index].figure
-    assert figure is not None
-    return figure
-
-
-def _fees(question: Question, rows: Rows) -> list[str]:
-    """Other columns of money that are to be added to the price."""
-    attributes = question.sheet.attributes
-    columns = (item.columns[0] for item in question.asked if item.columns and len(rows) == 1)
-    money = (name for name in columns if dimension(attributes.columns[name].unit) == "money")
-    return [name for name in money if name not in attributes.prices and question.says(Role.TOTAL, Role.PLUS)]
-
-
-def _asks_for_something_else(question: Question, rows: Rows, fees: list[str], extra: range) -> bool:
-    if len(rows) > 1 and question.says(Role.DIFFERENCE, Role.THAN, Role.COMPARE, Role.WHICH):
-        return True
-    if prices_compared(question, rows) and not question.says(Role.TOTAL, Role.PLUS):
-        return True
-    money = (*question.sheet.attributes.prices, *fees)
-    others = (
-        it for it in question.asked if it.columns and it.columns[0] not in money and it.first not in extra
+    """A rule about discounts or deposits seldom names the product."""
+    return " ".join(
+        link.text
+        for link in question.links
+        if not (link.name or link.is_idle or (link.attribute and not link.cues))
     )
-    return any(item.attribute.concept != STOCK and not item.attribute.vague for item in others)
 
 
-def _terms(question: Question) -> dict[str, int]:
-    """The indexes of the figures for the discount, the deposit and the periods."""
-    found: dict[str, int] = {}
-    for index in question.where(Role.FIGURE):
-        token, figure = question.tokens[index], _figure(question, index)
-        near = [it for step in (-1, 1) if (it := beside(question.tokens, index, step))]
-        if figure.high is not None or not figure.value:
+def _fees(question: Question, table: Table, asked: Sequence[Asked]) -> list[str]:
+    """Other columns of money that are to be added to the price."""
+    money = (item.columns[0] for item in asked if item.columns and table.is_money(item.columns[0]))
+    return [name for name in money if name not in table.prices and question.says(Cue.TOTAL, Cue.PLUS)]
+
+
+def _asks_for_something_else(
+    question: Question,
+    subject: Subject,
+    table: Table,
+    asked: Sequence[Asked],
+    fees: list[str],
+    extra: range,
+    has_terms: bool,
+) -> bool:
+    links = question.links
+    if question.says(Cue.DIFFERENCE, Cue.THAN, Cue.COMPARE, Cue.WHICH) and not question.says(Cue.TOTAL):
+        return True
+    others = (
+        it
+        for it in asked
+        if it.columns and it.columns[0] not in (*table.prices, *fees) and it.first not in extra
+    )
+    if any(STOCK not in it.attribute.concepts and not it.attribute.is_vague for it in others):
+        return True
+    # Two filters for the A1 are not two of the A1.
+    unknown = [
+        at
+        for at, it in enumerate(links)
+        if it.word_class and at not in extra and it.clause in question.asking_clauses
+    ]
+    is_priced = any(
+        links[at].word_class == NOUN and len(links[at].text) > 1 and not question.index.kinds_like(links[at])
+        for at in unknown
+    )
+    return is_priced and not has_terms
+
+
+def _terms(question: Question, table: Table) -> dict[str, int]:
+    """The places of the figures for the discount, the deposit and the periods."""
+    links, found = question.links, {}
+    for at, figure in ((at, it.figure) for at, it in enumerate(links) if it.figure):
+        if figure.high is not None or not figure.value or figure.kind != "quantity":
             continue
-        if figure.unit == "折" or (figure.unit == "%" and any(it.plays(Role.DISCOUNT) for it in near)):
-            found["discount"] = index
-        elif dimension(figure.unit) in ("ratio", "money", "") and any(it.plays(Role.DEPOSIT) for it in near):
-            found["deposit"] = index
-        elif _counts_periods(question, token, near):
-            found["periods"] = index
+        if figure.unit == "折" or (figure.unit == "%" and _is_beside(links, at, Cue.DISCOUNT)):
+            found["discount"] = at
+        elif dimension(figure.unit) in ("ratio", "money", "") and _is_beside(links, at, Cue.DEPOSIT):
+            found["deposit"] = at
+        elif _counts_periods(question, table, at, figure):
+            found["periods"] = at
     return found
 
 
-def _counts_periods(question: Question, token: Token, near: list[Token]) -> bool:
-    unit = token.figure.unit if token.figure else ""
-    if unit == "期":
-        return True
-    if not unit:
-        return any(it.plays(Role.INSTALMENT) for it in near)
-    spread = question.says(Role.MONTHLY) or any(it.plays(Role.ABOVE) for it in near)
-    by_the_month = spread and not columns_per(question, "month")
+def _is_beside(links: Sequence[Link], at: int, cue: Cue) -> bool:
+    return any(beside_plays(links, at, step, cue) for step in (-1, 1))
+
+
+def _counts_periods(question: Question, table: Table, at: int, figure: Figure) -> bool:
+    if figure.unit in ("期", ""):
+        return bool(figure.unit) or _is_beside(question.links, at, Cue.INSTALMENT)
+    is_spread = question.says(Cue.MONTHLY) or beside_plays(question.links, at, -1, Cue.ABOVE)
+    is_monthly = question.says(Cue.INSTALMENT) or (is_spread and not columns_per(table, "month"))
+    return is_monthly and (figure.unit == "year" or (figure.unit == "month" and figure.value != 1))
+
+
+def _periods(figure: Figure | None) -> Decimal | None:
     return (
-        unit in ("month", "year")
-        and not is_just_one(token)
-        and (question.says(Role.INSTALMENT) or by_the_month)
+        figure.value * (MONTHS_IN_A_YEAR if figure.unit == "year" else 1) if figure and figure.value else None
     )
 
 
-def _periods(figure: Figure) -> Decimal | None:
-    return figure.value and figure.value * (MONTHS_IN_A_YEAR if figure.unit == "year" else 1)
-
-
-def _price_column(question: Question, row: int) -> str:
+def _price_column(question: Question, asked: Sequence[Asked], row: int) -> str:
     """The price that the question singles out, or else the one for the period that it counts in."""
-    prices, cells = question.sheet.attributes.prices, question.sheet.products[row].cells
-    singled_out = [item.columns[0] for item in question.asked if 0 < len(item.columns) < len(prices)]
-    periodic = [
-        name for token in question.tokens if token.figure for name in columns_per(question, token.figure.unit)
-    ]
-    return next(
-        (name for name in (*singled_out, *periodic, *prices) if name in prices and name in cells), prices[0]
-    )
+    table = question.index.table_of(row)
+    singled_out = [item.columns[0] for item in asked if 0 < len(item.columns) < len(table.prices)]
+    periodic = [name for it in question.links if it.figure for name in columns_per(table, it.figure.unit)]
+    filled = (name for name in (*singled_out, *periodic, *table.prices) if name in table.products[row].cells)
+    return next((name for name in filled if name in table.prices), table.prices[0])
 
 
-def _extra(question: Question) -> range:
-    """The tokens of "plus two breakfasts": no product, but the documents may give its price."""
-    tokens, is_money = question.tokens, question.sheet.attributes.is_money
-    for start in question.where(Role.PLUS):
+def _extra(question: Question, table: Table, asked: Sequence[Asked]) -> range:
+    """The links of "plus two breakfasts": no row, but the documents may give its price."""
+    links = question.links
+    for start in question.where(Cue.PLUS):
         # "A1加床多少钱" asks what the bed costs; a count, a total or "and also" makes it a sum.
-        summed = question.says(Role.TOTAL, Role.FIGURE) or len(tokens[start].text) > 1
-        end = next((i for i in range(start + 1, len(tokens)) if not (tokens[i].idle or tokens[i].figure)), 0)
-        attribute = tokens[end].attribute
-        noun = attribute and not attribute.asks and not any(map(is_money, attribute.columns))
-        if summed and end and (noun or tokens[end].plays(Role.UNKNOWN, Role.VALUE)):
+        is_summed = question.says(Cue.TOTAL) or any(it.figure for it in links) or len(links[start].text) > 1
+        end = beside(links, start, 1)
+        end = beside(links, end, 1) if end is not None and links[end].figure else end
+        if end is None or not is_summed or links[end].name:
+            continue
+        item = next((it for it in asked if it.first == end), None)
+        is_a_thing = item and (
+            item.priced_thing or (item.attribute.is_noun and not any(map(table.is_money, item.columns)))
+        )
+        if is_a_thing or links[end].word_class or links[end].is_value:
             return range(start, end + 1)
     return range(0)
 
 
-def _as_extra(question: Question, span: range) -> Extra | None:
-    if not span:
-        return None
-    tokens = question.tokens[span.start : span.stop]
-    verb = next((word for word in tokens[0].words if Role.PLUS in roles().get(word, ())), "")
-    name = tokens[-1].text if len(tokens[-1].text) > 1 else verb + tokens[-1].text
-    return Extra(name, next((token.figure for token in tokens if token.figure), None))
+def _as_extra(links: Sequence[Link]) -> Extra:
+    name = links[-1].text if len(links[-1].text) > 1 else links[0].text[-1] + links[-1].text
+    return Extra(name, next((link.figure for link in links if link.figure), None))

@@ -23,7 +23,7 @@ def scripted(serve_model, shop):
     [
         (PRICE_QUESTION, PRICE, "products.csv"),
         ("云杉T1和云杉T2哪个重", "云杉 T1 重2.4kg，云杉 T2 重3.1kg。", "products.csv"),
-        ("云杉T2比云杉T1贵多少", "贵680元。", "calculator"),
+        ("云杉T2比云杉T1贵多少", "贵680元。", "products.csv"),
         ("买了不想要，几天内能退", "签收后7天内可以退货。", "policy.md"),
     ],
 )

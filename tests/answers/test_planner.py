@@ -18,11 +18,9 @@ def test_a_price_question_fetches_just_that_row(home):
     assert opening(home, "a1多少钱") == [(PRODUCT_LOOKUP, "晨风 A1")]
 
 
-def test_a_calculation_is_fetched_with_its_operands(home):
-    assert opening(home, "A2比A1贵多少") == [
-        (PRODUCT_LOOKUP, "晨风 A2 | 晨风 A1"),
-        (CALCULATOR, "2300 - 800"),
-    ]
+def test_a_model_gets_the_operands_and_no_guessed_sum(home):
+    assert opening(home, "A2比A1贵多少") == [(PRODUCT_LOOKUP, "晨风 A2 | 晨风 A1")]
+    assert opening(home, "12*3") == [(CALCULATOR, "12*3")]
 
 
 def test_a_budget_goes_to_the_table(home):
@@ -47,19 +45,18 @@ def test_a_long_question_reaches_the_documents_whole(tmp_path_factory):
 
 def test_after_a_model_failure_it_asks_only_for_what_is_missing(home):
     plan = home.planner.plan("A2比A1贵多少", Conversation())
-    first, second = plan.lookups
+    first, second = home.planner.advance(plan, [])
     unrelated = Finding(COMPANY_INFO, "运费", home.tools[COMPANY_INFO]("运费"))
     done = Finding(first.tool, first.input, home.tools[first.tool](first.input))
-    assert home.planner.advance(plan, []) == [first, second]
+    assert (first.tool, second.tool) == (PRODUCT_LOOKUP, CALCULATOR)
     assert home.planner.advance(plan, [unrelated, done]) == [second]
 
 
 @pytest.mark.parametrize("question", ["A1多少钱", "最便宜的净化器", "A1买3台多少钱", "运费多少"])
 def test_tools_that_found_nothing_give_no_answer_and_no_loop(home, question):
     plan = home.planner.plan(question, Conversation())
-    answer = home.planner.advance(
-        plan, [Finding(it.tool, it.input, Evidence(note="failed")) for it in plan.lookups]
-    )
+    failed = [Finding(it.tool, it.input, Evidence(note="failed")) for it in home.planner.advance(plan, [])]
+    answer = home.planner.advance(plan, failed)
     assert isinstance(answer, Answer)
     assert answer.status == "no_answer"
 

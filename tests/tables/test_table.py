@@ -3,8 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from bot.tables.query_text import parse_query
-from bot.tables.table import Condition, Query
+from bot.tables.query import Condition, Query
 
 
 def names(evidence):
@@ -68,18 +67,20 @@ def test_reads_back_every_query_that_it_writes(home):
         Condition("净重", "<=", Decimal(9), "斤"),
         Condition("颜色", "!=", "白"),
         Condition("*", "=", "内胆"),
+        Condition("适用面积", "=", Decimal(20), "m²", Decimal(30)),
     ]
     for _ in range(100):
         order = rng.choice(["", "售价", "净重"])
         query = Query(
             names=tuple(rng.sample(["净化器", "谷香"], rng.randint(0, 2))),
             conditions=tuple(rng.sample(conditions, rng.randint(0, 3))),
+            without=tuple(rng.sample(["A2", "R3"], rng.randint(0, 2))),
             order=order,
             descending=bool(order) and rng.random() < 0.5,
             limit=rng.choice([None, 1, 3]),
             show=tuple(rng.sample(["功率", "颜色"], rng.randint(0, 2))),
         )
-        assert parse_query(home.products.sheet, str(query)) == query
+        assert home.products.parse(str(query)) == [query]
 
 
 def test_any_input_gives_evidence(home):

@@ -1,0 +1,91 @@
+"""The general words of questions, by the part that they play."""
+
+from enum import StrEnum, auto
+from functools import cache
+
+from bot.language.lexicon import WordList, lists_under, word_list
+from bot.language.phrases import Phrases
+
+
+class Cue(StrEnum):
+    """Each is a list in `prompts/words/questions.toml`, which says what it means."""
+
+    FILLER = auto()
+    THING = auto()
+    OF = auto()
+    BE = auto()
+    COMPANY = auto()
+
+    IT = auto()
+    RECALL = auto()
+    THEM = auto()
+    FIRST = auto()
+    SECOND = auto()
+    THIRD = auto()
+    LAST = auto()
+    AGAIN = auto()
+    ALSO = auto()
+
+    WHAT = auto()
+    AMOUNT = auto()
+    WHY = auto()
+    WHICH = auto()
+    WHETHER = auto()
+    CONFIRM = auto()
+    HAVE = auto()
+    WITH = auto()
+    FIND = auto()
+    LISTING = auto()
+    COUNT = auto()
+    OVERVIEW = auto()
+
+    COMPARE = auto()
+    DIFFERENCE = auto()
+    THAN = auto()
+    MOST = auto()
+    LEAST = auto()
+    MORE = auto()
+    LESS = auto()
+    EACH = auto()
+    OTHER = auto()
+    WITHOUT = auto()
+    AVOID = auto()
+    FREE = auto()
+
+    AT_MOST = auto()
+    BELOW = auto()
+    AT_LEAST = auto()
+    ABOVE = auto()
+    OR_LESS = auto()
+    OR_MORE = auto()
+    AROUND = auto()
+    BUDGET = auto()
+
+    BUY = auto()
+    TOTAL = auto()
+    PLUS = auto()
+    DEPOSIT = auto()
+    INSTALMENT = auto()
+    MONTHLY = auto()
+    DISCOUNT = auto()
+    ENTRY = auto()
+    TOP = auto()
+    PLAIN = auto()
+
+
+ORDINALS = {Cue.FIRST: 0, Cue.SECOND: 1, Cue.THIRD: 2, Cue.LAST: -1}
+POINTERS = (Cue.IT, Cue.THEM, Cue.RECALL, *ORDINALS)
+BOUNDS = (Cue.AT_MOST, Cue.BELOW, Cue.AT_LEAST, Cue.ABOVE, Cue.OR_LESS, Cue.OR_MORE, Cue.AROUND, Cue.BUDGET)
+GRADES = (Cue.MOST, Cue.LEAST, Cue.MORE, Cue.LESS)
+
+
+@cache
+def cue_phrases() -> Phrases[Cue]:
+    lists = lists_under("questions.cues")
+    return Phrases((keys, Cue(name)) for name, words in lists.items() for keys in words.keys)
+
+
+@cache
+def listed(name: str) -> WordList:
+    """Another list of the same file, such as `cells.yes`."""
+    return word_list(f"questions.{name}")

@@ -1,0 +1,99 @@
+"""A message as a row of links: each span with what it refers to in the folder, and the part that it plays."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.language.figures import Figure
+from bot.language.text import Keys, is_han
+from bot.tables.attributes import Attribute
+from bot.tables.cues import Cue
+from bot.tables.naming import NO_ROWS, NameLink, Rows
+
+NOUN, VERB, MODIFIER = "noun", "verb", "modifier"
+_IDLE = frozenset({Cue.FILLER, Cue.OF, Cue.BE, Cue.COMPANY})
+
+
+class Value(NamedTuple):
+    """Something that cells of a column say."""
+
+    table: int
+    column: str
+    text: str
+    by_chance: bool = False
+
+
+class Link(NamedTuple):
+    """The atoms from `start` up to `stop`. With no meaning of its own, it is an unknown word."""
+
+    start: int
+    stop: int
+    text: str
+    keys: Keys
+    clause: int = 0
+    cues: frozenset[Cue] = frozenset()
+    name: NameLink | None = None
+    category: Rows = NO_ROWS
+    kinds: tuple[int, ...] = ()
+    """The tables whose rows the words are the word for."""
+    attribute: Attribute | None = None
+    has_columns: bool = False
+    """Some table has a column for the attribute."""
+    figure: Figure | None = None
+    values: tuple[Value, ...] = ()
+    hint: Rows = NO_ROWS
+    """Rows whose names hold the words, though they more likely mean something else."""
+    word_class: str = ""
+    """Of an unknown word that carries meaning: a noun, a verb or a modifier."""
+
+    def plays(self, *cues: Cue) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+    @property
+    def is_adjective(self) -> bool:
+        return self.attribute is not None and self.attribute.direction != 0
+
+    @property
+    def is_linked(self) -> bool:
+        """It refers to something in the tables, or is a figure."""
+        return bool(
+            self.name or self.category or self.kinds or self.attribute or self.figure or self.is_value
+        )
+
+    @property
+    def is_value(self) -> bool:
+        return any(not value.by_chance for value in self.values)
+
+    @property
+    def is_idle(self) -> bool:
+        """It may be only a filler or a particle."""
+        return not (self.is_linked or self.word_class) and (not self.cues or not self.cues.isdisjoint(_IDLE))
+
+    @property
+    def is_chinese(self) -> bool:
+        return is_han(self.keys[0])
+
+
+def any_plays(links: Iterable[Link], *cues: Cue) -> bool:
+    return any(not link.cues.isdisjoint(cues) for link in links)
+
+
+def beside(links: Sequence[Link], index: int, step: int, *sought: Cue) -> int | None:
+    """The place of the nearest link of the same clause, before (-1) or after (1), that is not idle.
+
+    An idle one counts if it plays one of the `sought` parts.
+    """
+    clause = links[index].clause
+    for at in range(index + step, index + step * (_REACH + 1), step):
+        if not 0 <= at < len(links) or links[at].clause != clause:
+            break
+        if not links[at].is_idle or links[at].plays(*sought):
+            return at
+    return None
+
+
+def beside_plays(links: Sequence[Link], index: int, step: int, *cues: Cue) -> bool:
+    at = beside(links, index, step, *cues)
+    return at is not None and links[at].plays(*cues)
+
+
+_REACH = 5  # Links further apart than this are not neighbours, whatever lies between.

@@ -1,0 +1,298 @@
+"""What a message wishes of a table's rows: values, bounds, an order, and what could not be checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from bot.language.dictionary import part_of_speech
+from bot.language.text import Keys
+from bot.tables.asked import Asked, asked_in
+from bot.tables.bounds import column_of, condition_at, handful, operator_at
+from bot.tables.concepts import COLOUR, STOCK
+from bot.tables.cues import Cue
+from bot.tables.index import CatalogIndex
+from bot.tables.links import NOUN, VERB, Link, any_plays, beside, beside_plays
+from bot.tables.ordering import Order, is_graded, read_order
+from bot.tables.query import ANY_COLUMN, EITHER, YES, Condition, Operator
+from bot.tables.table import Table
+
+_MOST_WISHES = 12  # More than any real question has. It bounds the work on one that repeats itself.
+_SETTINGS = ("t", "f", "s")  # The dictionary's tags for times, directions and places.
+_MOST_COLUMNS = 3  # A word that more columns than this use says nothing of any one of them.
+
+
+@dataclass(frozen=True)
+class Wish:
+    at: int
+    """The link that states it."""
+    condition: Condition
+    is_firm: bool = True
+    """The words are a whole value or a figure. Otherwise some cell merely holds them."""
+    is_named: bool = False
+    """The customer said which column."""
+
+
+@dataclass
+class Wishes:
+    table: Table
+    asked: list[Asked]
+    """What is spoken of but is no part of a wish."""
+    found: list[Wish] = field(default_factory=list)
+    order: Order | None = None
+    unchecked: list[int] = field(default_factory=list)
+    """The links that read like wishes, and that the table says nothing of."""
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        """Two values for a column that holds one are a choice between them."""
+        merged: dict[object, Condition] = {}
+        for condition in (wish.condition for wish in self.found):
+            column, value = condition.column, condition.value
+            is_choice = condition.operator == "=" and isinstance(value, str) and column != ANY_COLUMN
+            key = column if is_choice and not self.table.is_list(column) else condition
+            known = merged.setdefault(key, condition)
+            if known != condition:
+                merged[key] = replace(known, value=f"{known.value}{EITHER}{value}")
+        return tuple(merged.values())
+
+
+def read_wishes(index: CatalogIndex, table: Table, links: Sequence[Link]) -> Wishes:
+    return _WishReader(index, table, links).read()
+
+
+def is_ruled_out(links: Sequence[Link], at: int) -> bool:
+    """As in "without nuts", 不含糖 or "dairy-free". 含不含 asks, and is a cue of its own."""
+    is_free_of = not links[at].is_chinese and any_plays(links[at + 1 : at + 2], Cue.FREE)
+    return is_free_of or beside_plays(links, at, -1, Cue.WITHOUT)
+
+
+def is_in_wish_position(links: Sequence[Link], at: int) -> bool:
+    """The word describes what is sought (静音的, "a quiet room"), or is what it should have (带浴缸)."""
+    following = links[at + 1] if at + 1 < len(links) and links[at + 1].clause == links[at].clause else None
+    if following and (following.category or following.kinds or following.plays(Cue.THING)):
+        return True
+    if following and following.is_chinese and following.plays(Cue.OF):
+        return True
+    return links[at].word_class != VERB and beside_plays(links, at, -1, Cue.HAVE, Cue.WITH, Cue.WITHOUT)
+
+
+class _WishReader:
+    def __init__(self, index: CatalogIndex, table: Table, links: Sequence[Link]) -> None:
+        self._index, self._table, self._links = index, table, links
+        self._asked = asked_in(table, links)
+        self._wishes = Wishes(table, list(self._asked))
+
+    def read(self) -> Wishes:
+        for at, link in enumerate(self._links):
+            if len(self._wishes.found) + len(self._wishes.unchecked) >= _MOST_WISHES:
+                break
+            if link.values and self._read_value(at):
+                continue
+            if link.figure:
+                self._read_figure(at)
+            elif link.plays(Cue.FREE):
+                self._read_free(at)
+            elif link.word_class or link.is_value or self._is_a_setting(at):
+                self._read_word(at)
+        self._read_switches()
+        self._read_adjectives()
+        lacking = (it.first for it in self._wishes.asked if it.attribute.is_noun and not it.columns)
+        self._wishes.unchecked += [
+            at for at in lacking if is_in_wish_position(self._links, at) and not self._links[at].cues
+        ]
+        return self._wishes
+
+    def _add(self, at: int, condition: Condition, named_by: Asked | None, is_firm: bool = True) -> None:
+        self._wishes.found.append(Wish(at, condition, is_firm, named_by is not None))
+        self._use(named_by)
+
+    def _use(self, item: Asked | None) -> None:
+        if item in self._wishes.asked:
+            self._wishes.asked.remove(item)
+
+    def _naming(self, at: int, columns: Sequence[str]) -> Asked | None:
+        """The nearest words of the clause that name one of the columns."""
+        clause = self._links[at].clause
+        named = (it for it in self._asked if self._links[it.first].clause == clause)
+        fitting = (it for it in named if not set(it.columns).isdisjoint(columns))
+        return min(fitting, key=lambda it: (abs(it.first - at), it.first > at), default=None)
+
+    def _equality(self, at: int) -> Operator:
+        return "!=" if is_ruled_out(self._links, at) else "="
+
+    def _read_value(self, at: int) -> bool:
+        link, table = self._links[at], self._table
+        values = {it.column: it for it in link.values if it.table == table.number}
+        is_extreme = link.is_adjective and beside_plays(self._links, at, -1, Cue.MOST)
+        if not values or (is_extreme and self._is_sortable(link)):
+            return False
+        item = self._naming(at, list(values))
+        is_doubtful = (
+            (link.name and link.name.exact) or link.figure or all(it.by_chance for it in values.values())
+        )
+        if is_doubtful and not (item or is_in_wish_position(self._links, at) or self._is_an_object(at)):
+            return False
+        # With nothing to say which, the column with the fewest values is the one to choose by.
+        named = [name for name in (item.columns if item else ()) if name in values]
+        column = (
+            named[0]
+            if named
+            else min(values, key=lambda name: len(table.values[name].written) if name in table.values else 0)
+        )
+        self._add(at, Condition(column, self._equality(at), values[column].text), item)
+        self._use(next((it for it in self._asked if it.first <= at <= it.last), None))
+        return True
+
+    def _is_sortable(self, link: Link) -> bool:
+        return link.attribute is not None and any(
+            map(self._table.has_amounts, self._table.columns_for(link.attribute))
+        )
+
+    def _is_an_object(self, at: int) -> bool:
+        """It follows a verb: 想吃…, 要…"""
+        link, before = self._links[at], self._links[max(at - 1, 0)]
+        is_led = (
+            before.word_class == VERB
+            or before.plays(Cue.FILLER, Cue.FIND, Cue.ALSO)
+            or bool(handful(before.figure))
+        )
+        return link.word_class == NOUN and is_led
+
+    def _read_figure(self, at: int) -> None:
+        link = self._links[at]
+        column, item = column_of(self._table, self._links, at, self._asked)
+        if column:
+            self._add(at, condition_at(self._table, self._links, at, column), item)
+        elif handful(link.figure) and operator_at(self._links, at) is None:
+            return
+        elif not self._read_held(at, link.keys) and link.figure and link.figure.kind == "quantity":
+            self._wishes.unchecked.append(at)
+
+    def _read_free(self, at: int) -> None:
+        prices = self._table.prices
+        if prices and any(cell.low == 0 for cell in self._table.sample(prices[0])):
+            following = self._links[at + 1 : at + 2]
+            # Free parking is not a free row.
+            if not any(
+                (it.word_class == NOUN and not self._index.kinds_like(it)) or it.is_value for it in following
+            ):
+                self._add(at, Condition(prices[0], "=", Decimal(0)), self._naming(at, prices))
+
+    def _read_word(self, at: int) -> None:
+        link = self._links[at]
+        is_pointed_at = beside_plays(self._links, at, -1, Cue.IT)
+        if not link.is_value and (is_pointed_at or self._table.number in self._index.kinds_like(link)):
+            return
+        is_wished = is_in_wish_position(self._links, at) or self._follows_a_header(at)
+        is_rare = len(link.keys) > 1 and (link.is_value or self._is_an_object(at))
+        if not (is_wished or is_rare or not link.is_chinese):
+            return
+        spellings = (link.keys, *self._index.synonyms_of(link.keys))
+        is_read = any(self._read_held(at, keys) for keys in spellings) or self._read_alike(at)
+        if (
+            not is_read
+            and is_wished
+            and (len(link.text) > 1 or beside_plays(self._links, at, -1, Cue.WITH, Cue.WITHOUT))
+        ):
+            self._wishes.unchecked.append(at)
+
+    def _is_a_setting(self, at: int) -> bool:
+        """A time or a place says nothing alone, but 周末的课 and 海边的房间 are wishes."""
+        link, following = self._links[at], self._links[at + 1 : at + 2]
+        is_plain = len(link.keys) > 1 and not (link.is_linked or link.cues - {Cue.AROUND})
+        return (
+            is_plain
+            and any_plays(following, Cue.OF, Cue.HAVE)
+            and part_of_speech("".join(link.keys)) in _SETTINGS
+        )
+
+    def _follows_a_header(self, at: int) -> bool:
+        before = beside(self._links, at, -1)
+        attribute = None if before is None else self._links[before].attribute
+        return self._links[at].word_class != VERB and attribute is not None and attribute.is_noun
+
+    def _read_held(self, at: int, keys: Keys) -> bool:
+        """Wish for the rows whose cells, or names, hold the words. False if none does."""
+        table = self._table
+        if len("".join(keys)) == 1:
+            shades = [name for name in table.of_concept(COLOUR) if name in table.values]
+            columns = [name for name in shades if table.values[name].mentions(keys)]
+        else:
+            columns = [name for name, values in table.values.items() if values.mentions(keys)]
+        item = self._naming(at, columns)
+        in_names = len("".join(keys)) > 1 and any(
+            row in table.rows for row in self._index.names.holding(keys)
+        )
+        if not (columns or in_names) or (len(columns) > _MOST_COLUMNS and not item):
+            return False
+        named = [name for name in (item.columns if item else ()) if name in columns]
+        column = named[0] if named else columns[0] if len(columns) == 1 and not in_names else ANY_COLUMN
+        text = (
+            self._links[at].text
+            if keys == self._links[at].keys
+            else ("" if keys[0] > "\u3000" else " ").join(keys)
+        )
+        self._add(at, Condition(column, self._equality(at), text), item, is_firm=False)
+        return True
+
+    def _read_alike(self, at: int) -> bool:
+        """Beside its header, a word is the one value that shares a character with it: 适中 for 中等."""
+        table, link = self._table, self._links[at]
+        item = next(
+            (it for it in self._wishes.asked if at in (it.first - 1, it.last + 1) and it.attribute.is_noun),
+            None,
+        )
+        columns = (
+            [name for name in item.columns if table.is_a_choice(name)] if item and link.is_chinese else []
+        )
+        alike = [
+            (name, text)
+            for name in columns
+            for keys, text in table.values[name].written.items()
+            if not set(keys).isdisjoint(link.keys)
+        ]
+        if len(alike) == 1:
+            self._add(at, Condition(alike[0][0], self._equality(at), alike[0][1]), item)
+        return len(alike) == 1
+
+    def _read_switches(self) -> None:
+        """In "which are in stock" or "with breakfast", the attribute is itself the wish."""
+        for item in list(self._wishes.asked):
+            column = item.columns[0] if item.columns else ""
+            is_stock = column and self._table.concept_of(column) == STOCK
+            if column and (self._table.is_switch(column) or is_stock) and not self._is_ranked(item):
+                self._add(item.first, Condition(column, self._equality(item.first), YES), item)
+
+    def _is_ranked(self, item: Asked) -> bool:
+        return any(it.is_adjective for it in self._links[item.first : item.last + 1])
+
+    def _read_adjectives(self) -> None:
+        """An adjective is a value if a column of grades has it, as 偏贵 has 贵; or else an order."""
+        wishes, links = self._wishes, self._links
+        for item, at in self._adjectives():
+            choices = (
+                name
+                for name in self._table.values
+                if self._table.is_a_choice(name) and (name in item.columns or len(links[at].keys) > 1)
+            )
+            column = next((name for name in choices if self._table.values[name].mentions(links[at].keys)), "")
+            if (
+                column
+                and not beside_plays(links, at, -1, Cue.MOST, Cue.THAN)
+                and not any_plays(links, Cue.THAN)
+            ):
+                self._add(at, Condition(column, self._equality(at), links[at].text), item)
+        wishes.order = read_order(self._table, links, wishes.asked)
+        self._use(wishes.order.asked if wishes.order else None)
+        for item, at in self._adjectives():
+            if not self._read_held(at, links[at].keys) and (
+                is_graded(links, at) or is_in_wish_position(links, at)
+            ):
+                wishes.unchecked.append(
+                    item.first if links[item.first].attribute != links[at].attribute else at
+                )
+                self._use(item)
+
+    def _adjectives(self) -> list[tuple[Asked, int]]:
+        spans = ((it, range(it.first, it.last + 1)) for it in self._wishes.asked)
+        return [(item, at) for item, span in spans for at in span if self._links[at].is_adjective]

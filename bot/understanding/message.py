@@ -1,0 +1,134 @@
+"""Reading a whole message: its language, its questions, and what each one asks for."""
+
+from dataclasses import dataclass, replace
+
+from bot.knowledge import Knowledge
+from bot.language.normalise import LANGUAGES, Language
+from bot.language.text import Text
+from bot.tables import Products
+from bot.tables.cues import Cue
+from bot.tables.links import Link
+from bot.understanding import follow_ups
+from bot.understanding.arithmetic import read_arithmetic
+from bot.understanding.focus import Focus
+from bot.understanding.language import language_of
+from bot.understanding.parser import parse
+from bot.understanding.question import Question
+from bot.understanding.remembering import after_request
+from bot.understanding.requests import Decline, Documents, Faq, HandOver, Listing, Opening, Request, SmallTalk
+from bot.understanding.social import read_social
+from bot.understanding.splitting import split
+from bot.understanding.subjects import Subject, subject_of
+
+
+@dataclass(frozen=True)
+class Part:
+    request: Request
+    focus: Focus
+    """What is being talked about once it has been asked."""
+    follows_up: bool = False
+    unsure: str = ""
+    """The question, if it has words that the tables lack. A model gets a search for it."""
+
+
+@dataclass(frozen=True)
+class Message:
+    language: Language
+    parts: tuple[Part, ...]
+
+
+def read_message(knowledge: Knowledge, products: Products, message: str, focus: Focus) -> Message:
+    index = products.index
+    text, links = index.link(message)
+    remembered = next((language for language in LANGUAGES if language == focus.language), None)
+    language = language_of(links) or remembered or knowledge.language
+    if follow_ups.refuses(text, focus):
+        return Message(language, (Part(SmallTalk("rephrase"), focus),))
+    if choice := follow_ups.chosen(text, links, focus):
+        message, (text, links) = choice, index.link(choice)
+    if entry := knowledge.faq_entry(message):
+        return Message(
+            language, (Part(Faq(entry), replace(focus, before="", after=message, about="documents")),)
+        )
+    is_a_name = len(links) == 1 and links[0].name is not None and links[0].name.exact
+    request = None if is_a_name else read_social(text, links) or read_arithmetic(index, text)
+    if request and not (isinstance(request, HandOver) and request.after_helping):
+        return Message(language, (Part(request, focus),))
+    if again := follow_ups.repeated(Question(products, message, links, focus)):
+        message, (text, links) = again, index.link(again)
+    parts = _parts(products, message, text, links, focus)
+    if choice or again:
+        parts = tuple(replace(part, follows_up=True) for part in parts)
+    return Message(language, (*parts, Part(request, parts[-1].focus)) if request else parts)
+
+
+def _parts(products: Products, message: str, text: Text, links: list[Link], focus: Focus) -> tuple[Part, ...]:
+    pieces = split(links)
+    whole = _read(Question(products, message, links, focus), text)
+    # Wishes are spread over a message, so a search is read whole.
+    if len(pieces) == 1 or (_is_a_search(whole[0].request) and not _asks_the_documents(products, pieces[-1])):
+        return whole
+    parts: list[Part] = []
+    for piece in pieces:
+        parts += _read(Question(products, text.written(piece[0].start, piece[-1].stop), piece, focus), text)
+        focus = parts[-1].focus
+    return tuple(parts)
+
+
+def _read(question: Question, text: Text) -> tuple[Part, ...]:
+    subject, focus, parts = subject_of(question), question.focus, []
+    before, after = follow_ups.template(question, subject, text)
+    unknown = [link.text for link in question.links if link.word_class]
+    is_beyond_the_tables = bool(unknown) or any(
+        link.attribute and not link.has_columns for link in question.links
+    )
+    unsure = question.text if is_beyond_the_tables and question.index.has_documents else ""
+    for request in parse(question, subject):
+        request = _on_the_last_topic(question, request, unknown)
+        topic = (
+            (" ".join(unknown) or focus.topic) if isinstance(request, Documents) and not subject.named else ""
+        )
+        focus = after_request(
+            question.products, replace(focus, before=before, after=after, topic=topic), request
+        )
+        parts.append(Part(request, focus, _leans_on_the_focus(question, subject, request), unsure))
+    return tuple(parts)
+
+
+def _leans_on_the_focus(question: Question, subject: Subject, request: Request) -> bool:
+    if isinstance(request, Documents):
+        return request.question != question.text or (request.named and not subject.named)
+    return (
+        bool(request.remembered) if isinstance(request, Listing) else bool(subject.rows) and not subject.named
+    )
+
+
+def _on_the_last_topic(question: Question, request: Request, unknown: list[str]) -> Request:
+    """After a question to the documents, one with little of its own goes on with that topic."""
+    focus = question.focus
+    if not (focus.topic and focus.about == "documents") or any(link.name for link in question.links):
+        return request
+    if len(unknown) > 1 and not question.says(Cue.IT):
+        return request
+    if isinstance(request, Documents) and isinstance(request.otherwise, Decline) and unknown:
+        return replace(
+            request, otherwise=Documents(f"{focus.topic} {question.text}", must_mention=tuple(unknown))
+        )
+    is_open = isinstance(request, Documents) or not question.in_focus
+    return (
+        Documents(f"{focus.topic} {question.text}", otherwise=request)
+        if is_open and not _is_a_search(request)
+        else request
+    )
+
+
+def _is_a_search(request: Request) -> bool:
+    return isinstance(request.otherwise if isinstance(request, Documents) else request, Listing | Opening)
+
+
+def _asks_the_documents(products: Products, links: list[Link]) -> bool:
+    has_wishes = any(link.figure or link.is_value or link.category or link.kinds for link in links)
+    topics = (link for link in links if link.word_class or (link.attribute and not link.has_columns))
+    return not has_wishes and any(
+        len(link.text) > 1 and products.index.in_documents(link.text) for link in topics
+    )

@@ -1,0 +1,126 @@
+"""Keeping the focus: the rows last named by either side, and the wishes so far."""
+
+from dataclasses import replace
+
+from bot.language.text import read
+from bot.tables import Products
+from bot.tables.index import LONGEST_MESSAGE, CatalogIndex
+from bot.tables.query import Query
+from bot.tables.tools import MOST_ROWS
+from bot.understanding.focus import Focus
+from bot.understanding.requests import (
+    Choose,
+    Decline,
+    Documents,
+    Facts,
+    Listing,
+    Opening,
+    Request,
+    RowList,
+    Sum,
+)
+
+MOST_LISTED = 5
+"""The rows that a reply names, of more than `MOST_ROWS`."""
+_MOST_EARLIER = 8
+_MOST_WISHES = 3
+_LONGEST_WISHES = 300
+_SHORTEST_PART = 4  # In atoms. A shorter part of a name, in a reply, is too often an everyday phrase.
+
+
+def after_request(products: Products, focus: Focus, request: Request) -> Focus:
+    index = products.index
+    while isinstance(request, Documents) and isinstance(
+        request.otherwise, Facts | Listing | Opening | Sum | Choose
+    ):
+        request = request.otherwise
+    match request:
+        case Facts(rows=rows, columns=columns):
+            return replace(talking_about(index, focus, rows), columns=columns, about="facts")
+        case Sum(items=items):
+            rows = tuple(dict.fromkeys(item.row for item in items))
+            return replace(talking_about(index, focus, rows), columns=(items[0].column,), about="facts")
+        case Listing(query=query) | Opening(query=query):
+            rows = listed_rows(products.selector.select(query).rows) if isinstance(request, Listing) else ()
+            wishes = _with_wishes(focus.wishes, query)
+            return replace(
+                talking_about(index, focus, rows), wishes=wishes, columns=query.columns[-1:], about="listing"
+            )
+        case Choose(rows=rows):
+            return replace(talking_about(index, focus, rows if len(rows) <= MOST_ROWS else ()), about="facts")
+        case Documents(otherwise=Decline(product=name, rival=False)) if name:
+            return replace(talking_about(index, focus, ()), about="facts")
+        case Documents(rows=rows):
+            return replace(talking_about(index, focus, rows) if rows else focus, about="documents")
+    return focus
+
+
+def listed_rows(rows: RowList) -> RowList:
+    return rows if len(rows) <= MOST_ROWS else rows[:MOST_LISTED]
+
+
+def after_reply(index: CatalogIndex, focus: Focus, request: Request, reply: str) -> Focus:
+    """The focus once a model or a person has replied: the rows that the reply names, if it names any."""
+    subject = index.rows_named(focus.products)
+    if isinstance(request, Listing | Opening):
+        # The rows that we would have listed were never said.
+        return replace(focus, products=_names(index, rows_in(index, reply, subject)))
+    others = _new_rows(index, subject, rows_in(index, reply, subject))
+    if not others:
+        return focus
+    if len(others) == 1 or not subject:
+        return talking_about(index, focus, others)
+    # A list of neighbours or alternatives does not change the subject, but a kind can pick from it.
+    return replace(focus, earlier=_latest(index, (*_names(index, others), *focus.earlier), focus.products))
+
+
+def rows_in(index: CatalogIndex, reply: str, likely: RowList = ()) -> RowList:
+    """The rows that a reply names, whole or by a long part that fits one row."""
+    if not index.products:
+        return ()
+    text = read(reply[:LONGEST_MESSAGE])
+    whole = index.names.whole_names(text)
+    links = whole or [
+        it
+        for it in index.names.find(text)
+        if not it.missing
+        and len(it.rows) == 1
+        and (it.stop - it.start >= _SHORTEST_PART or not index.names.is_long)
+    ]
+    rows = (sorted(index.names.related(link.rows, likely) or link.rows)[:MOST_ROWS] for link in links)
+    return tuple(dict.fromkeys(row for named in rows for row in named))[:MOST_ROWS]
+
+
+def talking_about(index: CatalogIndex, focus: Focus, rows: RowList) -> Focus:
+    names = _names(index, rows)
+    if names == focus.products:
+        return focus
+    return replace(focus, products=names, earlier=_latest(index, (*focus.products, *focus.earlier), names))
+
+
+def _new_rows(index: CatalogIndex, subject: RowList, named: RowList) -> RowList:
+    """Not the subject again, nor a name that stands in its cells, as a landmark does in an address."""
+    cells = " ".join(cell.text for row in subject for cell in index.products[row].cells.values())
+    new = tuple(row for row in named if row not in subject and index.products[row].name not in cells)
+    return new if len(new) == len(named) or not set(subject).intersection(named) or len(new) > 1 else ()
+
+
+def _names(index: CatalogIndex, rows: RowList) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(index.products[row].name for row in rows[:MOST_ROWS]))
+
+
+def _latest(index: CatalogIndex, names: tuple[str, ...], but: tuple[str, ...]) -> tuple[str, ...]:
+    """The latest few, and among them the latest of each table."""
+    kept = [name for name in dict.fromkeys(names) if name not in but]
+    tables = {name: index.table_of(row).number for name in kept for row in index.rows_named([name])}
+    firsts = set({number: name for name, number in reversed(tables.items())}.values())
+    spare = [name for name in kept if name not in firsts][: max(_MOST_EARLIER - len(firsts), 0)]
+    return tuple(name for name in kept if name in firsts or name in spare)
+
+
+def _with_wishes(wishes: tuple[str, ...], query: Query) -> tuple[str, ...]:
+    """An order is for one question; a kind and its conditions last."""
+    written = str(Query(query.names, query.conditions, table=query.table))
+    prefix = str(Query(table=query.table)) if query.table else ""
+    others = (it for it in wishes if prefix and it.partition(";")[0] != prefix)
+    return (*([written] if len(written) <= _LONGEST_WISHES else []), *others)[:_MOST_WISHES]

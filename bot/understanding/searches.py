@@ -1,0 +1,233 @@
+"""Whether a question wants rows chosen, and from which table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.tables.concepts import COLOUR
+from bot.tables.cues import POINTERS, Cue
+from bot.tables.links import NOUN, Link, any_plays, beside, beside_plays
+from bot.tables.table import Table
+from bot.tables.wishes import Wishes, read_wishes
+from bot.understanding.question import Question
+from bot.understanding.subjects import Subject
+
+_SEEKING = (Cue.FIND, Cue.LISTING, Cue.COUNT, Cue.WHICH, Cue.BUDGET, Cue.OTHER)
+_MOST_TABLES = 3
+# What each sign adds to a table's claim on a question.
+_KIND_NAMED = 3.0
+_FIRM_WISH = 1.5
+_HEADER_NAMED = 1.0
+_WEAK_SIGN = 0.5
+_UNDER_DISCUSSION = 0.25  # Only breaks a tie.
+_INCIDENTAL = -0.75
+
+
+@dataclass(frozen=True)
+class Search:
+    """A question, read as a search of one table."""
+
+    question: Question
+    subject: Subject
+    wishes: Wishes
+
+    @property
+    def table(self) -> Table:
+        return self.wishes.table
+
+    @cached_property
+    def placed(self) -> frozenset[int]:
+        """The links that state wishes."""
+        return frozenset(wish.at for wish in self.wishes.found)
+
+    @cached_property
+    def heads(self) -> list[int]:
+        """The words for what is sought: a kind, a category, or a general noun such as 产品."""
+        links = self.question.links
+        nouns = (at for at, link in enumerate(links) if self._is_a_head(link))
+        return [
+            at
+            for at in nouns
+            if not beside_plays(links, at, -1, *POINTERS) and not (at and links[at - 1].name)
+        ]
+
+    @cached_property
+    def kinds(self) -> list[int]:
+        """The heads that say more than "thing"."""
+        return [
+            at for at in self.heads if self.question.links[at].is_linked or self.question.links[at].word_class
+        ]
+
+    @cached_property
+    def other_words(self) -> list[int]:
+        """The unknown words of the asking clauses that are neither a wish nor a head."""
+        links, known = self.question.links, self.placed.union(self.heads)
+        unknown = (at for at, it in enumerate(links) if it.word_class or it.plays(Cue.WHY, Cue.PLUS))
+        spoken = (
+            at for at in unknown if at not in known and links[at].clause in self.question.asking_clauses
+        )
+        return [at for at in spoken if len(links[at].keys) > 1 or not (at and links[at - 1].category)]
+
+    @cached_property
+    def is_sought(self) -> bool:
+        """A word asks for a choice, or "have" is said of a kind: 有乌龙茶吗."""
+        question, links, order = self.question, self.question.links, self.wishes.order
+        if (order and order.extreme) or not all(map(self._asks_for_a_cell, question.where(*_SEEKING))):
+            return True
+        having = {links[at].clause for at in question.where(Cue.HAVE)}
+        return any(links[at].clause in having for at in self.heads)
+
+    @cached_property
+    def describes(self) -> bool:
+        """A wish stands before 的 or a kind: 带浴缸的, 五百以内的电饭煲, "steel bikes"."""
+        links, order = self.question.links, self.wishes.order
+        places = [*(wish.at for wish in self.wishes.found), *([order.asked.last] if order else [])]
+        following = (
+            next_at
+            for at in places
+            for next_at in range(at + 1, min(at + 4, len(links)))
+            if links[next_at].clause == links[at].clause
+        )
+        return any(at in self.heads or (links[at].is_chinese and links[at].plays(Cue.OF)) for at in following)
+
+    @cached_property
+    def claim(self) -> float:
+        """How much of the question the table explains."""
+        links, table, wishes = self.question.links, self.table, self.wishes
+        claim = sum(_FIRM_WISH if wish.is_firm else _WEAK_SIGN for wish in wishes.found)
+        claim += _HEADER_NAMED * bool(wishes.order) - _WEAK_SIGN * len(wishes.unchecked)
+        headers = ((*it.attribute.headers, *it.attribute.parts_of) for it in links if it.attribute)
+        claim += _HEADER_NAMED * sum(not table.columns.keys().isdisjoint(names) for names in headers)
+        heads = [links[at] for at in self.kinds]
+        if any(table.number in it.kinds or table.holds_any(it.category) for it in heads):
+            claim += _KIND_NAMED
+        elif any(it.word_class for it in heads) or any(table.holds_any(it.rows) for it in self.subject.named):
+            claim += _WEAK_SIGN
+        is_current = table.holds_any(self.question.in_focus[:1]) or self.question.last_search(
+            table, latest=True
+        )
+        claim += _UNDER_DISCUSSION if is_current and not self.question.says(Cue.COMPANY) else 0
+        return claim + _INCIDENTAL * table.is_incidental
+
+    def _is_a_head(self, link: Link) -> bool:
+        is_like_the_kind = link.word_class == NOUN and self.table.number in self.question.index.kinds_like(
+            link
+        )
+        return bool(link.kinds or link.category) or link.plays(Cue.THING) or is_like_the_kind
+
+    def _asks_for_a_cell(self, at: int) -> bool:
+        """As 哪个校区 and 有哪些颜色 do."""
+        links = self.question.links
+        nouns = [item.first for item in self.wishes.asked if item.attribute.is_noun]
+        return links[at].plays(Cue.WHICH, Cue.LISTING) and beside(links, at, 1) in nouns
+
+
+def searches_in(question: Question, subject: Subject) -> list[Search]:
+    """Empty if the question is no search. Several, if it is as much about one table as about another."""
+    index = question.index
+    tables = [index.table_of(subject.rows[0])] if _is_plainly_about(question, subject) else index.tables
+    searches = [Search(question, subject, read_wishes(index, table, question.links)) for table in tables]
+    if len(searches) > 1:
+        best = max(search.claim for search in searches)
+        searches = [search for search in searches if search.claim == best][:_MOST_TABLES]
+    return searches if searches and _is_a_search(searches[0]) else []
+
+
+def _is_plainly_about(question: Question, subject: Subject) -> bool:
+    return len(subject.rows) == 1 and bool(subject.named) and not question.says(*_SEEKING)
+
+
+def _is_a_search(search: Search) -> bool:
+    question, links, wishes = search.question, search.question.links, search.wishes
+    is_stated = bool(
+        wishes.found
+        or (
+            wishes.order
+            and (
+                wishes.order.extreme
+                or wishes.order.comparative
+                or search.describes
+                or question.says(Cue.FIND, Cue.WHICH)
+            )
+        )
+    )
+    named = [
+        it
+        for it in search.subject.named
+        if not _is_a_wish(search, it.at) and not beside_plays(links, it.at, -1, Cue.THAN)
+    ]
+    if any(len(name.rows) == 1 for name in named):
+        # A row that is named is the subject, unless rows of a kind are plainly sought after it.
+        return (
+            is_stated
+            and question.says(Cue.FIND, Cue.LISTING)
+            and any(at > named[-1].at for at in search.kinds)
+        )
+    if is_stated:
+        return (bool(named) or not _is_about_the_focus(search)) and _wants_rows(search)
+    is_scoped = any(links[at].category for at in search.heads)
+    if wishes.asked:
+        is_plain = not any(it.word_class for it in links) and all(item.columns for item in wishes.asked)
+        return is_scoped and is_plain and not named
+    if named or (search.subject.is_pointed_at and question.says(Cue.IT, Cue.THEM)):
+        return bool(named) and question.says(*_SEEKING)
+    if search.heads:
+        is_wanted = question.says(Cue.BUY) and not question.asks_outright
+        return search.is_sought or is_wanted or (is_scoped and not search.other_words)
+    return question.says(Cue.FIND, Cue.LISTING, Cue.OTHER) and not search.other_words
+
+
+def _is_a_wish(search: Search, at: int) -> bool:
+    """A name that cells hold too is a wish only where rows are sought."""
+    return at in search.placed and search.is_sought
+
+
+def _wants_rows(search: Search) -> bool:
+    """Wishes alone are a search; but beside a question about something else they are only its setting."""
+    question = search.question
+    if not question.says(*_SEEKING) and any(
+        not (it.columns or it.attribute.is_vague or it.attribute.direction) for it in search.wishes.asked
+    ):
+        return False
+    if search.is_sought or (
+        search.describes
+        and any(search.question.links[at].is_linked for at in search.kinds)
+        and any(wish.is_firm for wish in search.wishes.found)
+    ):
+        return True
+    asks_where = any("place" in item.attribute.concepts for item in search.wishes.asked)
+    is_firm = any(wish.is_firm for wish in search.wishes.found)
+    if asks_where and is_firm:
+        return True
+    return not search.other_words and (search.describes or not question.says(Cue.WHAT))
+
+
+def _is_about_the_focus(search: Search) -> bool:
+    """ "Does it have a gym" and "which is cheaper" are about the rows under discussion."""
+    question, links, wishes = search.question, search.question.links, search.wishes
+    rows, order = search.subject.rows, wishes.order
+    if question.says(Cue.FIND, Cue.OTHER, Cue.BUDGET) or (
+        search.kinds and (search.is_sought or search.describes)
+    ):
+        return False
+    if order and not wishes.found:
+        is_among_them = (
+            len(rows) > 1
+            and not question.says(Cue.HAVE)
+            and not (order.extreme and question.says(Cue.AGAIN, Cue.COMPANY, Cue.THING))
+        )
+        return is_among_them or (any_plays(links[: order.asked.first], *POINTERS) and not order.comparative)
+    stating = {links[wish.at].clause for wish in wishes.found}
+    asking = {links[item.first].clause for item in wishes.asked if item.attribute.is_noun}
+    if any(link.plays(*POINTERS) for link in links if link.clause in stating | asking):
+        return True
+    if search.is_sought or not search.table.holds_any(rows):
+        return bool(rows) and bool(asking) and not search.is_sought
+    is_yes_or_no = not stating.isdisjoint(question.yes_or_no_clauses)
+    is_an_option = all(_is_an_option(search.table, wish.condition.column) for wish in wishes.found)
+    asks_for_others = search.describes and any_plays(links, Cue.HAVE) and not is_an_option
+    return (is_yes_or_no and not asks_for_others) or (bool(asking) and not search.describes)
+
+
+def _is_an_option(table: Table, column: str) -> bool:
+    """One row comes in each of the column's values, as it does in colours."""
+    return table.is_list(column) and table.concept_of(column) in (COLOUR, "size")

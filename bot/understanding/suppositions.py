@@ -1,0 +1,71 @@
+"""What a customer says or asks of a row, and wants a yes or a no to: 有阳台吗, "it's $699, right?"."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.language.text import Keys
+from bot.tables.bounds import operator_at
+from bot.tables.concepts import DESCRIPTION
+from bot.tables.cues import Cue
+from bot.tables.links import VERB
+from bot.tables.query import ANY_COLUMN, Condition
+from bot.tables.table import Table
+from bot.tables.values import items_saying
+from bot.tables.wishes import Wishes
+from bot.understanding.question import Question
+from bot.understanding.requests import RowList
+
+_MOST_ROWS = 3
+
+
+def suppositions(question: Question, wishes: Wishes) -> dict[int, Condition]:
+    """By the link that states each."""
+    found = {}
+    for wish in wishes.found:
+        link = question.links[wish.at]
+        is_asked = link.clause in question.yes_or_no_clauses and not link.name
+        if is_asked and wish.is_firm and wish.condition.column != ANY_COLUMN:
+            found[wish.at] = _as_meant(question, wish.at, wish.condition)
+    return found
+
+
+def features(question: Question, rows: RowList, table: Table) -> Iterator[tuple[int, Condition]]:
+    """The unknown words that cells hold: the rows' own, or else other rows' in a column of values."""
+    for at, link in enumerate(question.links):
+        is_unlisted = link.attribute is not None and link.attribute.is_noun and not link.has_columns
+        if (
+            link.clause not in question.asking_clauses
+            or len(link.text) < 2
+            or link.name
+            or not (link.word_class or link.is_value or is_unlisted)
+        ):
+            continue
+        spellings = [link.keys, *question.index.synonyms_of(link.keys)]
+        own = ((_own_column(table, rows, keys), keys) for keys in spellings)
+        column, keys = next(((column, keys) for column, keys in own if column), ("", link.keys))
+        if not column and link.clause in question.yes_or_no_clauses and link.word_class != VERB:
+            usual = (
+                name
+                for name, values in table.values.items()
+                if table.concept_of(name) != DESCRIPTION and values.mentions(keys)
+            )
+            column = next(usual, "")
+        if column:
+            yield at, Condition(column, "=", link.text if keys == link.keys else " ".join(keys))
+
+
+def _own_column(table: Table, rows: RowList, keys: Keys) -> str:
+    cells = (cell for row in rows[:_MOST_ROWS] for cell in table.products[row].cells.values())
+    likely = (
+        cell for cell in cells if keys[0][:-1] in cell.text.lower() and keys[-1][:1] in cell.text.lower()
+    )
+    return next((cell.column for cell in likely if items_saying(cell, keys)), "")
+
+
+def _as_meant(question: Question, at: int, condition: Condition) -> Condition:
+    """A figure that is asked about is meant exactly, and 不是白色的吗 supposes white."""
+    figure = question.links[at].figure
+    is_a_figure = not isinstance(condition.value, str) and not question.links[at].plays(Cue.FREE)
+    if figure and figure.value is not None and is_a_figure and operator_at(question.links, at) is None:
+        return replace(condition, operator="=", value=figure.value, high=figure.high)
+    return replace(condition, operator="=") if condition.operator == "!=" else condition
