@@ -33,7 +33,7 @@ class ModelCall:
     prompt: str
     output: str
     role: str = "agent"
-    """`agent`, `planner` or `critic`."""
+    """`agent`, `planner`, `critic` or `verifier`."""
     input_tokens: int = 0
     output_tokens: int = 0
     error: str = ""
@@ -43,7 +43,7 @@ class ModelCall:
 
 @dataclass(frozen=True)
 class FigureCheck:
-    """One figure in a draft, and what supports it or why nothing does."""
+    """One figure in a draft, or a claim that failed, and what supports it or why nothing does."""
 
     text: str
     supported: bool
@@ -61,6 +61,8 @@ class Review:
     figures: tuple[FigureCheck, ...] = ()
     started: float = 0.0
     seconds: float = 0.0
+    sent: str = ""
+    """Of a rejected draft, the checked opening that the customer had been shown."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Settings, from the environment and from `.env` in the working directory."""
 
 import io
+import json
 import math
 import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from bot.errors import SettingsError
@@ -48,6 +49,7 @@ class Settings:
     database_url: str | None = field(default=None, repr=False)
     folder_id: str | None = None
     server_key: str | None = field(default=None, repr=False)
+    model_parameters: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @property
     def has_model(self) -> bool:
@@ -97,6 +99,7 @@ def load_settings(data: str | os.PathLike[str] | None = None, agent: str | None 
         api_key=_key(values, "BOT_API_KEY") or _key(values, "QWEN_API_KEY"),
         timeout=positive_number(values, "BOT_TIMEOUT", Settings.timeout),
         max_tokens=math.ceil(positive_number(values, "BOT_MAX_TOKENS", Settings.max_tokens)),
+        model_parameters=_model_parameters(values),
         prefetch=_switch(values, "BOT_PREFETCH"),
         dialect=_choice("BOT_DIALECT", values.get("BOT_DIALECT"), DIALECTS) or Settings.dialect,
         tools=tuple(name.strip() for name in values.get("BOT_TOOLS", "").split(",") if name.strip()),
@@ -174,6 +177,19 @@ def _choice(name: str, value: str | None, choices: Sequence[str]) -> str | None:
     if value is not None and value.lower() not in choices:
         raise SettingsError(f"{name} is {value!r}. Choose one of: {', '.join(choices)}.")
     return value and value.lower()
+
+
+def _model_parameters(values: Mapping[str, str]) -> dict[str, Any]:
+    try:
+        parameters = json.loads(values.get("BOT_MODEL_PARAMETERS", "{}"))
+    except (ValueError, RecursionError):
+        parameters = None
+    if not isinstance(parameters, dict) or parameters.keys() & {"model", "messages", "stream"}:
+        raise SettingsError(
+            "BOT_MODEL_PARAMETERS must be a JSON object without model, messages or stream, "
+            'such as {"top_p": 0.9, "temperature": null}.'
+        )
+    return parameters
 
 
 def _switch(values: Mapping[str, str], name: str) -> bool:

@@ -14,7 +14,9 @@ pytest_plugins = ["tests.support.fixtures", "tests.support.postgres"]
 @pytest.fixture(autouse=True)
 def isolated(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
-        if name.startswith(("BOT_", "DASHSCOPE_", "QWEN_", "LANGSMITH_", "LANGCHAIN_")):
+        if name.startswith(
+            ("BOT_", "DASHSCOPE_", "QWEN_", "LANGSMITH_", "LANGCHAIN_")
+        ) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DASHSCOPE_HTTP_BASE_URL", NOWHERE)
     monkeypatch.setenv("BOT_HOME", str(tmp_path_factory.mktemp("home")))

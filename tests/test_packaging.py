@@ -2,12 +2,14 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from bot.wording import Wording, placeholders
 
@@ -26,6 +28,32 @@ def test_the_wheel_answers_outside_the_checkout(tmp_path):
     )
     assert (done.stderr, "23.19" in done.stdout) == ("", True)
     assert done.stdout.startswith(str(tmp_path.resolve()))
+
+
+def test_an_editable_install_under_a_chinese_path_needs_no_particular_locale(tmp_path):
+    project, site = tmp_path / "客服机器人", tmp_path / "site"
+    shutil.copytree(ROOT / "bot", project / "bot", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, project)
+    build = f"from hatchling.build import build_editable; build_editable({str(tmp_path)!r})"
+    subprocess.run([sys.executable, "-c", build], cwd=project, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    assert [path.read_bytes().isascii() for path in site.glob("*.pth")] == [True]
+    code = (
+        f"import site, sys; site.addsitedir({str(site)!r}); "
+        "print(ascii(sys.meta_path[-1].find_spec('bot', None).origin))"
+    )
+    found = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert found.strip() == ascii(str(project.resolve() / "bot" / "__init__.py"))
+
+
+def test_intel_macs_get_a_cryptography_that_has_a_wheel():
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if line.startswith("cryptography")]
+    intel_mac = {"sys_platform": "darwin", "platform_machine": "x86_64"}
+    (pin,) = [pin for pin in pins if pin.marker is None or pin.marker.evaluate(intel_mac)]
+    assert int(str(pin.specifier).removeprefix("==").partition(".")[0]) < 49
 
 
 @pytest.mark.parametrize("name", ["requirements.txt", "tests/requirements.txt"])

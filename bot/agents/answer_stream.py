@@ -1,4 +1,8 @@
-"""Between the model and the customer: only checked sentences pass, and none is ever taken back."""
+"""Between the model and the customer. Nothing shown is ever taken back, so little is shown early.
+
+A sentence goes out while the model is still writing only if it asserts nothing, or if all that it asserts was
+found in the evidence. Any other holds back itself and what follows, until the whole draft has passed.
+"""
 
 from itertools import accumulate
 
@@ -10,6 +14,7 @@ from bot.agents.model_agent import ModelAgent
 from bot.agents.record import TurnRecord
 from bot.agents.review import Judgement, Reviewer
 from bot.events import Status
+from bot.evidence import Source
 from bot.language.normalise import printable
 from bot.language.sentences import split_finished
 
@@ -23,7 +28,9 @@ class AnswerStream:
         self._record = record
         self._sentence_may_end = False
         self._offered = ""
+        self._is_holding = False
         self._status_shown: Status | None = None
+        self.sources_shown: tuple[Source, ...] = ()
 
     def continued_by(self, draft: str) -> str:
         """The whole answer, were `draft` to follow what has been shown."""
@@ -37,7 +44,9 @@ class AnswerStream:
     def offer(self, reply_so_far: str, newest: str) -> None:
         """Show the sentences that are finished, if the answer passes the check up to there."""
         if reply_so_far == newest:
-            self._offered = ""  # A new reply, which may have more evidence behind it.
+            self._offered, self._is_holding = "", False  # A new reply may have more evidence behind it.
+        if self._is_holding:
+            return
         # A full stop is known to end a sentence only when the next piece arrives.
         was_due, self._sentence_may_end = self._sentence_may_end, not _SENTENCE_MARKS.isdisjoint(newest)
         model_agent = self._model_agent
@@ -50,7 +59,7 @@ class AnswerStream:
         status = declared or stray_tag(reply_so_far) or self._status_shown
         # One sentence at a time, so that what is shown does not depend on how the stream was cut up.
         for opening in accumulate(finished):
-            if not self._offered.startswith(opening):
+            if not (self._is_holding or self._offered.startswith(opening)):
                 self._offered = opening
                 self._show_if_sound(
                     self.continued_by(opening), status, needs_source=not model_agent.labels_answer
@@ -60,6 +69,7 @@ class AnswerStream:
         if text == self._record.shown:
             return
         judgement = self._reviewer.judge(text, status)
-        if not judgement.objection and (judgement.sources or not needs_source):
-            self._status_shown = status
+        self._is_holding = not judgement.settled
+        if judgement.settled and not judgement.objection and (judgement.sources or not needs_source):
+            self._status_shown, self.sources_shown = status, judgement.sources
             self._record.show(text)

@@ -1,24 +1,25 @@
-"""Reads a draft's wording: its status, what it claims and what it promises."""
+"""Reads a draft's wording: its status, and whether it claims anything."""
 
 import re
 from functools import cache
 
+from bot.check.vocabulary import listed
 from bot.events import Status
-from bot.language.normalise import LANGUAGES, fold, has_han, squash
-from bot.language.sentences import sentences
-from bot.wording import word_lists
+from bot.language.lexicon import word_list
+from bot.language.normalise import squash
+from bot.language.readable import readable
+from bot.language.sentences import clause_spans, sentences
 
 _BRACKETED_TAG = r"[\[【(（]([\w -]{2,12})[\]】)）]"
 _BARE_TAG = r"^([a-z_]{4,12})(?=[:：])"
 _TAG = re.compile(rf"(?:\*\*)?(?:{_BRACKETED_TAG}|{_BARE_TAG})(?:\*\*)?[:：]?[ \t]*")
-_CLAUSE_END = re.compile(r"[,，;；]")
 _STATUS_OF_TAG: dict[str, Status] = {
     "chat": "answered",
     "clarify": "clarify",
     "no_answer": "no_answer",
     "handoff": "handoff",
 }
-_SHORT_ANSWER = 16
+_SHORT_ANSWER = 16  # In letters and characters. A longer answer says more than yes or no.
 
 
 def split_tag(draft: str) -> tuple[Status | None, str]:
@@ -51,8 +52,10 @@ def apparent_status(text: str, *, cites_figures: bool) -> Status:
         return "answered"
     if _says(parts[0], "no_answer") or (_says(text, "no_answer") and not claims(text)):
         return "no_answer"
+    if (said := claims(text)) and all(map(says_we_have_none, said)):
+        return "no_answer"
     asks = _is_question(parts[-1]) or _says(text, "request")
-    return "clarify" if asks and not claims(text) else "answered"
+    return "clarify" if asks and not said else "answered"
 
 
 def claims(text: str) -> list[str]:
@@ -66,33 +69,28 @@ def claims(text: str) -> list[str]:
     ]
 
 
-def unfounded_promise(text: str, evidence: str) -> str:
-    """A word such as "free" or "lifetime" that the draft asserts and the evidence has no word for."""
-    for clause in (clause for sentence in sentences(text) for clause in _statements(sentence)):
-        if _says(clause, "negation") or _says(clause, "no_answer") or _says(clause, "offer"):
-            continue
-        for pattern in _promises():
-            if (promise := pattern.search(fold(clause))) and not pattern.search(fold(evidence)):
-                return promise[0]
-    return ""
+def says_we_have_none(clause: str) -> bool:
+    return _says(clause, "have_none")
 
 
 def is_reasoning(text: str) -> bool:
     """The model is talking to itself, about the customer or about its next step."""
-    return any(_phrases("reasoning").match(fold(sentence)) for sentence in sentences(text))
+    return any(listed("drafts.reasoning").starts(_plain(sentence)) for sentence in sentences(text))
 
 
 def is_yes_or_no(text: str) -> bool:
-    return len(squash(text)) <= _SHORT_ANSWER and _phrases("yes_or_no").match(fold(text)) is not None
+    return len(squash(text)) <= _SHORT_ANSWER and listed("drafts.yes_or_no").starts(_plain(text))
 
 
 def accepts_offer(question: str, last_answer: str) -> bool:
     """A bare "yes, please" to a question that the last answer ended with."""
-    return _is_question(last_answer) and not squash(_phrases("assent").sub("", fold(question)))
+    if len(question) > _SHORT_ANSWER or not _is_question(last_answer):
+        return False
+    return not squash("".join(listed("drafts.assent").split(_plain(question))))
 
 
 def _statements(sentence: str) -> list[str]:
-    clauses = [clause for clause in _CLAUSE_END.split(sentence) if squash(clause)]
+    clauses = [clause for span in clause_spans(sentence) if squash(clause := sentence[slice(*span)])]
     return clauses[:-1] if _is_question(sentence) else clauses
 
 
@@ -101,7 +99,11 @@ def _is_question(sentence: str) -> bool:
 
 
 def _says(text: str, kind: str) -> bool:
-    return _phrases(kind).search(fold(text).replace("’", "'")) is not None
+    return listed(f"drafts.{kind}").within(_plain(text))
+
+
+def _plain(text: str) -> str:
+    return readable(text).lower()
 
 
 def _status_of(tag: re.Match[str]) -> Status | None:
@@ -109,31 +111,6 @@ def _status_of(tag: re.Match[str]) -> Status | None:
 
 
 @cache
-def _phrases(kind: str) -> re.Pattern[str]:
-    return _any_of([phrase for language in LANGUAGES for phrase in word_lists("drafts", language)[kind]])
-
-
-@cache
-def _promises() -> list[re.Pattern[str]]:
-    """Each in both languages, so that an English answer can rest on a Chinese file."""
-    tables = [word_lists("drafts", language)["promises"] for language in LANGUAGES]
-    return [_any_of([word for table in tables for word in table[name]]) for name in tables[0]]
-
-
-def _any_of(phrases: list[str]) -> re.Pattern[str]:
-    longest_first = sorted(phrases, key=len, reverse=True)
-    whole = [
-        re.escape(phrase) if has_han(phrase) else rf"\b{re.escape(phrase)}\b" for phrase in longest_first
-    ]
-    return re.compile("|".join(whole), re.ASCII)
-
-
-@cache
 def _tags() -> dict[str, Status]:
-    tables = [word_lists("drafts", language)["tags"] for language in LANGUAGES]
-    return {
-        squash(tag): status
-        for table in tables
-        for name, status in _STATUS_OF_TAG.items()
-        for tag in table[name]
-    }
+    tags = ((word_list(f"drafts.tags.{name}"), status) for name, status in _STATUS_OF_TAG.items())
+    return {squash(tag): status for words, status in tags for tag in words}

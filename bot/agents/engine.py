@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from datetime import date
 
 from bot.agents.drafts import apparent_status
 from bot.agents.executor import TurnExecutor
@@ -26,10 +27,15 @@ logger = logging.getLogger(__name__)
 class Engine:
     def __init__(self, resources: Resources, factory: AgentFactory) -> None:
         self.resources = resources
+        self._today = factory.today
         self._model_agent = factory.build(resources)
         offline = OfflineAgent(planner=resources.planner)
         supervisor = Supervisor(
-            resources=resources, model_agent=self._model_agent, offline=offline, health=factory.health
+            resources=resources,
+            model_agent=self._model_agent,
+            offline=offline,
+            verifier=factory.verifier(resources),
+            health=factory.health,
         )
         self._executor = TurnExecutor(
             agent=supervisor, tools=resources.toolbox.tools, max_iterations=_MAX_ITERATIONS
@@ -38,7 +44,7 @@ class Engine:
     async def answer(self, conversation: Conversation, record: TurnRecord) -> tuple[Answer, str]:
         """The answer, and the agent that wrote it. Even a bug leaves the customer a reply."""
         try:
-            turn = Turn(self.resources, self._model_agent, conversation, record)
+            turn = Turn(self.resources, self._model_agent, conversation, record, self._today())
             caller.set(turn)
             outcome = await self._executor.run_turn(turn)
             return outcome["answer"], outcome["agent"]
@@ -58,9 +64,11 @@ class Engine:
     def warm_up(self) -> None:
         self.resources.products.warm_up()
         sample = self.resources.say("agent.customer.failed")
-        turn = Turn(self.resources, None, Conversation(), TurnRecord(sample, None, lambda event: None))
+        record = TurnRecord(sample, None, lambda event: None)
+        turn = Turn(self.resources, None, Conversation(), record, date.today())
         turn.reviewer.judge(sample, None)
         self.resources.reader.retrieve(sample)
+        _ = self.resources.rules, self.resources.instructions
 
     def follow(self, history: Sequence[tuple[str, str]]) -> Conversation:
         """Work out what a client's history is about. It carries no evidence: the client wrote it."""

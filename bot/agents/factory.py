@@ -1,5 +1,6 @@
 """Which agent runs, on which models. This part of a Bot outlives a reload of its folder."""
 
+from datetime import date
 from typing import Any
 
 from langchain_core.runnables import Runnable
@@ -9,6 +10,7 @@ from bot.agents.feedback import CRITIC
 from bot.agents.model_agent import ModelAgent
 from bot.agents.offline import OFFLINE
 from bot.agents.resources import Resources
+from bot.agents.verifier import Verifier
 from bot.errors import SettingsError
 from bot.models.choose import choose_provider
 from bot.models.guarded import GuardedModel
@@ -25,6 +27,7 @@ class AgentFactory:
             raise SettingsError(f"llm must be a LangChain model, not {type(llm).__name__}.")
         replaying = tape is not None and tape.replaying
         self.agent = settings.agent_to_run(model_supplied=llm is not None or replaying)
+        self._tape = tape
         self.health = ModelHealth()
         main: Provider | None = None
         critic: Provider | None = None
@@ -39,6 +42,14 @@ class AgentFactory:
                 critic = choose_provider(settings, settings.critic_model)
         self._model = GuardedModel(provider=main, settings=settings, tape=tape)
         self._critic = GuardedModel(provider=critic or main, settings=settings, tape=tape, role=CRITIC)
+
+    def today(self) -> date:
+        """A replay takes place on the day of its recording, if the tape knows it."""
+        recorded: date | None = getattr(self._tape, "recorded_on", None)
+        return recorded or date.today()
+
+    def verifier(self, resources: Resources) -> Verifier:
+        return Verifier(resources, self._model)
 
     def build(self, resources: Resources) -> ModelAgent | None:
         match self.agent:

@@ -1,12 +1,14 @@
-"""Steps that run no tool: they put a message in front of the model as an Observation."""
+"""The kinds of step: feedback that runs no tool, a lookup that code chose, and a model's function call."""
 
 from langchain_core.agents import AgentAction
+from langchain_core.messages import AIMessage, ToolCall
 
 ANSWER_CHECK = "answer_check"
 FORMAT_CHECK = "format_check"
 REPEAT_CHECK = "repeat_check"
 PLANNER = "planner"
 CRITIC = "critic"
+VERIFIER = "verifier"
 
 
 class Feedback(AgentAction):
@@ -23,3 +25,14 @@ class PlannedAction(AgentAction):
 
     def __init__(self, tool: str, tool_input: str, thought: str) -> None:
         super().__init__(tool, tool_input, thought)
+
+
+class FunctionCall(AgentAction):
+    """One call of a model's message. Servers want that message back as they sent it."""
+
+    message: AIMessage
+    call_id: str
+
+    def __init__(self, message: AIMessage, call: ToolCall) -> None:
+        thought = f"Thought: {message.text}" if message.text.strip() else ""
+        super().__init__(call["name"], call["args"], thought, message=message, call_id=call["id"])

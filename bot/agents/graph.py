@@ -10,7 +10,8 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.runnables import ensure_config
 from langgraph.prebuilt.tool_node import ToolCallRequest
 
-from bot.agents.messages import opening_messages, prose_so_far, read_text, requested_actions, step_messages
+from bot.agents.feedback import FunctionCall
+from bot.agents.messages import prose_so_far, read_text, turn_messages
 from bot.agents.model_agent import Decision, ModelAgent
 from bot.agents.resources import Resources
 from bot.agents.scratchpad import OBSERVATION_LIMIT
@@ -23,7 +24,8 @@ class ToolsThroughRunner(AgentMiddleware):
 
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Any) -> ToolMessage:
         call = request.tool_call
-        (action,) = requested_actions(AIMessage("", tool_calls=[call]))
+        asking = next(it for it in reversed(request.state["messages"]) if isinstance(it, AIMessage))
+        action = FunctionCall(asking, call)
         evidence = await current_turn().runner.perform(action, ensure_config().get("callbacks"))
         return ToolMessage(
             shorten(str(evidence), OBSERVATION_LIMIT), tool_call_id=call["id"], name=call["name"]
@@ -38,7 +40,7 @@ class GraphAgent:
     async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Decision:
         turn: Turn = kwargs["turn"]
         # The runner's steps, not the executor's: they include what an earlier run of the graph found.
-        messages = opening_messages(self._resources, turn) + step_messages(self._resources, turn.runner.steps)
+        messages = turn_messages(self._resources, turn, turn.runner.steps)
         state: Any = {"messages": messages}
         async for updates in self._graph.astream(state, {"callbacks": callbacks}, stream_mode="updates"):
             for node, update in updates.items():

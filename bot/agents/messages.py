@@ -3,39 +3,45 @@
 from langchain_core.agents import AgentAction, AgentFinish
 from langchain_core.exceptions import OutputParserException
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
-from langchain_core.messages.tool import tool_call
 
-from bot.agents.feedback import Feedback
+from bot.agents.feedback import Feedback, FunctionCall, PlannedAction
 from bot.agents.parser import ReActOutputParser
-from bot.agents.quoting import defuse, recent_exchanges
+from bot.agents.quoting import defuse, quote, recent_exchanges
 from bot.agents.resources import Resources
-from bot.agents.scratchpad import MODEL_TEXT_LIMIT, observations
+from bot.agents.scratchpad import MODEL_TEXT_LIMIT, lookup_text, observations
 from bot.agents.tool_runner import Steps
 from bot.agents.turn import Turn
 from bot.language.normalise import shorten
-from bot.tools.arguments import named_arguments
 
 
-def opening_messages(resources: Resources, turn: Turn) -> list[BaseMessage]:
-    messages: list[BaseMessage] = [SystemMessage(resources.say("tool_calling", rules=resources.rules))]
+def turn_messages(resources: Resources, turn: Turn, steps: Steps) -> list[BaseMessage]:
+    """LangChain's own formatter drops the steps that the model did not ask for: lookups and rejections."""
+    say = resources.say
+    messages: list[BaseMessage] = [SystemMessage(say("tool_calling", rules=resources.rules))]
     for exchange in recent_exchanges(turn.conversation):
         messages += [HumanMessage(defuse(exchange.question)), AIMessage(defuse(exchange.answer))]
-    language = resources.say(f"agent.answer_in.{turn.plan.language}")
-    return [*messages, HumanMessage(f"{defuse(turn.plan.question)} {language}")]
-
-
-def step_messages(resources: Resources, steps: Steps) -> list[BaseMessage]:
-    """LangChain's own formatter drops the steps that the model did not ask for: lookups and rejections."""
-    messages: list[BaseMessage] = []
-    for number, ((action, _), observation) in enumerate(zip(steps, observations(steps), strict=True)):
-        if isinstance(action, Feedback):
+    observed = [(action, text) for (action, _), text in zip(steps, observations(steps, say), strict=True)]
+    # Lookups go with the question. As calls, they would lack the reasoning that some servers insist on.
+    lookups = [
+        lookup_text(action, text, say) for action, text in observed if isinstance(action, PlannedAction)
+    ]
+    question = f"{quote(turn.plan.question)} {say(f'agent.answer_in.{turn.plan.language}')}"
+    lines = [turn.today.text, f"Question: {question}", *([say("agent.guesses"), *lookups] if lookups else ())]
+    messages.append(HumanMessage("\n".join(lines)))
+    asking = None
+    for action, observation in observed:
+        if isinstance(action, FunctionCall):
+            messages += [] if action.message is asking else [action.message]
+            messages.append(ToolMessage(observation, tool_call_id=action.call_id))
+            asking = action.message
+        elif not isinstance(action, PlannedAction):  # Feedback, or a call that was written as text.
             draft = [AIMessage(shorten(action.log, MODEL_TEXT_LIMIT))] if action.log.strip() else []
-            messages += [*draft, HumanMessage(observation)]
-            continue
-        tool = resources.toolbox.find(action.tool)
-        arguments = named_arguments(tool, action.tool_input) if tool else {}
-        call = tool_call(name=tool.name if tool else action.tool, args=arguments, id=f"step_{number}")
-        messages += [AIMessage("", tool_calls=[call]), ToolMessage(observation, tool_call_id=call["id"])]
+            messages += [
+                *draft,
+                HumanMessage(
+                    observation if isinstance(action, Feedback) else f"Observation: {defuse(observation)}"
+                ),
+            ]
     return messages
 
 
@@ -53,5 +59,4 @@ def prose_so_far(text: str) -> str:
 
 
 def requested_actions(message: AIMessage) -> list[AgentAction]:
-    thought = f"Thought: {message.text}" if message.text.strip() else ""
-    return [AgentAction(call["name"], call["args"], thought) for call in message.tool_calls]
+    return [FunctionCall(message, call) for call in message.tool_calls]

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from langchain_core.agents import AgentAction
 from langchain_core.prompts import StringPromptTemplate
 from pydantic import Field
 
 from bot.agents.feedback import PlannedAction
 from bot.agents.quoting import defuse, history_text, quote
 from bot.agents.resources import Resources
-from bot.agents.scratchpad import MODEL_TEXT_LIMIT, action_text, observations
+from bot.agents.scratchpad import MODEL_TEXT_LIMIT, action_text, lookup_text, observations
 from bot.agents.tool_runner import Steps
 from bot.agents.turn import Turn
-from bot.language.normalise import one_line, shorten
+from bot.language.normalise import shorten
 
 
 class ReActPromptTemplate(StringPromptTemplate):
@@ -28,7 +27,7 @@ class ReActPromptTemplate(StringPromptTemplate):
             rules=resources.rules,
             tools=resources.tool_list,
             action_format=self._action(resources.say("agent.tool_name"), resources.say("agent.tool_input")),
-            history=history_text(resources, turn.conversation),
+            history=f"{turn.today.text}\n{history_text(turn.conversation, resources.say)}",
             question=self._question(turn),
             # It does not end in "Thought:": the model's unlabelled thought would then read as an answer.
             scratchpad=self._scratchpad(kwargs["intermediate_steps"]),
@@ -38,17 +37,17 @@ class ReActPromptTemplate(StringPromptTemplate):
         return f"{quote(turn.plan.question)} {self.resources.say(f'agent.answer_in.{turn.plan.language}')}"
 
     def _scratchpad(self, steps: Steps) -> str:
-        lines = []
-        for (action, _), observation in zip(steps, observations(steps), strict=True):
-            lines += [self._step(action), f"Observation: {defuse(observation)}"]
+        say = self.resources.say
+        lines = [say("agent.guesses")] if steps and isinstance(steps[0][0], PlannedAction) else []
+        for (action, _), observation in zip(steps, observations(steps, say), strict=True):
+            if isinstance(action, PlannedAction):
+                lines.append(lookup_text(action, observation, say))
+            else:
+                lines += [
+                    shorten(action.log.strip(), MODEL_TEXT_LIMIT),
+                    f"Observation: {defuse(observation)}",
+                ]
         return "".join(f"{line}\n" for line in lines if line)
-
-    def _step(self, action: AgentAction) -> str:
-        if not isinstance(action, PlannedAction):
-            return shorten(action.log.strip(), MODEL_TEXT_LIMIT)
-        # A planned input may hold the customer's own words.
-        tool_input = defuse(shorten(one_line(str(action.tool_input)), MODEL_TEXT_LIMIT))
-        return f"Thought: {defuse(action.log)}\n{self._action(action.tool, tool_input)}"
 
     def _action(self, tool: str, tool_input: str) -> str:
         return action_text(self.resources.settings.dialect, tool, tool_input)

@@ -2,8 +2,8 @@
 
 import json
 import re
+from collections.abc import Callable
 
-from bot.agents.resources import Resources
 from bot.conversation import Conversation, Exchange
 from bot.language.normalise import one_line, shorten
 
@@ -12,6 +12,7 @@ _LABEL_AND_COLON = re.compile(rf"({_LABELS})([ *\d]{{0,4}})[:：]", re.IGNORECAS
 _HISTORY_LIMIT = 900
 _EARLIER_QUESTION_LIMIT = 150
 _EARLIER_ANSWER_LIMIT = 250
+_LAST_ANSWER_LIMIT = 2000  # As much as a client's history may hold.
 
 
 def defuse(text: str) -> str:
@@ -25,22 +26,22 @@ def quote(text: str) -> str:
 
 
 def recent_exchanges(conversation: Conversation) -> list[Exchange]:
-    """The latest exchanges, cut to fit a fixed share of the prompt."""
+    """The last answer whole, since "the third one" may mean any of it. Earlier ones fit what room is left."""
     kept: list[Exchange] = []
     room = _HISTORY_LIMIT
     for exchange in reversed(conversation.exchanges):
         question = shorten(exchange.question, _EARLIER_QUESTION_LIMIT)
-        answer = shorten(exchange.answer, _EARLIER_ANSWER_LIMIT)
+        answer = shorten(exchange.answer, _EARLIER_ANSWER_LIMIT if kept else _LAST_ANSWER_LIMIT)
         room -= len(question) + len(answer)
-        if room < 0:
+        if room < 0 and kept:
             break
         kept.insert(0, Exchange(question, answer))
     return kept
 
 
-def history_text(resources: Resources, conversation: Conversation) -> str:
+def history_text(conversation: Conversation, say: Callable[..., str]) -> str:
     exchanges = [
-        resources.say("agent.exchange", question=quote(exchange.question), answer=quote(exchange.answer))
+        say("agent.exchange", question=quote(exchange.question), answer=quote(exchange.answer))
         for exchange in recent_exchanges(conversation)
     ]
-    return resources.say("agent.history", exchanges="\n".join(exchanges)) if exchanges else ""
+    return say("agent.history", exchanges="\n".join(exchanges)) if exchanges else ""

@@ -86,7 +86,7 @@ class ReflectAgent:
     async def _ask(
         self, model: GuardedModel, role: str, form: type[Form], turn: Turn, **values: str
     ) -> Form | None:
-        history = history_text(self._resources, turn.conversation)
+        history = history_text(turn.conversation, self._resources.say)
         reply = await model.ainvoke(
             self._resources.say(role, history=history, question=quote(turn.plan.question), **values)
         )

@@ -1,22 +1,24 @@
 """Everything that agents are built from, for one snapshot of the company's folder."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from datetime import date
+from functools import cached_property, lru_cache
 
 from langchain_core.tools import BaseTool
 
+from bot.agents.briefing import briefing
 from bot.answers import Planner
 from bot.documents import DocumentReader
 from bot.evidence import Source
 from bot.knowledge import Knowledge
-from bot.language.normalise import shorten, squash
+from bot.language.normalise import squash
 from bot.settings import Settings
 from bot.tables import Products
 from bot.tools.builtin import builtin_tools
 from bot.tools.toolbox import Toolbox
 from bot.wording import Wording
 
-_COLUMN_LIST_LIMIT = 240
+_TEXTS_REMEMBERED = 2048  # Passages recur from turn to turn, and a streamed draft from sentence to sentence.
 
 
 class Resources:
@@ -31,6 +33,7 @@ class Resources:
         self.planner = Planner(knowledge, self.products, self.reader, self.wording)
         builtin = builtin_tools(self.products, self.reader, self.wording, self.language)
         self.toolbox = Toolbox(builtin, added_tools, self.wording, self.language)
+        self.names_in = lru_cache(_TEXTS_REMEMBERED)(self.products.names_in)
         self.tool_list = self.toolbox.describe()
 
     def say(self, key: str, /, **values: object) -> str:
@@ -40,11 +43,11 @@ class Resources:
     @cached_property
     def rules(self) -> str:
         """What every model agent is told first."""
-        rules = self.say("rules", company=self.knowledge.profile.name or self.say("agent.company"))
-        columns = ", ".join(column.name for column in self.knowledge.catalog.columns)
-        if not columns:
-            return rules
-        return f"{rules}\n{self.say('agent.columns', columns=shorten(columns, _COLUMN_LIST_LIMIT))}"
+        return briefing(self.knowledge, self.wording)
+
+    def today_as_evidence(self, today: date) -> Source:
+        weekday = self.say("agent.weekdays").split()[today.weekday()]
+        return Source("", "", self.say("agent.today", date=today.isoformat(), weekday=weekday))
 
     @cached_property
     def standing_evidence(self) -> list[Source]:
@@ -60,7 +63,8 @@ class Resources:
     @cached_property
     def instructions(self) -> str:
         """The prompts' own words, squashed, to tell when a model recites them."""
-        _, _, rules = self.rules.partition("\n")  # The first line introduces the bot, as an answer may.
+        # The first line introduces the bot, as an answer may.
+        rules = self.wording.template(self.language, "rules").partition("\n")[2] + self.say("agent.limits")
         templates = [self.wording.template(self.language, name) for name in ("react", "tool_calling")]
         return squash("".join([rules, self.tool_list, *templates]))
 

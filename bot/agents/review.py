@@ -1,16 +1,16 @@
 """Decides whether a model's draft may be shown. Plain code, with no model call."""
 
 from dataclasses import dataclass
-from functools import cache
 
 from bot.agents import drafts
 from bot.agents.resources import Resources
 from bot.agents.tool_runner import ToolRunner
 from bot.answers import PRODUCT_LOOKUP, Answer, Plan
-from bot.check import Verdict, check_answer
+from bot.check import Doubt, Verdict, check_answer
 from bot.conversation import Conversation
 from bot.events import FigureCheck, Status
 from bot.evidence import Source
+from bot.language.figures import find_figures
 from bot.language.normalise import has_han, squash
 from bot.language.sentences import sentences
 
@@ -27,21 +27,24 @@ class Judgement:
     status: Status
     figures: tuple[FigureCheck, ...]
     sources: tuple[Source, ...]
+    doubts: tuple[Doubt, ...]
+    settled: bool
+    """All that it asserts was found in the evidence, so nothing said later can contradict it."""
 
 
 class Reviewer:
     def __init__(
-        self, resources: Resources, plan: Plan, conversation: Conversation, runner: ToolRunner
+        self, resources: Resources, plan: Plan, conversation: Conversation, runner: ToolRunner, today: Source
     ) -> None:
         self._resources = resources
         self._plan = plan
         self._conversation = conversation
         self._runner = runner
-        # A streamed draft is checked again at every sentence, but each is searched for names only once.
-        self.names_in = cache(resources.products.names_in)
+        self._standing = [*resources.standing_evidence, today]
+        self.names_in = resources.names_in
         self._latest: tuple[object, Judgement] | None = None
 
-    def check_figures(self, text: str) -> Verdict:
+    def check(self, text: str) -> Verdict:
         looked_up = [lookup.input for lookup in self._plan.lookups if lookup.tool == PRODUCT_LOOKUP]
         evidence = self._evidence()
         # A passage may price several products whose rows were not looked up.
@@ -66,18 +69,18 @@ class Reviewer:
         return self._latest[1]
 
     def _judge(self, text: str, declared: Status | None) -> Judgement:
-        verdict = self.check_figures(text)
+        verdict = self.check(text)
         status = declared or self._apparent_status(text, verdict)
         # Repeating the greeting or the company's name is no use of the files.
-        used = tuple(source for source in verdict.sources if source not in self._resources.standing_evidence)
+        used = tuple(source for source in verdict.sources if source not in self._standing)
         # A tag says that the draft is no factual answer.
-        is_loose_claim = not (used or declared) and bool(drafts.claims(text))
+        is_loose_claim = not (used or declared) and any(map(self._needs_a_source, drafts.claims(text)))
         objection = verdict.reason or self._objection(text, is_loose_claim)
         sources = self._likely_sources() if is_loose_claim and not objection else used
-        return Judgement(text, objection, status, verdict.figures, sources)
+        return Judgement(text, objection, status, verdict.figures, sources, verdict.doubts, verdict.settled)
 
     def _apparent_status(self, text: str, verdict: Verdict) -> Status:
-        cited = {figure.source for figure in verdict.figures} - {None, *self._resources.standing_evidence}
+        cited = {figure.source for figure in verdict.figures} - {None, *self._standing}
         status = drafts.apparent_status(text, cites_figures=bool(cited))
         # "How can I help?" is small talk.
         return "answered" if status == "clarify" and not self._plan.needs_model else status
@@ -89,9 +92,13 @@ class Reviewer:
             return self._resources.say("agent.feedback.recital")
         if is_loose_claim and not self._may_rest_on_findings(text):
             return self._resources.say("agent.feedback.no_evidence")
-        evidence = "\n".join(source.text for source in self._evidence())
-        promise = drafts.unfounded_promise(text, evidence)
-        return promise and self._resources.say("agent.feedback.promise", word=promise)
+        return ""
+
+    def _needs_a_source(self, clause: str) -> bool:
+        """Not a date, which the check has reckoned, or "we have none" of what a search did not find."""
+        if any(figure.kind in ("date", "weekday") for figure in find_figures(clause)):
+            return False
+        return not (drafts.says_we_have_none(clause) and self._runner.findings and not self.names_in(clause))
 
     def _recites(self, text: str) -> bool:
         if any(name in text for name in self._resources.internal_names):
@@ -119,7 +126,7 @@ class Reviewer:
 
     def _evidence(self) -> list[Source]:
         earlier = self._conversation.evidence(self._resources.knowledge.version)
-        return [*self._runner.sources, *earlier, *self._resources.standing_evidence]
+        return [*self._runner.sources, *earlier, *self._standing]
 
     def _products_in(self, texts: list[str]) -> list[str]:
         return list(dict.fromkeys(name for text in texts for name in self.names_in(text)))

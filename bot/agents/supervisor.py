@@ -18,6 +18,7 @@ from bot.agents.quoting import quote
 from bot.agents.resources import Resources
 from bot.agents.review import Judgement
 from bot.agents.turn import Turn
+from bot.agents.verifier import Verifier
 from bot.answers import Answer
 from bot.events import Review
 from bot.models.failures import ModelFailure
@@ -33,6 +34,7 @@ class Supervisor(BaseMultiActionAgent):
     model_agent: SkipValidation[ModelAgent | None]
     """The model agent, if there is one."""
     offline: OfflineAgent
+    verifier: Verifier
     health: ModelHealth
 
     @property
@@ -64,6 +66,8 @@ class Supervisor(BaseMultiActionAgent):
         try:
             async with asyncio.timeout(turn.time_left()):
                 decision = await model_agent.agent.aplan(steps, callbacks, turn=turn)
+                if isinstance(decision, AgentFinish):
+                    review, judgement = await self._review(decision, turn, callbacks)
         except OutputParserException as error:
             return [
                 Feedback(FORMAT_CHECK, self.resources.say("agent.feedback.malformed"), error.llm_output or "")
@@ -75,27 +79,32 @@ class Supervisor(BaseMultiActionAgent):
         except Exception as error:
             raise ModelFailure("failed", self.resources.settings.redact(repr(error))) from error
         if isinstance(decision, AgentFinish):
-            return self._review(decision, turn, model_agent.name)
+            turn.record.add(review)
+            if not review.accepted:
+                return [self._sent_back(review, decision, turn)]
+            self.health.succeeded()
+            return finish(self._accepted(judgement, turn), model_agent.name)
         return decision if isinstance(decision, list) else [decision]
 
-    def _review(self, finished: AgentFinish, turn: Turn, agent: str) -> Move:
-        draft, started = finished.return_values["output"], turn.elapsed()
+    async def _review(
+        self, finished: AgentFinish, turn: Turn, callbacks: Callbacks
+    ) -> tuple[Review, Judgement]:
+        started = turn.elapsed()
         judgement = turn.stream.judge(finished)
-        objection = judgement.objection
-        turn.record.add(
-            Review(draft, not objection, objection, judgement.figures, started, turn.elapsed() - started)
-        )
-        if not objection:
-            self.health.succeeded()
-            return finish(self._accepted(judgement, turn), agent)
+        seconds, objection = turn.elapsed() - started, judgement.objection
+        if judgement.doubts and not objection:
+            objection = await self.verifier.objection(judgement.doubts, turn, callbacks)
+            started = turn.elapsed() - seconds  # So that the trace has the verdict after that call.
+        draft, sent = finished.return_values["output"], turn.record.shown if objection else ""
+        return Review(draft, not objection, objection, judgement.figures, started, seconds, sent), judgement
+
+    def _sent_back(self, review: Review, finished: AgentFinish, turn: Turn) -> Feedback:
         if turn.runner.feedback_from(ANSWER_CHECK):
             raise ModelFailure("rejected")
-        message = self.resources.say("agent.feedback.rejected", reason=objection)
-        if turn.record.shown:
-            message += " " + self.resources.say(
-                "agent.feedback.already_shown", shown=quote(turn.record.shown)
-            )
-        return [Feedback(ANSWER_CHECK, message, finished.log)]
+        message = self.resources.say("agent.feedback.rejected", reason=review.reason)
+        if review.sent:
+            message += " " + self.resources.say("agent.feedback.already_shown", shown=quote(review.sent))
+        return Feedback(ANSWER_CHECK, message, finished.log)
 
     def _accepted(self, judgement: Judgement, turn: Turn) -> Answer:
         text, contact = judgement.text, self.resources.knowledge.profile.contact
@@ -110,10 +119,33 @@ class Supervisor(BaseMultiActionAgent):
         move = self.offline.plan(turn.runner.steps, turn=turn)
         if not isinstance(move, AgentFinish):
             return move
-        answer: Answer = move.return_values["answer"]
-        if answer.sources:
-            # It only quotes, so it is never rejected. The check is run to trace each figure to its source.
-            started = turn.elapsed()
-            figures = turn.reviewer.check_figures(answer.text).figures
-            turn.record.add(Review(answer.text, True, "", figures, started, turn.elapsed() - started))
-        return finish(replace(answer, text=turn.stream.continued_by(answer.text)), OFFLINE)
+        return finish(
+            self._after_what_was_shown(self._checked(move.return_values["answer"], turn), turn), OFFLINE
+        )
+
+    def _checked(self, answer: Answer, turn: Turn) -> Answer:
+        """The offline agent faces the same check as a model. It cannot try again, so it declines."""
+        if not answer.sources:
+            return answer
+        started = turn.elapsed()
+        verdict = turn.reviewer.check(answer.text)
+        seconds = turn.elapsed() - started
+        turn.record.add(
+            Review(answer.text, verdict.supported, verdict.reason, verdict.figures, started, seconds)
+        )
+        if verdict.supported:
+            return answer
+        text = self.resources.wording.say(turn.plan.language, "agent.customer.unchecked")
+        return Answer(text, "no_answer", focus=answer.focus)
+
+    def _after_what_was_shown(self, answer: Answer, turn: Turn) -> Answer:
+        """A part of an answer that the model has given must not be followed by "not found"."""
+        sources = turn.stream.sources_shown
+        if sources and answer.status in ("no_answer", "clarify"):
+            the_rest = self.resources.wording.say(turn.plan.language, "agent.customer.the_rest")
+            focus = self.resources.planner.focus_after(turn.plan, turn.record.shown, "answered")
+            answer = Answer(the_rest, "answered", focus=focus)
+        if not turn.record.shown:
+            return answer
+        sources = tuple(dict.fromkeys([*sources, *answer.sources]))
+        return replace(answer, text=turn.stream.continued_by(answer.text), sources=sources)

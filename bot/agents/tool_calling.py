@@ -5,7 +5,7 @@ from typing import Any
 from langchain_core.callbacks import Callbacks
 from langchain_core.language_models import BaseChatModel
 
-from bot.agents.messages import opening_messages, prose_so_far, read_text, requested_actions, step_messages
+from bot.agents.messages import prose_so_far, read_text, requested_actions, turn_messages
 from bot.agents.model_agent import Decision, ModelAgent
 from bot.agents.resources import Resources
 
@@ -16,9 +16,7 @@ class ToolCallingAgent:
         self._model = model.bind_tools(resources.toolbox.tools)
 
     async def aplan(self, intermediate_steps: Any, callbacks: Callbacks = None, **kwargs: Any) -> Decision:
-        messages = opening_messages(self._resources, kwargs["turn"]) + step_messages(
-            self._resources, intermediate_steps
-        )
+        messages = turn_messages(self._resources, kwargs["turn"], intermediate_steps)
         reply = await self._model.ainvoke(messages, {"callbacks": callbacks})
         return requested_actions(reply) or read_text(reply.text)
 

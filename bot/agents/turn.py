@@ -1,5 +1,7 @@
 """One question being answered, and its limits."""
 
+from datetime import date
+
 from bot.agents.answer_stream import AnswerStream
 from bot.agents.drafts import accepts_offer
 from bot.agents.feedback import FORMAT_CHECK
@@ -26,12 +28,14 @@ class Turn:
         model_agent: ModelAgent | None,
         conversation: Conversation,
         record: TurnRecord,
+        today: date,
     ) -> None:
         self.conversation = conversation
         self.record = record
         self.plan = resources.planner.plan(record.question, conversation)
+        self.today = resources.today_as_evidence(today)
         self.runner = ToolRunner(resources, record)
-        self.reviewer = Reviewer(resources, self.plan, conversation, self.runner)
+        self.reviewer = Reviewer(resources, self.plan, conversation, self.runner, self.today)
         self.stream = AnswerStream(model_agent, self.reviewer, record)
         self.calls = 0
         self._timeout = resources.settings.timeout
@@ -50,6 +54,9 @@ class Turn:
 
     def elapsed(self) -> float:
         return self.record.elapsed()
+
+    def without_date(self, prompt: str) -> str:
+        return prompt.replace(self.today.text, "{today}")
 
     def before_call(self) -> None:
         if self.runner.is_looping:

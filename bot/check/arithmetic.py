@@ -14,14 +14,25 @@ from itertools import combinations, permutations, product
 from bot.check.customer import CustomerFigures
 from bot.check.facts import EvidenceFacts
 from bot.check.mention import FigureMention
+from bot.check.operands import (
+    allowance,
+    announces_difference,
+    is_amount,
+    is_discussed,
+    is_reduction,
+    is_surcharge,
+    is_threshold,
+    share_paid,
+)
 from bot.check.outcome import Outcome
 from bot.check.products import Subjects
-from bot.check.sentence import FIGURE
 from bot.check.values import compare, in_units_of
-from bot.check.vocabulary import attributes_in, cue, terms
+from bot.check.vocabulary import cue
 from bot.language.figures import convert
 
 _MOST_OPERANDS = 16
+_MOST_LINES = 5  # Goods and fees on a bill. More would let a wrong total pass by chance.
+_MOST_TERMS = 3  # In one sum. A longer one needs the calculator.
 _RECENT = 10
 _PRICES = frozenset({"price", "original_price", "member_price", "down_payment", "monthly_payment", "subsidy"})
 _NOT_COUNTS = ("money", "ratio", "discount", "label", "points")
@@ -50,7 +61,7 @@ def derived(
         return None
     said = [it for it in (*customer.own, *shown[-_RECENT:]) if it.figure.kind == "quantity"]
     words = f"{claim.sentence} {customer.question}"
-    in_files = [it for it in facts.mentions if _is_discussed(it, discussed, words)]
+    in_files = [it for it in facts.mentions if is_discussed(it, discussed, words)]
     for step in _Derivations(claim, said, in_files, customer, facts).steps():
         about = frozenset[str]().union(*(it.products for it in step.operands if it not in customer.own))
         is_another_products = claim.products and about and about.isdisjoint(claim.products)
@@ -59,11 +70,6 @@ def derived(
             sources = tuple(it.source for it in step.operands if it.source)
             return Outcome(True, "derived", str(step), sources)
     return None
-
-
-def shows_working(claim: FigureMention) -> bool:
-    """Whether the wording leaves no doubt that the figure is worked out, and not a misplaced quotation."""
-    return cue("total").within(claim.clause) or cue("compared").within(claim.clause)
 
 
 def in_scale_of_result(claim: FigureMention) -> FigureMention | None:
@@ -90,7 +96,7 @@ class _Derivations:
 
     def steps(self) -> Iterator[_Operation]:
         claim, question = self.claim, self.customer.question
-        is_difference = _announces_difference(claim)
+        is_difference = announces_difference(claim)
         if is_difference:
             yield from self._differences()
             yield from self._spans()
@@ -106,12 +112,15 @@ class _Derivations:
             yield from self._surcharges()
             yield from self._exchanges()
             yield from self._averages()
+            yield from self._unit_prices()
+        if claim.dimension == "money" and self._is_a_bill:
+            yield from self._bills()
 
     @cached_property
     def _amounts(self) -> list[FigureMention]:
         """Operands of the claim's own kind."""
         claim = self.claim
-        amounts = [it for it in (*self.said, *self.in_files) if _is_amount(it, claim)][:_MOST_OPERANDS]
+        amounts = [it for it in (*self.said, *self.in_files) if is_amount(it, claim)][:_MOST_OPERANDS]
         if (
             claim.dimension == "money"
             and claim.attributes - _PRICES
@@ -204,10 +213,10 @@ class _Derivations:
     @cached_property
     def _excesses(self) -> list[tuple[FigureMention, FigureMention, Decimal]]:
         """A fee for each unit beyond an allowance, the customer's quantity, and how far that goes beyond."""
-        fees = [it for it in self.facts.of_dimension("money") if _is_surcharge(it)]
+        fees = [it for it in self.facts.of_dimension("money") if is_surcharge(it)]
         totals = [it for it in self.customer.own if it.figure.unit and not cue("excess").within(it.leading)]
         return [
-            (fee, total, max(total.value - _allowance(limit), Decimal(0)))
+            (fee, total, max(total.value - allowance(limit), Decimal(0)))
             for fee, total in product(fees, totals)
             for limit in self.facts.of_dimension(total.dimension)
             if limit.source is fee.source and limit.figure.unit == total.figure.unit
@@ -216,10 +225,11 @@ class _Derivations:
     def _exchanges(self) -> Iterator[_Operation]:
         """The customer's points as money, or their money as points, by a rate such as 100积分抵1元."""
         for gained in self.facts.of_dimension(self.claim.dimension):
-            for spent, theirs in product(gained.neighbours, self.customer.own):
+            for spent, theirs in product(gained.neighbours, self.said):
                 is_rate = spent.start < gained.figure.start and spent.unit == theirs.figure.unit
                 if is_rate and spent.value and {gained.dimension, theirs.dimension} == {"money", "points"}:
-                    yield _Operation(theirs.value / spent.value * gained.value, "→", (theirs, gained))
+                    for times in (theirs.value / spent.value, theirs.value // spent.value):
+                        yield _Operation(times * gained.value, "→", (theirs, gained))
 
     def _averages(self) -> Iterator[_Operation]:
         """A product's price spread over the time that it lasts."""
@@ -229,42 +239,42 @@ class _Derivations:
             if periods and duration.products == amount.products:
                 yield _Operation(amount.value / periods, "÷", (amount, duration))
 
+    def _unit_prices(self) -> Iterator[_Operation]:
+        """A product's price for each of the lessons or pieces that its row counts."""
+        if not (cue("each").within(self.claim.clause) or cue("average").within(self.claim.clause)):
+            return
+        counts = [it for it in self.in_files if it.dimension == "count" and it.products and it.value]
+        for amount, count in product(self._in_same_unit, counts[:_MOST_OPERANDS]):
+            if amount.products == count.products:
+                yield _Operation(amount.value / count.value, "÷", (amount, count))
 
-def _is_surcharge(fee: FigureMention) -> bool:
-    return cue("each").within(fee.near) and cue("excess").within(fee.clause)
+    @cached_property
+    def _is_a_bill(self) -> bool:
+        words = f"{self.claim.clause} {self.customer.question}"
+        return any(cue(name).within(words) for name in ("total", "deducting", "paying"))
+
+    def _bills(self) -> Iterator[_Operation]:
+        """What is bought, times its quantity and any rate, with the fees and reductions that are in play."""
+        amounts = [it for it in self._in_same_unit if not is_threshold(it)]
+        given = sum(it in self.said and it.sentence == self.claim.sentence for it in amounts)
+        # A sentence that gives a price gives all its prices, and one that gives two operands gives them all.
+        amounts = [it for it in amounts if it in self.said or given < (1 if it.products else 2)]
+        lines = list({it.value: it for it in amounts if not is_reduction(it)}.values())[:_MOST_LINES]
+        reductions = list({it.value: it for it in amounts if is_reduction(it)}.values())[:_MOST_TERMS]
+        theirs = [it.value for it in self._counts if it in self.customer.own][:_MOST_TERMS]
+        counts = {Decimal(1), *theirs, *(one * other for one, other in combinations(theirs, 2))}
+        shares = {Decimal(1), *map(share_paid, self._rates[:_MOST_TERMS])}
+        for bought, taken_off in product(_subsets(lines, 1), _subsets(reductions, 0)):
+            main, *others = sorted(bought, key=lambda it: not it.products)
+            rest, less = (sum(it.value for it in group) for group in (others, taken_off))
+            for count, share in product(counts, shares):
+                for total in ((main.value * count + rest) * share, main.value * count * share + rest):
+                    if total - less != main.value:
+                        yield _Operation(total - less, ",", (*bought, *taken_off))
 
 
-def _allowance(limit: FigureMention) -> Decimal:
-    """A fee "from the 4th floor" leaves three floors free."""
-    is_first_charged = limit.dimension == "label" and (limit.end == "start" or limit.hedge == "over")
-    return limit.value - 1 if is_first_charged else limit.value
-
-
-def _is_discussed(fact: FigureMention, products: Subjects, words: str) -> bool:
-    if fact.figure.kind != "quantity" or fact.source is None or fact.source.kind == "outside":
-        return False
-    if fact.products:
-        return not fact.products.isdisjoint(products)
-    return any(len(term) > 1 and term[0] != "#" for term in fact.all_terms & terms(words))
-
-
-def _is_amount(operand: FigureMention, claim: FigureMention) -> bool:
-    if not operand.dimension:  # a customer leaves the unit off a budget
-        return operand.source is None and not operand.counts_items
-    return claim.dimension in (operand.dimension, "")
-
-
-def _announces_difference(claim: FigureMention) -> bool:
-    """The word must be next to the figure: 重 is "heavier" in 重2千克, and a label in 净重2千克."""
-    is_money = claim.dimension == "money"
-    cues = [cue("difference")] if is_money else [cue("difference"), cue("bigger")]
-    leading = claim.leading.rstrip(" :")
-    if cue("joiner").equals(leading.strip()):  # 还剩5年或7万公里
-        leading = claim.clause.partition(FIGURE)[0]
-    is_label = not is_money and bool(attributes_in(leading[-2:]))
-    said_before = not is_label and any(it.ends(leading, slack=8 if leading.isascii() else 3) for it in cues)
-    said_after = claim.trailing.isascii() and any(it.within(claim.trailing[:24]) for it in cues)
-    return said_before or said_after or cue("deducting").within(claim.sentence)
+def _subsets(items: list[FigureMention], fewest: int) -> list[tuple[FigureMention, ...]]:
+    return [chosen for size in range(fewest, _MOST_TERMS + fewest) for chosen in combinations(items, size)]
 
 
 def _pairs(

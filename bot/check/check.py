@@ -1,23 +1,41 @@
 """The check's entry point, and the wording of its verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
-from bot.check.citations import drawn_on
+from bot.check.citations import drawn_on, evidence_for
+from bot.check.claim import Mismatch
+from bot.check.claims import check_claims
 from bot.check.codes import invented_codes
 from bot.check.customer import read_customer_figures, wrongly_confirmed
 from bot.check.facts import AnyEvidence, EvidenceFacts, as_sources, read_evidence
 from bot.check.judging import judge
 from bot.check.outcome import ABSENT, UNCONFIRMED, Outcome
+from bot.check.quotation import quoted_sentences
 from bot.check.reading import read
 from bot.events import FigureCheck
 from bot.evidence import Source
-from bot.language.normalise import Language
+from bot.language.figures import find_figures
+from bot.language.normalise import Language, shorten
 from bot.tables.naming import Synonyms
 from bot.wording import Wording
 
-_MOST_PROBLEMS = 5
+_MOST_PROBLEMS = 5  # More would bury the first, and lengthen the prompt.
+_QUOTE_LENGTH = 100  # Enough for one sentence of the evidence.
+
+_Say = Callable[..., str]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A sentence that code can neither pass nor fail with confidence."""
+
+    text: str
+    why: str
+    """Worded for the model that wrote the answer."""
+    evidence: str
+    """What the sentence seems to be about."""
 
 
 @dataclass(frozen=True)
@@ -26,8 +44,13 @@ class Verdict:
     reason: str = ""
     """Why not, worded for the model that wrote the answer."""
     figures: tuple[FigureCheck, ...] = ()
+    """Every figure, and each claim that failed."""
     sources: tuple[Source, ...] = ()
     """What the answer used, not everything that was retrieved."""
+    doubts: tuple[Doubt, ...] = ()
+    """They do not count against `supported`."""
+    settled: bool = True
+    """Every clause that asserts something was found in the evidence, and not merely left unrefuted."""
 
 
 def check_answer(
@@ -42,13 +65,20 @@ def check_answer(
     wording: Wording | None = None,
     synonyms: Synonyms = (),
 ) -> Verdict:
-    """Whether the evidence supports every figure in the answer, by value, unit, product and attribute.
+    """Whether the evidence supports every figure in the answer, and contradicts or lacks none of its claims.
 
     `products` names products of the sheet that the question or the answer mentions, in case their rows
     are not in the evidence. `about` names those meant by a question that does not spell them out, such as
     a follow-up. `wording` applies a company's own phrasing of the reasons, and `synonyms` its own words.
     """
-    facts = read_evidence(as_sources(evidence), tuple(products), question, synonyms)
+    say = partial((wording or _shipped_wording()).say, language)
+    given, about = as_sources(evidence), tuple(about)
+    # With a product in question, even a quotation may be about another.
+    if not (about or any(it.kind == "product" for it in given)) and (
+        quoted := quoted_sentences(answer, given)
+    ):
+        return _as_quoted(quoted, say)
+    facts = read_evidence(given, tuple(products), question, synonyms)
     questions = (*earlier_questions, question)
     customer = read_customer_figures(questions, facts.names)
     topic = customer.topic or tuple(frozenset({name}) for name in about)
@@ -59,12 +89,40 @@ def check_answer(
         *((code, ABSENT) for code in invented_codes(reading.sentences, facts, questions)),
     ]
 
-    wording = wording or _shipped_wording()
-    figures = tuple(_explain(text, outcome, wording, language) for text, outcome in outcomes)
+    about_products = frozenset[str]().union(*topic)
+    checked = list(check_claims(reading.sentences, list(customer.sentences), facts.sources, about_products))
+    mismatches = [(it.sentence, *mismatch) for it in checked for mismatch in it.mismatches]
+
+    figures = [_explain(text, outcome, say) for text, outcome in outcomes]
+    claims = [
+        FigureCheck(clause, False, _why(it, say), it.source) for _, clause, it in mismatches if it.certain
+    ]
+    doubts = {
+        sentence: Doubt(sentence, _why(it, say), evidence_for(sentence, it.source, facts.sources))
+        for sentence, _, it in mismatches
+        if not it.certain
+    }
     sources = [source for _, outcome in outcomes if outcome.supported for source in outcome.sources]
     sources += drawn_on(reading.sentences, facts.sources, sources)
-    reason = _reason(figures, wording, language)
-    return Verdict(not reason, reason, figures, tuple(dict.fromkeys(sources)))
+    failed = [outcome.why for _, outcome in outcomes if not outcome.supported]
+    remedy = "claims_rejected" if not failed else "sum_rejected" if "underived" in failed else "rejected"
+    reason = _reason([*figures, *claims], remedy, say)
+    return Verdict(
+        not reason,
+        reason,
+        (*figures, *claims),
+        tuple(dict.fromkeys(sources)),
+        tuple(doubts.values()),
+        settled=not reason and all(it.is_settled for it in checked),
+    )
+
+
+def _as_quoted(quoted: list[tuple[str, Source]], say: _Say) -> Verdict:
+    stated = say("check.passed.stated")
+    figures = (
+        FigureCheck(it.text, True, stated, source) for text, source in quoted for it in find_figures(text)
+    )
+    return Verdict(True, "", tuple(figures), tuple(dict.fromkeys(source for _, source in quoted)))
 
 
 def _without_citations(answer: str, facts: EvidenceFacts) -> str:
@@ -75,19 +133,19 @@ def _without_citations(answer: str, facts: EvidenceFacts) -> str:
     return answer
 
 
-def _explain(text: str, outcome: Outcome, wording: Wording, language: Language) -> FigureCheck:
-    key = f"check.{'passed' if outcome.supported else 'failed'}.{outcome.why}"
-    reason = wording.say(language, key, fact=outcome.fact)
+def _explain(text: str, outcome: Outcome, say: _Say) -> FigureCheck:
+    reason = say(f"check.{'passed' if outcome.supported else 'failed'}.{outcome.why}", fact=outcome.fact)
     return FigureCheck(text, outcome.supported, reason, next(iter(outcome.sources), None))
 
 
-def _reason(figures: tuple[FigureCheck, ...], wording: Wording, language: Language) -> str:
-    failed = (figure for figure in figures if not figure.supported)
-    problems = [wording.say(language, "check.problem", figure=it.text, reason=it.reason) for it in failed]
-    if not problems:
-        return ""
-    listing = wording.say(language, "check.separator").join(list(dict.fromkeys(problems))[:_MOST_PROBLEMS])
-    return wording.say(language, "check.rejected", problems=listing)
+def _why(mismatch: Mismatch, say: _Say) -> str:
+    return say(f"check.claims.{mismatch.why}", fact=shorten(mismatch.fact, _QUOTE_LENGTH))
+
+
+def _reason(checks: list[FigureCheck], remedy: str, say: _Say) -> str:
+    problems = [say("check.problem", figure=it.text, reason=it.reason) for it in checks if not it.supported]
+    listing = say("check.separator").join(list(dict.fromkeys(problems))[:_MOST_PROBLEMS])
+    return listing and say(f"check.{remedy}", problems=listing)
 
 
 @cache

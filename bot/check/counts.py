@@ -30,6 +30,11 @@ def _is_implied(claim: FigureMention, facts: EvidenceFacts) -> bool:
         about = characters(claim.all_terms) | claim.all_terms
         free = (terms(clause) for clause in _clauses(facts) if cue("free").within(clause))
         return any(not about.isdisjoint(words | characters(words)) for words in free)
+    # 三家门店 where the evidence has 三店, with no measure word.
+    if claim.dimension == "count" and any(
+        figure.text[:-1] + noun in facts.text for noun in characters(terms(claim.trailing[:2]))
+    ):
+        return True
     # The evidence's 一次 was read as an article.
     return claim.value == 1 and claim.dimension == "count" and f"一{figure.unit}" in facts.text
 
@@ -39,6 +44,8 @@ def _counts_a_list(claim: FigureMention, facts: EvidenceFacts, question: str, na
     items = claim.sentence.partition(":")[2]
     if ":" in claim.trailing and _SEPARATOR.search(items):
         return claim.value in (_length(items), len(re.split("[;；]", items.rstrip(";；。"))))
+    if claim.value == named > 1 and cue("total").within(claim.clause):  # 两件合计
+        return True
     if claim.figure.unit not in _LIST_MEASURES:
         return False
     if cue("announces").ends(claim.leading) or cue("remarks").within(claim.trailing[:16]):

@@ -11,12 +11,14 @@ from bot.check.outcome import UNCONFIRMED, Outcome
 from bot.check.products import ProductNames
 from bot.check.reading import ParsedText, read
 from bot.check.rivals import SupportContext
-from bot.check.sentence import FIGURE, NAME
+from bot.check.sentence import FIGURE, NAME, Sentence
 from bot.check.subjects import Topic
 from bot.check.support import find_support
 from bot.check.values import in_units_of, same_moment_or_contact
 from bot.check.vocabulary import attribute_dimension, attributes_in, cue
 from bot.check.weekdays import Days, days_of
+from bot.language.figures import find_figures
+from bot.language.normalise import shorten
 from bot.language.numerals import NUMBER_WORDS
 
 # Terms that are the company's to set, unlike a room's size or a number of guests.
@@ -40,6 +42,8 @@ _SPOKEN_COUNTS = {
     "a pair of": "2",
 }
 _AFTER_A_NAME = re.compile(f"{NAME}(?:.{{0,10}}(?: is|是|为|要)| ?:?) ?$")
+_END_LENGTH = 250  # Characters. Few messages are twice as long.
+_MOST_FIGURES = 24  # More is a pasted list, not a budget or a quantity.
 _PARTICLES = " 呢哦呀啊哒亲的"
 
 
@@ -55,6 +59,8 @@ class CustomerFigures:
     """What they suppose of the company's terms."""
     to_confirm: tuple[FigureMention, ...]
     """The guesses that a plain yes would confirm."""
+    sentences: tuple[Sentence, ...]
+    """Of the latest question."""
     days: Days
     """The days of the week that the latest question names."""
 
@@ -66,7 +72,7 @@ def read_customer_figures(questions: tuple[str, ...], names: ProductNames) -> Cu
     guesses: list[FigureMention] = []
     reading = ParsedText()
     for question in questions:
-        reading = read(_in_digits(question), names, about=topic)
+        reading = read(_in_digits(_abridged(question)), names, about=topic)
         topic = tuple(dict.fromkeys(reading.named)) or topic
         for mention in reading.mentions:
             (own if _is_own(mention) else guesses).append(mention)
@@ -79,8 +85,19 @@ def read_customer_figures(questions: tuple[str, ...], names: ProductNames) -> Cu
         own=tuple(own),
         guesses=tuple(guesses),
         to_confirm=tuple(to_confirm),
+        sentences=tuple(reading.sentences),
         days=days_of(*(it.figure for it in reading.mentions if it.figure.kind == "weekday")),
     )
+
+
+def _abridged(question: str) -> str:
+    """A long message by its two ends, where the question and its figures are. This bounds the work."""
+    if len(question) > 2 * _END_LENGTH:
+        question = f"{shorten(question, _END_LENGTH)}\n{question[-_END_LENGTH:].lstrip('0123456789.,')}"
+    if len(question) < _MOST_FIGURES or len(figures := find_figures(question)) <= _MOST_FIGURES:
+        return question
+    half = _MOST_FIGURES // 2
+    return f"{question[: figures[half].start]}\n{question[figures[-half].start :]}"
 
 
 def _is_own(mention: FigureMention) -> bool:
@@ -141,7 +158,8 @@ def _is_given_as_a_term(mention: FigureMention) -> bool:
 def _asks_to_confirm(guess: FigureMention, question: str) -> bool:
     if cue("guessing").within(question):
         return True
-    stated = _is_given_as_a_term(guess) or guess.named or guess.leading.rstrip().endswith("是")
+    is_contact = guess.figure.kind in ("phone", "link", "email")
+    stated = is_contact or _is_given_as_a_term(guess) or guess.named or guess.leading.rstrip().endswith("是")
     return stated and cue("polar").within(question)
 
 
@@ -203,7 +221,8 @@ def _replaces_a_threshold(claim: FigureMention, facts: EvidenceFacts) -> bool:
 
 
 def _is_attributed(claim: FigureMention) -> bool:
-    return cue("yours").within(claim.clause) and not cue("selling").within(claim.clause)
+    is_their_doing = cue("you").starts(claim.clause) and not claim.hedge
+    return (is_their_doing or cue("yours").within(claim.clause)) and not cue("selling").within(claim.clause)
 
 
 def _bound_holds(claim: FigureMention, facts: EvidenceFacts) -> bool:

@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from bot.check.mention import FigureMention
-from bot.check.products import ProductNames, codes_in, names_of
+from bot.check.products import NO_NAMES, ProductNames, codes_in, names_of
 from bot.check.reading import read
 from bot.check.vocabulary import attributes_in, cue
 from bot.evidence import Evidence, Source
 from bot.language.figures import find_figures
 from bot.language.readable import readable
+from bot.language.sentences import sentences
 from bot.tables.naming import Synonyms
 
 AnyEvidence = Evidence | Source | str
 
 _CALCULATION = re.compile(r"[\d\s.,+\-*/^×÷()%]+=\s*-?[\d.,]+\s*")
+_CELL = re.compile(r"(?P<column>[a-z ]+?(?= [$€£\d-])|[^ :：]+)[:： ] ?(?P<value>.+)", re.I)
 _OPENING_NAME = re.compile(r"(?P<name>[^\n:：，。；,;{\[\"]{1,40})[:：](?!//|\d\d)")
-_NO_NAMES = ProductNames(frozenset())
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +71,14 @@ def read_evidence(
     sources: tuple[Source, ...], products: tuple[str, ...], question: str, synonyms: Synonyms = ()
 ) -> EvidenceFacts:
     """`products` adds names that the evidence may lack."""
-    known = dict.fromkeys(products, ())
-    rows = {_product_name(source): source.aliases for source in sources if source.kind == "product"}
+    known: dict[str, tuple[str, tuple[str, ...], str]] = {name: (name, (), "") for name in products}
+    rows = {
+        (name := _product_name(it)): (name, it.aliases, it.text) for it in sources if it.kind == "product"
+    }
     codes = codes_in(question).union(
         *(codes_in(f"{it.title}\n{it.text}") for it in sources if it.kind != "product")
     )
-    names = names_of(frozenset((known | rows).items()), codes, synonyms)
+    names = names_of(frozenset((known | rows).values()), codes, synonyms)
     mentions = [mention for source in sources for mention in _mentions(source, names)]
     return EvidenceFacts(sources, names, tuple(mentions))
 
@@ -102,9 +105,9 @@ def _row_mentions(source: Source) -> tuple[FigureMention, ...]:
     """Every figure in a row is its product's, whatever other names the cells hold."""
     name = _product_name(source)
     cells = source.fields or (("", source.text.removeprefix(name)),)
-    mentions = [it for it in read(name, _NO_NAMES, source=source).mentions if it.figure.unit]
+    mentions = [it for it in read(name, NO_NAMES, source=source).mentions if it.figure.unit]
     for column, value in cells:
-        mentions += read(f"{column}: {value}", _NO_NAMES, source=source).mentions
+        mentions += read(f"{column}: {value}", NO_NAMES, source=source).mentions
     return tuple(replace(it, subjects=(frozenset({name}),), named=True) for it in mentions)
 
 
@@ -121,9 +124,19 @@ def _from_text(text: str) -> Source:
     if _CALCULATION.fullmatch(text):
         return Source("", "", text, "calculation")
     opening = _OPENING_NAME.match(text)
-    if opening and "\n" not in text and _is_product(opening["name"], text[opening.end() :]):
-        return Source("", "", text, "product", title=opening["name"].strip())
-    return Source("", "", text)
+    if opening is None or "\n" in text:
+        return Source("", "", text)
+    name, rest = opening["name"].strip(), text[opening.end() :]
+    if cells := _cells(rest):
+        return Source("", "", text, "product", title=name, fields=cells)
+    return Source("", "", text, "product", title=name) if _is_product(name, rest) else Source("", "", text)
+
+
+def _cells(text: str) -> tuple[tuple[str, str], ...]:
+    """`price $5; colour red`, as a row is written. Empty for prose."""
+    cells = [_CELL.fullmatch(part.strip()) for part in re.split("[;；]", text)]
+    is_row = len(cells) > 1 and all(cells) and not text.rstrip().endswith(("。", "."))
+    return tuple((cell["column"], cell["value"]) for cell in cells if cell and is_row)
 
 
 def _is_product(name: str, rest: str) -> bool:
@@ -132,4 +145,4 @@ def _is_product(name: str, rest: str) -> bool:
         return False
     if codes_in(name):
         return not any(figure.unit for figure in find_figures(name))
-    return "price" in attributes_in(readable(rest).lower())
+    return len(sentences(rest)) == 1 and "price" in attributes_in(readable(rest).lower())

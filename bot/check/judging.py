@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.check.arithmetic import derived, in_scale_of_result, shows_working
+from bot.check.arithmetic import derived, in_scale_of_result
 from bot.check.calculations import audit, calculated
 from bot.check.counts import counted
 from bot.check.customer import CustomerFigures, repeated_from_customer
+from bot.check.dates import DateReckoner
 from bot.check.facts import EvidenceFacts
 from bot.check.mention import FigureMention
+from bot.check.operands import seems_worked_out, shows_working
 from bot.check.outcome import Outcome
 from bot.check.reading import ParsedText
 from bot.check.rivals import SupportContext
@@ -35,13 +37,17 @@ class _Judging:
     def __init__(self, answer: ParsedText, facts: EvidenceFacts, customer: CustomerFigures) -> None:
         self._facts = facts
         self._customer = customer
-        self._products_named = len(set(answer.named))
+        self._products_named = len(set(answer.named)) or len(customer.topic)
         self._discussed = frozenset[str]().union(*answer.named, *customer.topic)
         rows = [source.title for source in facts.sources if source.kind == "product"]
         self._discussed |= frozenset(rows if len(rows) <= _FEW else ())
         self._days = customer.days
         self._shown: list[FigureMention] = []
         self._quoted: frozenset[tuple[object, ...]] = frozenset()
+
+    @property
+    def _dates(self) -> DateReckoner:
+        return DateReckoner(self._facts, self._customer, self._shown)
 
     def decide(self, claim: FigureMention) -> Outcome:
         claim = self._on_the_day_asked(claim)
@@ -65,6 +71,8 @@ class _Judging:
         return replace(claim, days=self._days) if has_hours else claim
 
     def _try(self, claim: FigureMention) -> Outcome:
+        if dated := self._dates.weekday_of_date(claim):
+            return dated
         outcome = find_support(claim, SupportContext(self._facts, self._customer.question, self._quoted))
         return outcome if outcome.supported else self._try_other_grounds(claim, outcome)
 
@@ -74,12 +82,15 @@ class _Judging:
                 return other
             if miss.why in _UNINFORMATIVE:
                 miss = other
-        return miss
+        is_worked_out = miss.why == "absent" and seems_worked_out(claim, self._customer)
+        return Outcome(False, "underived") if is_worked_out else miss
 
     def _other_grounds(self, claim: FigureMention, miss: Outcome) -> Iterator[Outcome | None]:
         facts, customer = self._facts, self._customer
         yield calculated(claim, audit(facts, customer.own))
         yield repeated_from_customer(claim, customer, facts)
+        if miss.why in _UNINFORMATIVE or claim.figure.kind == "weekday":
+            yield self._dates.derived(claim)
         yield counted(claim, facts, customer.question, self._products_named)
         if miss.why != "attribute" or shows_working(claim):
             yield derived(claim, self._shown, customer, facts, self._discussed)

@@ -17,8 +17,19 @@ _COVERS = {
 
 
 def is_mislabelled(claim: FigureMention, fact: FigureMention, context: SupportContext) -> bool:
-    if claim.sentence == fact.sentence and claim.quote == fact.quote and len(claim.near_terms) > TERSE:
+    if (
+        claim.sentence == fact.sentence
+        and claim.quote == fact.quote
+        and (
+            len(claim.near_terms) > TERSE
+            or (claim.all_terms <= fact.all_terms and claim.all_terms != claim.near_terms)
+        )
+    ):
         return False  # quoted word for word
+    if fact.source and fact.source.kind == "table" and claim.dimension == fact.dimension == "count":
+        return False  # the number of rows found, which has no label of its own
+    if claim.beside and claim.beside == fact.beside and claim.quote.strip("，。,. ") in fact.quote:
+        return False  # its clause is quoted word for word, with a second figure
     if claim.figure.kind == "weekday" and _has_hours(claim) and _has_hours(fact):
         return False  # the hours are checked against their days
     return (

@@ -74,7 +74,7 @@ def _read_block(
     for text in (piece for whole in sentences(block.text) for piece in _PIECE.findall(whole)):
         sentence = parse_sentence(text, names)
         reading.sentences.append(sentence)
-        owners, topic = follow(sentence, topic, reading.named)
+        owners, topic = follow(sentence, topic, reading.named, in_document=source is not None)
         for index, (subjects, named) in enumerate(owners):
             mention = _mention(sentence, index, labels, above, subjects, named, source)
             reading.mentions.append(mention)

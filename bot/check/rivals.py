@@ -140,6 +140,8 @@ def _meant_in_sentence(
     fact_at, rival_at = _last_place(claim, contrast.for_fact), _last_place(claim, contrast.for_rival)
     if min(fact_at, rival_at) < 0:
         return None
+    if fact_at <= len(claim.leading) < rival_at and claim.near.startswith(claim.leading):
+        return fact  # Words after the figure do not outweigh those that lead up to it.
     return rival if rival_at > fact_at else fact
 
 

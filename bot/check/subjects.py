@@ -24,9 +24,12 @@ class _Group:
     topic: Topic
     compared: bool
     """After "than" or "comes with", a name is not what the sentence is about."""
+    exact: bool = True
 
 
-def follow(sentence: Sentence, topic: Topic, named: list[Subjects]) -> tuple[list[tuple[Topic, bool]], Topic]:
+def follow(
+    sentence: Sentence, topic: Topic, named: list[Subjects], *, in_document: bool
+) -> tuple[list[tuple[Topic, bool]], Topic]:
     """For each figure its subjects, and whether its clause names them; then the topic that carries on.
 
     `named` holds every name so far, and gains this sentence's.
@@ -37,10 +40,27 @@ def follow(sentence: Sentence, topic: Topic, named: list[Subjects]) -> tuple[lis
         topic = ()
     recent = list(dict.fromkeys(reversed(named[-8:])))[::-1]
     owners = [
-        _in_turn(sentence, index, recent) or _owner(sentence, index, groups, topic)
+        _in_turn(sentence, index, recent)
+        or _owner(sentence, index, _reaching(sentence, index, groups, in_document), topic)
         for index in range(len(sentence.figures))
     ]
-    return owners, next((group.topic for group in reversed(groups) if not group.compared), topic)
+    carried = [it for it in groups if not it.compared and (it.exact or not in_document)]
+    if not carried:
+        return owners, topic
+    # "The K2 would not suit you. It…" may go back to the product before, as may a mere word of a name.
+    is_dismissed = topic and not in_document and cue("unsuited").within(sentence.words)
+    is_unsure = is_dismissed or (topic and not carried[-1].exact)
+    return owners, _any_of((*topic, *carried[-1].topic)) if is_unsure else carried[-1].topic
+
+
+def _reaching(sentence: Sentence, index: int, groups: list[_Group], in_document: bool) -> list[_Group]:
+    """In a document, a word of a name is mostly a kind of goods, and bears only on the rest of its clause."""
+    setting = sentence.settings[index]
+    return [
+        it
+        for it in groups
+        if it.exact or not in_document or setting.clause_start <= it.start < sentence.figures[index].start
+    ]
 
 
 def _groups(sentence: Sentence) -> list[_Group]:
@@ -51,11 +71,19 @@ def _groups(sentence: Sentence) -> list[_Group]:
         compared_after = cue("compared_after").starts(words[naming.end : naming.end + 8])
         if groups and not compared_after and len(gap) < 12 and _joins(gap):
             last = groups.pop()
-            groups.append(_Group(last.start, naming.end, (*last.topic, naming.subjects), last.compared))
+            groups.append(
+                _Group(
+                    last.start,
+                    naming.end,
+                    (*last.topic, naming.subjects),
+                    last.compared,
+                    last.exact or naming.exact,
+                )
+            )
             continue
         before = _ARTICLE.sub("", words[max(0, naming.start - 20) : naming.start])
         compared = compared_after or cue("compared").ends(before) or cue("contents").ends(before)
-        groups.append(_Group(naming.start, naming.end, (naming.subjects,), compared))
+        groups.append(_Group(naming.start, naming.end, (naming.subjects,), compared, naming.exact))
     return groups
 
 

@@ -68,6 +68,7 @@ def _support(point: _Point, context: SupportContext) -> Outcome:
     outcomes = [it for fact in _candidates(claim, context.facts) if (it := _judge(point, fact, context))]
     # A row that gives the value as a range's top cannot also vouch for it as the start.
     against = {it.sources for it in outcomes if it.why == "range_end" and it.sources[0].kind == "product"}
+    against = against if claim.figure.kind == "quantity" else set()  # 10:00 may be said for 22:00.
     usable = [it for it in outcomes if not it.supported or it.sources not in against]
     return (
         min(usable, key=lambda it: _BEST_FIRST.index(it.why))

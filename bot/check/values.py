@@ -12,7 +12,7 @@ from bot.language.numerals import last_place
 
 Agreement = Literal["stated", "rounded"]
 
-_COUNT_FAMILIES = (("人", "位", "名", "座"), ("款", "种"), ("课时", "节", "次"), ("期",), ("晚",))
+_COUNT_FAMILIES = (("人", "位", "名", "座", "口"), ("款", "种"), ("课时", "节", "次"), ("期",), ("晚",))
 _SAME_IN_SPEECH = ({"度", "°C"}, {"度", "kWh"}, {"分", "积分"}, {"分", "min"}, {"楼", "层"}, {"匹", "hp"})
 # A unit, the cue that completes it, and what it then is.
 _COMPLETED = {

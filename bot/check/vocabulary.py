@@ -3,26 +3,29 @@
 Every text given here is `readable` and in lower case.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from operator import add
 
+from bot.language.dictionary import cut
 from bot.language.lexicon import lists_under, word_list
 from bot.language.spotting import Span, Spotted, Spotter, without_overlaps
 from bot.language.text import is_han
 
+_MISLEADING = "grounding.misleading"
 _NEGATING_PREFIXES = "未无非"  # 未经审核 must not seem to hold 经审.
 
 
 class CueWords:
     """A list of phrases. One inside a longer, misleading phrase does not count: 不 in 不锈钢."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, misleading: str) -> None:
         self._name = name
+        self._misleading = misleading
 
     def spans(self, text: str) -> list[Span]:
         found = _spot(text).found
-        return _unless_misleading(own, found) if (own := found.get(self._name)) else []
+        return _unless_misleading(own, found.get(self._misleading)) if (own := found.get(self._name)) else []
 
     def within(self, text: str) -> bool:
         return self._name in _spot(text).found and bool(self.spans(text))
@@ -49,6 +52,25 @@ class CueWords:
         return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
+class WholeWords(CueWords):
+    """A phrase of one character does not count inside a dictionary's word: 请 in 申请."""
+
+    def spans(self, text: str) -> list[Span]:
+        spans = super().spans(text)
+        inside = _inside_words(text) if any(end - start == 1 for start, end in spans) else ()
+        return [(start, end) for start, end in spans if end - start > 1 or start not in inside]
+
+
+@lru_cache(maxsize=1024)
+def _inside_words(text: str) -> frozenset[int]:
+    return frozenset(at for word in cut(text) if len(word.text) > 1 for at in range(word.start, word.end))
+
+
+@cache
+def whole_words(path: str) -> CueWords:
+    return WholeWords(path, _MISLEADING)
+
+
 @cache
 def cue(name: str) -> CueWords:
     """A list under `cues` in `grounding.toml`."""
@@ -56,10 +78,10 @@ def cue(name: str) -> CueWords:
 
 
 @cache
-def listed(path: str) -> CueWords:
+def listed(path: str, misleading: str = _MISLEADING) -> CueWords:
     """Any list of `grounding.toml` or `drafts.toml`."""
     word_list(path)  # A list that is missing is an error, not a cue that never occurs.
-    return CueWords(path)
+    return CueWords(path, misleading)
 
 
 def is_stop_word(word: str) -> bool:
@@ -92,12 +114,22 @@ def terms(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def content_runs(text: str) -> Iterator[str]:
-    """The English stems, and the runs of Han between stop words."""
+def content_runs(text: str, *more_stop_words: str, keep_words: bool = False) -> Iterator[str]:
+    """The English stems, and the runs of Han between stop words. More lists of those may be named.
+
+    With `keep_words`, a general stop word does not cut a dictionary's word: the 会 of 会员 stays.
+    """
     keys, places, found = _spot(text)
     kept = found.get("grounding.content_words", [])
-    stops = without_overlaps([*found.get("grounding.stop_words", ()), *kept])
-    skipped = {at for span in stops if span not in kept for at in range(*span)}
+    general = [
+        *found.get("grounding.stop_words", ()),
+        *(found.get("drafts.grammar.filler", ()) if keep_words else ()),
+    ]
+    skipped = {at for span in without_overlaps([*general, *kept]) if span not in kept for at in range(*span)}
+    for word in cut(text) if keep_words and skipped else ():
+        if not skipped.issuperset(range(word.start, word.end)):
+            skipped.difference_update(range(word.start, word.end))
+    skipped.update(at for name in more_stop_words for span in found.get(name, ()) for at in range(*span))
     run, reached = "", 0
     for key, (start, end) in zip(keys, places, strict=True):
         is_kept_han = is_han(key) and start not in skipped
@@ -121,12 +153,12 @@ def _named(text: str, prefix: str) -> list[tuple[Span, str]]:
     """Each phrase of the lists whose names start with `prefix`, with the rest of its list's name."""
     found = _spot(text).found
     names = {span: name for name, spans in found.items() if name.startswith(prefix) for span in spans}
-    spans = _unless_misleading(list(names), found) if names else []
+    spans = _unless_misleading(list(names), found.get(_MISLEADING)) if names else []
     return [(span, names[span].removeprefix(prefix)) for span in spans]
 
 
-def _unless_misleading(spans: list[Span], found: Mapping[str, list[Span]]) -> list[Span]:
-    if traps := found.get("grounding.misleading"):
+def _unless_misleading(spans: list[Span], traps: list[Span] | None) -> list[Span]:
+    if traps:
         around: dict[int, list[Span]] = {}
         for trap in traps:
             for at in range(*trap):

@@ -7,6 +7,7 @@ _CLOSERS = "”’」』）)\"'"
 _END = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?][{_CLOSERS}]?(?=\s)|[!?](?=[^\x00-\x7f])|\n")
 _LIST_NUMBER = re.compile(r"\s*\d{1,2}\.")
 _ABBREVIATION = re.compile(r"\b(?:mr|mrs|ms|dr|st|no|vs|inc|ltd|co|approx|e\.g|i\.e|[ap]\.m)\.$", re.I)
+_CLAUSE = re.compile(r"(?:[^，,；;：:。！!？?—~～]|(?<=\d)[,:~](?=\d))+")
 _LOOK_BACK = 8
 
 
@@ -32,3 +33,8 @@ def _continues(text: str, start: int, stop: int) -> bool:
     if stop - start <= _LOOK_BACK and _LIST_NUMBER.fullmatch(text, start, stop):
         return True
     return _ABBREVIATION.search(text, max(start, stop - _LOOK_BACK), stop) is not None
+
+
+def clause_spans(sentence: str) -> list[tuple[int, int]]:
+    """Where the stretches between commas, semicolons, colons and dashes start and end."""
+    return [match.span() for match in _CLAUSE.finditer(sentence) if match.group().strip()]

@@ -147,4 +147,5 @@ def _unit_pattern() -> re.Pattern[str]:
     others = [word for word in words if word not in latin]
     latin_unit = rf"(?i:{'|'.join(map(re.escape, latin))})(?:(?=x\d)|(?![A-Za-z\d²³]))"
     other_unit = rf"(?![$¥€£] ?\d)(?:{'|'.join(map(re.escape, others))})"
-    return re.compile(rf"(?: |-(?=[a-z]{{3}}))?(?P<half>个半)?(?P<unit>{latin_unit}|{other_unit})")
+    gap = "(?: (?:(?:free|extra|more|full) )?|-(?=[a-z]{3}))?"
+    return re.compile(rf"{gap}(?P<half>个半)?(?P<unit>{latin_unit}|{other_unit})")

@@ -11,11 +11,11 @@ def choose_provider(settings: Settings, model: str, *, calls_tools: bool = False
         from bot.models.compatible import CompatibleProvider
 
         key = _key_for(settings.base_url, settings)
-        return CompatibleProvider(settings.base_url, key, model, settings.max_tokens)
+        return CompatibleProvider(settings.base_url, key, model, settings)
     if settings.dashscope_key:
         from bot.models.qwen import QwenProvider
 
-        qwen = QwenProvider(settings.dashscope_url, settings.dashscope_key, model, settings.max_tokens)
+        qwen = QwenProvider(settings.dashscope_key, model, settings)
         return qwen.compatible_mode() if calls_tools else qwen
     return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -9,25 +10,75 @@ import openai
 
 from bot.models.connections import PerLoop
 from bot.models.failures import ModelFailure, refusal
-from bot.models.provider import Delta, ModelRequest, ToolCallPiece
+from bot.models.parameters import AdaptiveParameters, without_thinking
+from bot.models.provider import REASONING, Delta, ModelRequest, ToolCallPiece
+from bot.proxies import is_socks, proxy_for
+from bot.settings import Settings
 
-# The default pool's work grows with the square of its open connections.
-_pools = PerLoop(openai.DefaultAioHttpClient)
+
+@cache
+def _pools(proxy: str | None) -> PerLoop[httpx2.AsyncClient]:
+    # The default pool's work grows with the square of its open connections, but aiohttp knows no SOCKS.
+    client: Any = openai.DefaultAsyncHttpxClient if is_socks(proxy) else openai.DefaultAioHttpClient
+    return PerLoop(lambda: client(proxy=proxy, trust_env=False, verify=httpx2.create_ssl_context()))
 
 
 class CompatibleProvider:
-    def __init__(self, base_url: str, api_key: str, model: str, max_tokens: int) -> None:
+    def __init__(self, base_url: str, api_key: str, model: str, settings: Settings) -> None:
         self._base_url = base_url
         self._api_key = api_key
+        self._pools = _pools(proxy_for(base_url))
         self._client: tuple[object, openai.AsyncOpenAI] | None = None
-        self._parameters: dict[str, Any] = {"model": model, "temperature": 0, "max_tokens": max_tokens}
-        if "/compatible-mode/" in base_url:
-            # A stop word inside Qwen's reasoning can end the reply before it starts.
-            self._parameters["enable_thinking"] = False
+        self._defaults = {"model": model, "temperature": 0, "max_tokens": settings.max_tokens}
+        self._defaults |= without_thinking(base_url)
+        self._parameters = AdaptiveParameters(settings.model_parameters)
+        self._wants_reasoning = False
 
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
+        """A request that the server refuses for a parameter is sent again at once, without it."""
+        while True:
+            body, was_filled = self._body(request), self._wants_reasoning
+            has_thought = has_spoken = False
+            try:
+                async with aclosing(self._deltas(body)) as deltas:
+                    async for delta in deltas:
+                        has_thought = has_thought or bool(delta.reasoning)
+                        has_spoken = has_spoken or bool(delta.text.strip() or delta.tool_calls)
+                        is_cut_short = delta.finish_reason == "stop" and has_thought and not has_spoken
+                        if is_cut_short and self._parameters.learn_that_it_thinks(body):
+                            break
+                        yield delta
+                    else:
+                        return
+            except ModelFailure as failure:
+                if failure.kind == "bad_request" and REASONING in failure.detail and not was_filled:
+                    self._wants_reasoning = True
+                elif has_spoken or not self._parameters.learn_from(failure, body):
+                    raise
+
+    def _body(self, request: ModelRequest) -> dict[str, Any]:
+        messages = request.wire_messages()
+        if self._wants_reasoning:  # Even on the answers of earlier turns, whose reasoning is not kept.
+            messages = [{REASONING: "", **it} if it["role"] == "assistant" else it for it in messages]
+        body = {**self._defaults, "stream_options": {"include_usage": True}}
+        if request.stop:
+            body["stop"] = list(request.stop)
+        if request.tools:
+            body.update(tools=list(request.tools), parallel_tool_calls=True)
+        return {**self._parameters.applied_to(body), "messages": messages, "stream": True}
+
+    async def _deltas(self, body: dict[str, Any]) -> AsyncGenerator[Delta, None]:
         try:
-            async with aclosing(self._chunks(request)) as chunks:
+            # `post` yields plain dicts. Building the SDK's typed chunks costs more than the rest of a turn.
+            client = await self._connect()
+            chunks: Any = await client.post(
+                "/chat/completions",
+                body=body,
+                cast_to=object,
+                stream=True,
+                stream_cls=openai.AsyncStream[object],
+            )
+            async with chunks:
                 async for chunk in chunks:
                     yield _delta(chunk)
         except openai.APIConnectionError as error:
@@ -35,42 +86,12 @@ class CompatibleProvider:
                 raise ModelFailure("broken_reply", str(error.__cause__)) from error
             raise ModelFailure("connection", str(error.__cause__ or error)) from error
         except openai.APIError as error:
-            raise _refusal(error) from error
+            raise _refusal(error, is_dashscope="/compatible-mode/" in self._base_url) from error
         except (httpx2.TransportError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelFailure("broken_reply", repr(error)) from error
 
-    async def _chunks(self, request: ModelRequest) -> AsyncGenerator[Any, None]:
-        try:
-            response = await self._post(request)
-        except openai.BadRequestError as error:
-            if "enable_thinking" not in error.message:
-                raise
-            # This model always thinks.
-            self._parameters.pop("enable_thinking", None)
-            response = await self._post(request)
-        async with response:
-            async for chunk in response:
-                yield chunk
-
-    async def _post(self, request: ModelRequest) -> openai.AsyncStream[object]:
-        body = {
-            **self._parameters,
-            "messages": request.wire_messages(),
-            "stream": True,
-            "stream_options": {"include_usage": True},
-        }
-        if request.stop:
-            body["stop"] = list(request.stop)
-        if request.tools:
-            body.update(tools=list(request.tools), parallel_tool_calls=True)
-        # `post` yields plain dicts. Building the SDK's typed chunks costs more than the rest of a turn.
-        client = await self._connect()
-        return await client.post(
-            "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
-        )
-
     async def _connect(self) -> openai.AsyncOpenAI:
-        pool = await _pools.get()
+        pool = await self._pools.get()
         if self._client is None or self._client[0] is not pool:
             # The turn owns the deadline and the retries.
             client = openai.AsyncOpenAI(
@@ -87,22 +108,25 @@ def _delta(chunk: dict[str, Any]) -> Delta:
     change = choice.get("delta") or {}
     return Delta(
         text=change.get("content") or "",
-        tool_calls=[_piece(call, position) for position, call in enumerate(change.get("tool_calls") or ())],
+        tool_calls=[_piece(call) for call in change.get("tool_calls") or ()],
         finish_reason=choice.get("finish_reason"),
         tokens=(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0) if usage else None,
+        reasoning=change.get(REASONING) or change.get("reasoning") or "",
     )
 
 
-def _piece(call: dict[str, Any], position: int) -> ToolCallPiece:
+def _piece(call: dict[str, Any]) -> ToolCallPiece:
     function = call.get("function") or {}
-    return ToolCallPiece(
-        call.get("index", position), function.get("name") or "", function.get("arguments") or ""
-    )
+    extras = {"extra_content": call["extra_content"]} if call.get("extra_content") else {}
+    name, arguments = function.get("name") or "", function.get("arguments") or ""
+    return ToolCallPiece(call.get("index"), name, arguments, call.get("id") or "", extras)
 
 
-def _refusal(error: openai.APIError) -> ModelFailure:
+def _refusal(error: openai.APIError, *, is_dashscope: bool) -> ModelFailure:
     message = error.body.get("message") if isinstance(error.body, dict) else error.body
     code = (
         f"{error.code or ''} {error.type if error.type != error.code else ''}" if error.type else error.code
     )
-    return refusal(getattr(error, "status_code", None), code, message or error.message)
+    return refusal(
+        getattr(error, "status_code", None), code, message or error.message, is_dashscope=is_dashscope
+    )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.events import Fault
-from bot.language.normalise import one_line, shorten
+from bot.language.normalise import one_line, shorten, squash
 
 _DETAIL_LIMIT = 200
 
@@ -14,6 +14,8 @@ class _Cause:
     retry: bool = False
     outage: bool = True
     """The next customer would meet it too."""
+    pauses: bool = True
+    """An outage that no one message can cause. A refusal comes at once, so trying again costs no wait."""
     unreachable: bool = True
 
 
@@ -27,10 +29,16 @@ _CAUSES = {
         "region of the address (DASHSCOPE_HTTP_BASE_URL or BOT_BASE_URL)."
     ),
     "arrears": _Cause("The account is in arrears. Top it up, or activate the service, in the console."),
-    "quota": _Cause("The quota is spent. Turn on paid use in the provider's console, or change BOT_MODEL."),
-    "forbidden": _Cause("The key may not use this model. Grant it access, or change BOT_MODEL."),
+    "quota": _Cause(
+        "The quota is spent. Add credit or turn on paid use in the provider's console, or change BOT_MODEL."
+    ),
+    "forbidden": _Cause(
+        "The key may not use this model. Grant it access, or change BOT_MODEL.", pauses=False
+    ),
     "no_model": _Cause("The model or address was not found. Check BOT_MODEL, the address and its region."),
-    "bad_request": _Cause("The provider refused the request. Check that BOT_MODEL suits this agent."),
+    "bad_request": _Cause(
+        "The provider refused the request. Check BOT_MODEL and BOT_MODEL_PARAMETERS.", pauses=False
+    ),
     "moderation": _Cause(
         "The provider's content moderation blocked this turn. Read it with `bot trace`.", outage=False
     ),
@@ -42,7 +50,7 @@ _CAUSES = {
         "The reply was cut off or did not come from a model. Check the address and any proxy.", retry=True
     ),
     "timeout": _Cause("The model did not answer in time. Check the service, or raise BOT_TIMEOUT."),
-    "failed": _Cause("The model raised an error. Check how it is set up."),
+    "failed": _Cause("The model raised an error. Check how it is set up.", pauses=False),
     "paused": _Cause("The model is being skipped after repeated failures. It will be tried again soon."),
     "replay_miss": _Cause("The recording has no reply to this prompt.", outage=False),
     "length": _bad_reply("The reply hit the length limit. Raise BOT_MAX_TOKENS if this recurs."),
@@ -58,8 +66,6 @@ _KIND_BY_CODE = (
     ("arrearage", "arrears"),
     ("overdue", "arrears"),
     ("notpurchased", "arrears"),
-    ("datainspection", "moderation"),
-    ("contentfilter", "moderation"),
     ("freetier", "quota"),
     ("accessdenied", "forbidden"),
     ("modelnotfound", "no_model"),
@@ -67,12 +73,25 @@ _KIND_BY_CODE = (
     ("contextsize", "too_long"),
     ("throttling", "rate_limit"),
     ("ratelimit", "rate_limit"),
-    ("insufficientquota", "rate_limit"),
     ("internalerror", "server"),
     ("systemerror", "server"),
     ("unavailable", "server"),
     ("timeout", "server"),
 )
+# Providers share no code for it, and some have only a message.
+_SIGNS_OF_MODERATION = (
+    "datainspection",
+    "contentfilter",
+    "contentexistsrisk",
+    "contentpolicy",
+    "inappropriatecontent",
+    "sensitivecontent",
+    "sensitiveword",
+    "moderation",
+    "highrisk",
+    "敏感",
+)
+_UNAVAILABLE_FOR_LEGAL_REASONS = 451
 _KIND_BY_STATUS = {401: "bad_key", 402: "arrears", 403: "forbidden", 404: "no_model", 429: "rate_limit"}
 
 
@@ -96,19 +115,28 @@ class ModelFailure(Exception):
         return Fault(self.kind, str(self), self.cause.unreachable)
 
 
-def refusal(status: int | None, code: object, message: object) -> ModelFailure:
+def refusal(status: int | None, code: object, message: object, *, is_dashscope: bool = False) -> ModelFailure:
     """Classify an error that a provider sent."""
     code_text, message_text = str(code or ""), str(message or "")
     if message_text.lstrip().startswith("<"):
         message_text = "an HTML page"
     detail = " ".join(str(part) for part in (status, code_text, message_text) if part)
-    return ModelFailure(_kind_of(status, code_text, message_text.lower()), detail)
+    return ModelFailure(_kind_of(status, code_text, message_text.lower(), is_dashscope), detail)
 
 
-def _kind_of(status: int | None, code: str, message: str) -> str:
+def is_moderation(text: str) -> bool:
+    letters = squash(text)
+    return any(sign in letters for sign in _SIGNS_OF_MODERATION)
+
+
+def _kind_of(status: int | None, code: str, message: str, is_dashscope: bool) -> str:
+    if status == _UNAVAILABLE_FOR_LEGAL_REASONS or is_moderation(f"{code} {message}"):
+        return "moderation"
     letters = "".join(filter(str.isalpha, code)).lower()
     if "quota" in letters and "free" in message:
         return "quota"
+    if "insufficientquota" in letters:  # DashScope uses this code for its limit on tokens a minute.
+        return "rate_limit" if is_dashscope else "quota"
     if "range of input length" in message or "maximum context length" in message:
         return "too_long"
     for fragment, kind in _KIND_BY_CODE:

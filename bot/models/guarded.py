@@ -21,7 +21,7 @@ from bot import background
 from bot.events import ModelCall
 from bot.language.normalise import printable
 from bot.models.failures import ModelFailure
-from bot.models.provider import Delta, ModelRequest, PartialReply, Provider, ToolCallPiece
+from bot.models.provider import CALL_EXTRAS, Delta, ModelRequest, PartialReply, Provider, ToolCallPiece
 from bot.models.tape import Completion, ReplayMiss, Tape
 from bot.settings import Settings
 
@@ -34,6 +34,9 @@ class Caller(Protocol):
     """The turn for which a model is being called."""
 
     def elapsed(self) -> float: ...
+
+    def without_date(self, prompt: str) -> str:
+        """The key of a recording, which must be the same tomorrow."""
 
     def before_call(self) -> None:
         """Raises ModelFailure if the turn may not call the model again."""
@@ -92,7 +95,7 @@ class GuardedModel(BaseChatModel):
         turn.before_call()
         return _message(await self._with_retries(ModelRequest(messages, stop, tools), turn), len(messages))
 
-    async def _with_retries(self, request: ModelRequest, turn: Caller) -> Completion:
+    async def _with_retries(self, request: ModelRequest, turn: Caller) -> PartialReply:
         for backoff in BACKOFF_SECONDS:
             try:
                 return await self._attempt(request, turn)
@@ -103,7 +106,7 @@ class GuardedModel(BaseChatModel):
             await asyncio.sleep(pause)
         return await self._attempt(request, turn)
 
-    async def _attempt(self, request: ModelRequest, turn: Caller) -> Completion:
+    async def _attempt(self, request: ModelRequest, turn: Caller) -> PartialReply:
         redact = self.settings.redact
         prompt, reply, started, error = (
             redact(request.as_text()),
@@ -123,16 +126,16 @@ class GuardedModel(BaseChatModel):
             output = redact(_as_text(reply.completion()))
             seconds = turn.elapsed() - started
             turn.on_call(ModelCall(prompt, output, self.role, *reply.tokens, error, started, seconds))
-        return reply.completion()
+        return reply
 
     async def _receive(self, request: ModelRequest, prompt: str, reply: PartialReply, turn: Caller) -> None:
         if self.tape is not None and self.tape.replaying:
-            reply.add(_replayed(self.tape, prompt))
+            reply.add(_replayed(self.tape, turn.without_date(prompt)))
             self._pass_on(reply, reply.text, turn)
         else:
             await self._read_stream(request, reply, turn)
             if self.tape is not None:
-                self.tape.record(prompt, reply.completion())
+                self.tape.record(turn.without_date(prompt), reply.completion())
 
     async def _read_stream(self, request: ModelRequest, reply: PartialReply, turn: Caller) -> None:
         assert self.provider is not None
@@ -141,12 +144,24 @@ class GuardedModel(BaseChatModel):
                 reply.add(delta)
                 if reply.size > self.settings.max_tokens * _CHARACTERS_PER_TOKEN:
                     raise ModelFailure("length")
+                if delta.text and _cut_at_stop_word(reply, request.stop, len(delta.text)):
+                    return
                 self._pass_on(reply, delta.text, turn)
         _require_whole(reply)
 
     def _pass_on(self, reply: PartialReply, newest: str, turn: Caller) -> None:
         if newest and self.role == "agent" and not reply.tool_calls:
             turn.on_text(reply.text, newest)
+
+
+def _cut_at_stop_word(reply: PartialReply, stop: Sequence[str], newest: int) -> bool:
+    """For a server that takes no stop words. One inside a think block does not count."""
+    for word in stop:
+        at = reply.text.find(word, max(len(reply.text) - newest - len(word), 0))
+        if at >= 0 and reply.text.rfind("<think>", 0, at) <= reply.text.rfind("</think>", 0, at):
+            reply.text = reply.text[:at]
+            return True
+    return False
 
 
 def _require_whole(reply: PartialReply) -> None:
@@ -175,12 +190,15 @@ def _as_text(completion: Completion) -> str:
     return printable("\n".join([completion.text, *calls]).strip())
 
 
-def _message(completion: Completion, position: int) -> AIMessage:
-    calls = [
-        tool_call(name=call["name"], args=_arguments(call["arguments"]), id=f"call_{position}_{index}")
-        for index, call in enumerate(completion.tool_calls)
-    ]
-    return AIMessage(printable(completion.text), tool_calls=calls)
+def _message(reply: PartialReply, position: int) -> AIMessage:
+    calls, call_extras = [], {}
+    for index, call in enumerate(reply.tool_calls):
+        call_id = call.id or f"call_{position}_{index}"
+        calls.append(tool_call(name=call.name, args=_arguments(call.arguments), id=call_id))
+        if call.extras:
+            call_extras[call_id] = call.extras
+    extras = {**reply.extras, CALL_EXTRAS: call_extras} if call_extras else reply.extras
+    return AIMessage(printable(reply.text), tool_calls=calls, additional_kwargs=extras)
 
 
 def _arguments(text: str) -> dict[str, Any]:

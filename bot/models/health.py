@@ -45,7 +45,7 @@ class ModelHealth:
 
     def _is_new_outage(self, failure: ModelFailure) -> bool:
         with self._lock:
-            self._failures += 1
+            self._failures = self._failures + 1 if failure.cause.pauses else 0
             self._paused_until = time.monotonic() + PAUSE_SECONDS
             is_new, self._last_outage = failure.kind != self._last_outage, failure.kind
             return is_new

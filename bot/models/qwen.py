@@ -1,8 +1,9 @@
 """Qwen through `Tongyi` and the dashscope SDK, moving to compatible mode when it must."""
 
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
+from functools import cache
 from typing import Any
 from urllib.parse import urljoin
 
@@ -13,16 +14,20 @@ from langchain_community.llms.tongyi import Tongyi
 
 from bot.models.connections import PerLoop
 from bot.models.failures import ModelFailure, refusal
+from bot.models.parameters import names_a_parameter, overridden
 from bot.models.provider import Delta, ModelRequest, Provider
+from bot.proxies import is_socks, proxy_for
+from bot.settings import Settings
 
 
-def _open_session() -> aiohttp.ClientSession:
-    # The SDK's own session stops at 100 connections, and complains at exit that it was left open.
-    connector = aiohttp.TCPConnector(limit=0, ssl=get_ssl_context())
-    return aiohttp.ClientSession(connector=connector, trust_env=True)
+@cache
+def _sessions(proxy: str | None) -> PerLoop[aiohttp.ClientSession]:
+    def open_session() -> aiohttp.ClientSession:
+        # The SDK's own session stops at 100 connections, and complains at exit that it was left open.
+        connector = aiohttp.TCPConnector(limit=0, ssl=get_ssl_context())
+        return aiohttp.ClientSession(connector=connector, proxy=proxy)
 
-
-_sessions = PerLoop(_open_session)
+    return PerLoop(open_session)
 
 
 class StreamingTongyi(Tongyi):
@@ -32,9 +37,11 @@ class StreamingTongyi(Tongyi):
     one arrives, and drops the error code.
     """
 
-    async def deltas(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
-        parameters = self._invocation_params(stop=list(request.stop) or None, stream=True)
-        parameters.update(messages=request.wire_messages(), session=await _sessions.get())
+    async def deltas(
+        self, request: ModelRequest, proxy: str | None, chosen: Mapping[str, Any]
+    ) -> AsyncGenerator[Delta, None]:
+        parameters = overridden(self._invocation_params(stop=list(request.stop) or None, stream=True), chosen)
+        parameters.update(messages=request.wire_messages(), session=await _sessions(proxy).get())
         try:
             responses: Any = await dashscope.AioGeneration.call(**parameters)
             async with aclosing(responses):
@@ -47,14 +54,17 @@ class StreamingTongyi(Tongyi):
 
 
 class QwenProvider:
-    def __init__(self, base_url: str | None, api_key: str, model: str, max_tokens: int) -> None:
+    def __init__(self, api_key: str, model: str, settings: Settings) -> None:
         # Otherwise the SDK prints a traceback for every failed request.
         if not logging.getLogger("dashscope").handlers:
             logging.getLogger("dashscope").addHandler(logging.NullHandler())
-        address = base_url or dashscope.base_http_api_url
-        self._compatible_arguments = (_compatible_url(address), api_key, model, max_tokens)
+        address = settings.dashscope_url or dashscope.base_http_api_url
+        self._compatible_arguments = (_compatible_url(address), api_key, model, settings)
         self._compatible: Provider | None = None
-        self._native_refused = False
+        self._proxy = proxy_for(address)
+        self._chosen = settings.model_parameters
+        # The SDK's client cannot speak to a SOCKS proxy.
+        self._native_refused = is_socks(self._proxy)
         # Tongyi silently ignores `model_name=`, `dashscope_api_key=` and anything outside `model_kwargs`.
         self._tongyi = StreamingTongyi(
             model=model,
@@ -63,7 +73,7 @@ class QwenProvider:
                 # The SDK reads the environment only once, on import.
                 "base_address": address,
                 "temperature": 0,
-                "max_tokens": max_tokens,
+                "max_tokens": settings.max_tokens,
                 "result_format": "message",
                 "enable_thinking": False,
             },
@@ -72,7 +82,7 @@ class QwenProvider:
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         if not self._native_refused:
             try:
-                async with aclosing(self._tongyi.deltas(request)) as deltas:
+                async with aclosing(self._tongyi.deltas(request, self._proxy, self._chosen)) as deltas:
                     async for delta in deltas:
                         yield delta
                 return
@@ -94,9 +104,9 @@ class QwenProvider:
 
 
 def _needs_compatible_mode(failure: ModelFailure) -> bool:
-    """Multimodal models, Qwen3.5 and later among them, answer "url error"; some others must think."""
+    """Multimodal models, Qwen3.5 and later among them, answer "url error"; others refuse a parameter."""
     detail = failure.detail.lower()
-    return failure.kind == "bad_request" and ("url error" in detail or "enable_thinking" in detail)
+    return failure.kind == "bad_request" and ("url error" in detail or names_a_parameter(failure))
 
 
 def _compatible_url(native_url: str) -> str:
@@ -106,7 +116,7 @@ def _compatible_url(native_url: str) -> str:
 
 def _delta(response: Any) -> Delta:
     if response.status_code != 200:
-        raise refusal(int(response.status_code), response.code, response.message)
+        raise refusal(int(response.status_code), response.code, response.message, is_dashscope=True)
     choices = response.output.get("choices")
     choice = choices[0] if choices else response.output
     finish_reason = choice.get("finish_reason")

@@ -20,6 +20,8 @@ class ReplayMiss(Exception):
 
 
 class Tape(Protocol):
+    """Prompts come with `{today}` for the date. A tape may have a `recorded_on` date for the turn to use."""
+
     @property
     def replaying(self) -> bool:
         """True: every reply comes from `play`, and no model is called. False: replies go to `record`."""

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,8 @@ class Entry:
 
     model: str
     runs: tuple[tuple[RecordedCall, ...], ...]
+    day: date | None = None
+    """What the model was told was today. A deadline in its reply holds only on that day."""
 
 
 Recording = dict[tuple[str, str], Entry]
@@ -52,7 +55,8 @@ def existing_recording(path: Path) -> Recording:
 
 
 def _entry(item: dict[str, Any]) -> Entry:
-    return Entry(_text(item["model"]), tuple(tuple(map(_call, run)) for run in item["runs"]))
+    day = date.fromisoformat(item["day"]) if "day" in item else None
+    return Entry(_text(item["model"]), tuple(tuple(map(_call, run)) for run in item["runs"]), day)
 
 
 def _call(item: dict[str, Any]) -> RecordedCall:
@@ -76,7 +80,8 @@ def _joined(lines: list[str] | str) -> str:
 
 def _entry_json(agent: str, case: str, entry: Entry) -> dict[str, Any]:
     runs = [[_call_json(call) for call in run] for run in entry.runs]
-    return {"agent": agent, "case": case, "model": entry.model, "runs": runs}
+    day = {"day": entry.day.isoformat()} if entry.day else {}
+    return {"agent": agent, "case": case, "model": entry.model, **day, "runs": runs}
 
 
 def _call_json(call: RecordedCall) -> dict[str, Any]:

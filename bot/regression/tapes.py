@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import zip_longest
 
 from bot.language.normalise import shorten
@@ -33,6 +34,7 @@ class Recorder:
     replaying = False
 
     def __init__(self, model: str, redact: Callable[[str], str]) -> None:
+        self.recorded_on = date.today()
         self._model = model
         self._redact = redact
         self._calls: defaultdict[RunId, list[RecordedCall]] = defaultdict(list)
@@ -54,7 +56,7 @@ class Recorder:
         if result.outcome != "error":
             name = result.case.name
             runs = tuple(tuple(self._calls[RunId(name, number)]) for number in range(len(result.runs)))
-            self.entries[name] = Entry(self._model, runs)
+            self.entries[name] = Entry(self._model, runs, self.recorded_on)
 
 
 class Player:
@@ -64,6 +66,11 @@ class Player:
         self._entries = entries
         self._redact = redact
         self._unplayed: dict[RunId, list[RecordedCall]] = {}
+
+    @property
+    def recorded_on(self) -> date | None:
+        entry = self._entries.get(current_run.get().case)
+        return entry.day if entry else None
 
     def play(self, prompt: str) -> Completion:
         run, prompt = current_run.get(), self._redact(prompt)

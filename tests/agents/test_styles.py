@@ -86,9 +86,9 @@ def test_an_invalid_plan_or_verdict_leaves_the_plain_agent(verdict, serve_model,
 @pytest.mark.parametrize(
     ("dialect", "lookup"),
     [
-        ("action", "Action: product_lookup\nAction Input: 云杉 T1"),
-        ("json", '{"action": "product_lookup", "action_input": "云杉 T1"}'),
-        ("bracket", 'Action: product_lookup["云杉 T1"]'),
+        ("action", "Action: 工具名\nAction Input: 工具的输入"),
+        ("json", '{"action": "工具名", "action_input": "工具的输入"}'),
+        ("bracket", 'Action: 工具名["工具的输入"]'),
     ],
 )
 def test_the_dialect_shapes_the_prompt(dialect, lookup, serve_model, shop, monkeypatch):

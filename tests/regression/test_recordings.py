@@ -1,5 +1,6 @@
 import _thread
 import json
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -133,3 +134,17 @@ def test_the_first_recording_format_plays():
     current_run.reset(token)
     assert lookup.tool_calls == ({"name": "product_lookup", "arguments": '{"name": "青松壶"}'},)
     assert (answer.text, answer.input_tokens, answer.output_tokens) == ("您好！\n青松壶售价1299元。", 12, 15)
+
+
+def test_a_recording_replays_on_a_later_day(bot, shop, serve_model, monkeypatch):
+    def on_day(day):
+        today = type("Day", (date,), {"today": staticmethod(lambda: date(2026, 3, day))})
+        for module in ("bot.regression.tapes", "bot.agents.factory"):
+            monkeypatch.setattr(f"{module}.date", today)
+
+    serve_model(lambda prompt, index: right_answer(prompt, index) + "今天是3月12日，星期四。")
+    on_day(12)
+    live = bot("eval", "--record", TAPE, "--json")
+    on_day(13)
+    replayed = bot("eval", "--replay", TAPE, "--json")
+    assert (live.code, replayed.code, replayed.answers) == (0, 0, live.answers)

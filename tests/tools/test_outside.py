@@ -7,6 +7,7 @@ from langchain_core.tools import ToolException
 from bot import Bot
 from bot.errors import SettingsError
 from bot.tools.custom import load_tools
+from tests.support.proxy import BEHIND_THE_PROXY, LoopbackProxy
 
 STATIONS = {"code": 0, "data": ["59288|广州南|Guangzhounan|中国", "59287|广州|Guangzhou|中国"]}
 NOW = {
@@ -51,7 +52,7 @@ def engine(monkeypatch):
             self.asked = (query, options["region"])
             if isinstance(self.hits, Exception):
                 raise self.hits
-            return [TextResult(**hit) for hit in self.hits]
+            return None if self.hits is None else [TextResult(**hit) for hit in self.hits]
 
     stand_in = Engine()
     monkeypatch.setattr(ddgs.DDGS, "_get_engines", lambda *_: [stand_in])
@@ -151,9 +152,10 @@ def test_web_search_keeps_only_results_with_a_web_link(engine):
     assert engine.asked == ("热泵", "cn-zh")
 
 
-def test_web_search_tells_no_results_from_a_failure(engine):
+@pytest.mark.parametrize("failure", [OSError("refused"), None], ids=["error", "a status other than 200"])
+def test_web_search_tells_no_results_from_a_failure(engine, failure):
     assert run("Web_Search", "zzz").sources == ()
-    engine.hits = OSError("refused")
+    engine.hits = failure
     with pytest.raises(ToolException, match="web_search is not available"):
         run("web-search", "zzz")
 
@@ -195,3 +197,12 @@ def test_the_web_cannot_set_the_price_of_a_product_in_the_sheet(engine, serve_mo
     assert "599" in model.requests[1].prompt
     assert "899" in reply.answer
     assert "599" not in reply.answer
+
+
+def test_weather_goes_through_a_socks_proxy(site, monkeypatch):
+    site.pages = {"/api/autocomplete": STATIONS, "/api/now/59287": NOW}
+    with LoopbackProxy(site.url) as proxy:
+        monkeypatch.setenv("all_proxy", f"socks://{proxy.address}")
+        monkeypatch.setenv("BOT_WEATHER_URL", f"http://{BEHIND_THE_PROXY}")
+        assert "28.5" in run("weather", "广州").sources[0].text
+    assert set(proxy.protocols) == {"socks"}

@@ -3,6 +3,8 @@
 import math
 import threading
 from functools import partial
+from types import SimpleNamespace
+from typing import Any
 from urllib.parse import urlsplit
 
 from bot.evidence import Source
@@ -45,18 +47,37 @@ class WebSearch:
         self._seconds = seconds
 
     def find(self, query: str, language: Language) -> list[Source]:
-        from ddgs import DDGS
+        from ddgs.ddgs import DDGS
         from ddgs.exceptions import DDGSException
 
+        answered: list[bool] = []
+
+        class Watched(DDGS):
+            """The library reports "no results" even if every engine refused, which each shows by None."""
+
+            def _get_engines(self, *arguments: Any) -> list[Any]:
+                return [_noting_answers(engine, answered) for engine in super()._get_engines(*arguments)]
+
         # The limit is for one engine, and the library tries several in turn.
-        engines = DDGS(timeout=math.ceil(self._seconds / 2))
+        engines = Watched(timeout=math.ceil(self._seconds / 2))
         try:
             hits = engines.text(query, region="cn-zh" if language == "zh" else "us-en", max_results=_RESULTS)
         except DDGSException as error:
-            if "no results" in str(error).lower():
+            if "no results" not in str(error).lower():
+                raise
+            if any(answered):
                 return []
-            raise
+            raise ConnectionError("every search engine refused the search") from error
         return _sources([(hit["href"], hit["title"], hit["body"]) for hit in hits])
+
+
+def _noting_answers(engine: Any, answered: list[bool]) -> SimpleNamespace:
+    def search(*arguments: Any, **options: Any) -> Any:
+        hits = engine.search(*arguments, **options)
+        answered.append(hits is not None)
+        return hits
+
+    return SimpleNamespace(name=engine.name, provider=engine.provider, search=search)
 
 
 class Arxiv:

@@ -8,6 +8,7 @@ import httpx
 
 from bot.evidence import Source
 from bot.language.normalise import Language, squash
+from bot.proxies import proxy_for
 from bot.wording import Wording
 
 _DEFAULT_URL = "https://weather.cma.cn"
@@ -23,9 +24,12 @@ class Weather:
         self._wording = wording
         self._seconds = seconds
         self._url = url or _DEFAULT_URL
+        self._proxy = proxy_for(self._url)
 
     def find(self, city: str, language: Language) -> list[Source]:
-        with httpx.Client(headers=_HEADERS, timeout=self._seconds) as client:
+        # With a transport of its own, the client leaves the environment's proxies alone.
+        transport = httpx.HTTPTransport(proxy=self._proxy)
+        with httpx.Client(headers=_HEADERS, timeout=self._seconds, transport=transport) as client:
             station = self._station(client, city)
             if station is None:
                 return []

@@ -1,0 +1,58 @@
+"""What every model agent is told about the company and the day."""
+
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from bot.agents.quoting import defuse
+from bot.knowledge import Knowledge
+from bot.language.normalise import one_line, shorten
+from bot.wording import Wording
+
+_LIST_LIMIT = 160  # Characters for each list, so that the prompt does not grow with the folder.
+_ITEM_LIMIT = 40  # A longer title would crowd out the others.
+_MOST_ITEMS = 2000  # Rows or files read for a list, which is full long before.
+
+
+def briefing(knowledge: Knowledge, wording: Wording) -> str:
+    """The rules, what the bot cannot do, and what the folder covers. It is the same on every turn."""
+    language, catalog, profile = knowledge.language, knowledge.catalog, knowledge.profile
+    in_sheets = {product.file for product in catalog.products}
+    kinds = [table.kind for table in catalog.tables]
+    for table in catalog.tables:
+        if column := table.category_column:
+            rows = (catalog.products[row] for row in table.rows[:_MOST_ITEMS])
+            kinds += [row.cells[column.name].text for row in rows if column.name in row.cells]
+    files = [file for file in list(knowledge.files)[:_MOST_ITEMS] if file not in in_sheets]
+    lists = {
+        "columns": _listed(column.name for column in catalog.columns),
+        "categories": _listed(kinds),
+        "documents": _listed(_title(knowledge, file) for file in files),
+        "contact": shorten(defuse(one_line(profile.contact)), _LIST_LIMIT),
+    }
+    lines = [
+        wording.say(language, "rules", company=profile.name or wording.say(language, "agent.company")),
+        wording.say(language, "agent.limits"),
+        *(wording.say(language, f"agent.{name}", **{name: text}) for name, text in lists.items() if text),
+    ]
+    return "\n".join(lines)
+
+
+def _title(knowledge: Knowledge, file: str) -> str:
+    """Its first heading, or else its name."""
+    first = next(iter(knowledge.passages_of(file)), None)
+    heading = first.title.partition(" > ")[0] if first and first.kind == "passage" else ""
+    return heading or PurePosixPath(file).stem
+
+
+def _listed(items: Iterable[str]) -> str:
+    """Whole items, each once, as many as fit."""
+    kept: dict[str, None] = {}
+    room = _LIST_LIMIT
+    for item in items:
+        text = shorten(defuse(one_line(item)), _ITEM_LIMIT)
+        if text and text not in kept:
+            room -= len(text) + len(", ")
+            if room < 0:
+                return ", ".join([*kept, "…"])
+            kept[text] = None
+    return ", ".join(kept)

@@ -1,0 +1,147 @@
+"""A claim about a product against that product's row: no value, feature or stock state that it lacks."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from bot.check.claim import Claim, Grounds, Mismatch
+from bot.check.clauses import grammar, items_of
+from bot.check.statements import RowCell, cells_of, gist_of
+from bot.check.vocabulary import cue, listed
+from bot.check.words import Gist, gist
+from bot.evidence import Source
+from bot.language.readable import readable
+
+_SAME = 0.75  # With this share of its words in a clause, a value is said there.
+_UNKNOWN = 0.3  # With less than this share of its words in the row, an item is none of the row's.
+_LONGEST_VALUE = 12  # A longer cell is prose, whose words any row may share.
+
+
+def lacking_in_row(claim: Claim, grounds: Grounds) -> Mismatch | None:
+    rows = [row for row in grounds.rows if row.title in claim.subjects and row.fields]
+    if denial := _denies_what_we_have(claim, grounds):
+        return denial
+    if not rows or claim.clause.is_advice:
+        return None
+    # A short name may stand for several rows, and the claim then need fit only one.
+    found = [max(_mismatches(claim, row, grounds), key=lambda it: it.certain, default=None) for row in rows]
+    return found[0] if all(found) else None
+
+
+def _denies_what_we_have(claim: Claim, grounds: Grounds) -> Mismatch | None:
+    """ "We have no X", where a row is an X."""
+    clause = claim.clause
+    if not listed("drafts.have_none").within(clause.text) or clause.topic.size > 2 or len(clause.denied) != 1:
+        return None
+    thing = gist(clause.text[len(clause.affirmed) :], "drafts.have_none")
+    for row in grounds.rows if thing.size >= 2 else ():
+        kinds = [cell.value for cell in cells_of(row) if cue("category").within(cell.column)]
+        is_one = thing.share_in(gist(readable(" ".join([row.title, *kinds])).lower())) == 1
+        if is_one and all(_in_stock(cell.value) is not False for cell in cells_of(row)):
+            return Mismatch("refused", row.text, row, certain=False)
+    return None
+
+
+def _mismatches(claim: Claim, row: Source, grounds: Grounds) -> Iterator[Mismatch]:
+    cells = cells_of(row)
+    yield from _stock(claim, cells)
+    if claim.clause.negation:
+        return
+    own = gist_of(row)
+    # What a passage says of this product is the product's too.
+    known = Gist(
+        (),
+        own.parts.union(
+            *(
+                it.setting.parts
+                for it in grounds.statements
+                if it.source.kind != "product" and it.setting.shares_a_word(claim.clause.gist)
+            )
+        ),
+    )
+    for cell in cells:
+        yield from _added_to_the_list(claim, cell, known, grounds)
+        if _gives_another_value(claim, cell, own):
+            yield Mismatch("cell", cell.quote, row, certain=claim.named or not claim.is_implied)
+    yield from _borrowed(claim, row, grounds, known)
+
+
+def _stock(claim: Claim, cells: tuple[RowCell, ...]) -> Iterator[Mismatch]:
+    clause = claim.clause
+    said = _in_stock(clause.text)
+    # "Not in stock in red" denies less than the cell affirms.
+    if said is None or (said and clause.negation):
+        return
+    for cell in cells:
+        if len(cell.value) <= 2 * _LONGEST_VALUE and _in_stock(cell.value) == (not said):
+            yield Mismatch("cell", cell.quote, cell.source)
+
+
+def _in_stock(text: str) -> bool | None:
+    if listed("drafts.stock.no").within(text):
+        return False
+    return True if listed("drafts.stock.yes").within(text) else None
+
+
+def _added_to_the_list(claim: Claim, cell: RowCell, known: Gist, grounds: Grounds) -> Iterator[Mismatch]:
+    """Beside the cell's values it lists something that the row has no word for."""
+    text = claim.clause.text.replace(cell.column, " ")
+    if not cell.is_list_of_words or not cue("joiner").within(text):
+        return
+    items = items_of(text)
+    in_cell = [any(value.share_in(item) >= _SAME for value in cell.items) for item in items]
+    # The first and last items run on into the rest of the clause, so only the nearest words count.
+    pairs = list(pairwise(zip(items, in_cell, strict=True)))
+    extra = [gist(item.runs[0]) for (_, before), (item, own) in pairs if before and not own]
+    extra += [gist(item.runs[-1]) for (item, own), (_, after) in pairs if after and not own]
+    for item in extra:
+        if item.shares_a_word(known) or item.share_in(gist_of(cell.source)) >= _UNKNOWN:
+            continue
+        # With one of the cell's values left out, the item may be that value in other words.
+        has_all = all(any(value.share_in(it) >= _SAME for it in items) for value in cell.items)
+        in_column = (it for row in grounds.rows for it in cells_of(row) if it.column == cell.column)
+        is_anothers = any(item.shares_a_word(value) for it in in_column for value in it.items)
+        yield Mismatch("cell", cell.quote, cell.source, certain=has_all or is_anothers)
+
+
+def _gives_another_value(claim: Claim, cell: RowCell, own: Gist) -> bool:
+    """It names the column and then another value, or has a word of the column's kind: 红色 for 颜色."""
+    text, column = claim.clause.text, cell.column
+    if any(map(str.isdigit, cell.value)) or len(cell.value) > _LONGEST_VALUE or not cell.items:
+        return False
+    _, named, rest = text.partition(column)
+    if named and listed("drafts.grammar.copula").starts(rest):
+        value = gist(rest)
+        if value and value.is_chinese == cell.items[0].is_chinese and not value.shared_with(own):
+            return True
+    kind = column[-1:]
+    if not listed("drafts.grammar.kinds").equals(kind):
+        return False
+    words = (
+        run[at - 1 : at + 1] for run in claim.clause.gist.runs for at in range(1, len(run)) if run[at] == kind
+    )
+    return any(
+        word != column and word[0] not in own.parts and not listed("drafts.grammar.kind_names").equals(word)
+        for word in words
+    )
+
+
+def _borrowed(claim: Claim, row: Source, grounds: Grounds, known: Gist) -> Iterator[Mismatch]:
+    """A value that another row has in one of this row's columns."""
+    if cue("compared").within(claim.clause.text):
+        return
+    columns = {cell.column: cell for cell in cells_of(row)}
+    for other in grounds.rows:
+        for cell in cells_of(other) if other.title not in claim.subjects else ():
+            for value in cell.items if cell.column in columns else ():
+                is_said = 2 <= value.size <= _LONGEST_VALUE and value.share_in(claim.clause.gist) == 1
+                if is_said and value.share_in(gist_of(row)) < _SAME:
+                    certain = (
+                        claim.named or grammar("affirming").within(claim.clause.text)
+                    ) and value.share_in(known) < 1
+                    if claim.named or certain:
+                        yield Mismatch(
+                            "cell",
+                            columns[cell.column].quote,
+                            row,
+                            certain=claim.named and (certain or len(items_of(claim.clause.text)) > 1),
+                        )

@@ -1,0 +1,74 @@
+"""One clause of an answer, in its setting, and what comparing it with the evidence can show."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.check.clauses import Clause
+from bot.check.products import Subjects
+from bot.check.statements import SourceClause, gist_of, statements_of
+from bot.check.words import Gist
+from bot.evidence import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    clause: Clause
+    sentence: str
+    setting: Gist
+    """The words of its sentence."""
+    asked: Gist
+    """The words of the question."""
+    subjects: Subjects
+    """The products that it is about."""
+    named: bool
+    """Its own sentence names them."""
+    has_figures: bool
+    """Its sentence or the question has one."""
+    is_implied: bool = False
+    """The clause is the customer's, and the answer said yes to it."""
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    why: str
+    """A phrase of `check.toml`, under `claims`."""
+    fact: str = ""
+    """The sentence or cell that the claim was tied to."""
+    source: Source | None = None
+    certain: bool = True
+    """False where code cannot tell, and a model should be asked."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grounds:
+    """The evidence, as claims are compared with it."""
+
+    sources: tuple[Source, ...]
+
+    @cached_property
+    def statements(self) -> list[SourceClause]:
+        return [statement for source in self.sources for statement in statements_of(source)]
+
+    @cached_property
+    def rows(self) -> list[Source]:
+        return [source for source in self.sources if source.kind == "product"]
+
+    @cached_property
+    def words(self) -> Gist:
+        return Gist((), frozenset[str]().union(*(gist_of(source).parts for source in self.sources)))
+
+    def about(self, claim: Claim) -> list[SourceClause]:
+        """All but the cells of other products' rows."""
+        return [
+            it
+            for it in self.statements
+            if it.source.kind != "product" or not claim.subjects or it.source.title in claim.subjects
+        ]
+
+    def is_in_another_language(self, words: Gist) -> bool:
+        """Then no words can be shared, and their absence shows nothing."""
+        return bool(self.sources) and self._is_chinese != words.is_chinese
+
+    @cached_property
+    def _is_chinese(self) -> bool:
+        return sum(it.size if it.is_chinese else -it.size for it in map(gist_of, self.sources)) > 0
