@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 
+from bot.knowledge.catalog import Cell
 from bot.knowledge.contents import ProductTable
 from bot.knowledge.costs import PUBLISH, is_lower_price, is_selling_price, may_be_cost
 from bot.knowledge.kinds import group_by_kind, name_key
@@ -42,28 +43,32 @@ def _renamed_columns(files: Mapping[str, FileRecord], profile: Profile) -> Itera
 
 def _costs_in_other_sheets(files: Mapping[str, FileRecord]) -> Iterator[tuple[str, str, str]]:
     tables = [table for record in files.values() for table in record.tables]
-    if not any(is_selling_price(table.price_column) for table in tables) or len(tables) < 2:
+    if len({is_selling_price(table.price_column) for table in tables}) < 2:
         return
     for group in group_by_kind(tables):
         sellers = [table for table in group if is_selling_price(table.price_column)]
-        for table in group:
-            if sellers and not is_selling_price(table.price_column):
-                for column in _costs(table, sellers):
-                    yield (
-                        table.products[0].file,
-                        column,
-                        "looks like a cost of another sheet's products, and is hidden.",
-                    )
+        others = [table for table in group if not is_selling_price(table.price_column)]
+        prices = _prices(sellers) if others else {}
+        for table in others:
+            for column in _costs(table, prices):
+                yield (
+                    table.products[0].file,
+                    column,
+                    "looks like a cost of another sheet's products, and is hidden.",
+                )
 
 
-def _costs(table: ProductTable, sellers: list[ProductTable]) -> Iterator[str]:
-    prices = {
+def _prices(sellers: list[ProductTable]) -> dict[str, Cell]:
+    return {
         name_key(name): one.cells[seller.price_column]
         for seller in sellers
         for one in seller.products
         if seller.price_column in one.cells
         for name in (*one.aliases, one.name)
     }
+
+
+def _costs(table: ProductTable, prices: Mapping[str, Cell]) -> Iterator[str]:
     rows = [(one, prices[key]) for one in table.products if (key := name_key(one.name)) in prices]
     for column in table.columns:
         if rows and column.numeric and dimension(column.unit) in ("", "money") and may_be_cost(column.name):

@@ -1,8 +1,11 @@
 """Which of a folder's tables list the same kind of thing."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 from bot.knowledge.contents import ProductTable
 from bot.knowledge.titles import kind_in_header
@@ -13,20 +16,67 @@ _STANDINGS = ("offer", "likely", "document", "incidental")
 _NAME_GAPS = re.compile(r"[\s_-]+")
 # Sheets of one price list may each have a column that the others lack, such as a cup size or a flavour.
 _OWN_COLUMNS = 1
+_GROUPS_COMPARED = 50  # Beyond the first few, only identical columns make one kind.
 
 
-@dataclass
-class _Group:
-    tables: list[ProductTable]
-    names: set[str] = field(default_factory=set)
-    """Filled only when another table is compared with it."""
-    counted: int = 0
+class _Shape(NamedTuple):
+    standing: str
+    price: str
+    kind: str
+    details: frozenset[str]
 
-    def known_names(self) -> set[str]:
-        for table in self.tables[self.counted :]:
-            self.names.update(name_key(name) for one in table.products for name in (one.name, *one.aliases))
-        self.counted = len(self.tables)
-        return self.names
+    @classmethod
+    def of(cls, table: ProductTable) -> "_Shape":
+        price = "price" if has_plain_price(table) else table.price_column
+        details = frozenset(fold(column.name) for column in table.columns if not column.role)
+        return cls(table.standing, price, kind_in_header(table.name_columns[0]), details)
+
+    def is_like(self, other: "_Shape") -> bool:
+        if (self.standing, self.price) != (other.standing, other.price) or len(
+            {self.kind, other.kind} - {""}
+        ) > 1:
+            return False
+        allowed = max(_OWN_COLUMNS if self.price else 0, len(self.details & other.details) // 5)
+        return max(len(self.details - other.details), len(other.details - self.details)) <= allowed
+
+
+class _Groups:
+    def __init__(self) -> None:
+        self.groups: list[list[ProductTable]] = []
+        self._by_shape: dict[_Shape, int] = {}
+        self._by_name: dict[str, int] = {}
+        self._sizes: Counter[int] = Counter()
+        self._unindexed: list[tuple[int, ProductTable]] = []
+
+    def add(self, table: ProductTable) -> None:
+        shape = _Shape.of(table)
+        number = self._by_shape.get(shape)
+        if number is None:
+            alike = (
+                at for known, at in islice(self._by_shape.items(), _GROUPS_COMPARED) if shape.is_like(known)
+            )
+            number = next(alike, None)
+        if number is None:
+            number = self._described_by(table)
+        if number is None:
+            number = self._by_shape[shape] = len(self.groups)
+            self.groups.append([])
+        self.groups[number].append(table)
+        self._sizes[number] += len(table.products)
+        self._unindexed.append((number, table))
+
+    def _described_by(self, table: ProductTable) -> int | None:
+        """The group that lists most of this table's rows, or most of whose rows this table lists."""
+        while self._unindexed:
+            number, earlier = self._unindexed.pop()
+            for name in (name for one in earlier.products for name in (one.name, *one.aliases)):
+                key = name_key(name)
+                self._by_name[key] = min(number, self._by_name.get(key, number))
+        names = {name_key(one.name) for one in table.products} if self.groups else set()
+        shared = Counter(self._by_name[name] for name in names if name in self._by_name)
+        return next(
+            (at for at, count in shared.most_common() if 2 * count > min(len(names), self._sizes[at])), None
+        )
 
 
 def group_by_kind(tables: Sequence[ProductTable]) -> list[list[ProductTable]]:
@@ -35,22 +85,17 @@ def group_by_kind(tables: Sequence[ProductTable]) -> list[list[ProductTable]]:
     ranked.sort(
         key=lambda one: (_STANDINGS.index(one.standing), not names_its_price(one), not one.price_column)
     )
-    groups: list[_Group] = []
-    sold: set[str] = set()
+    groups = _Groups()
+    sold: set[str] | None = None
     for table in ranked:
         if table.standing == "document":
-            sold = sold or _names_sold(groups)
+            sold = _names_sold(ranked) if sold is None else sold
             table = replace(
                 table, products=tuple(one for one in table.products if name_key(one.name) not in sold)
             )
-        if not table.products:
-            continue
-        home = next((group for group in groups if _same_columns(table, group.tables[0])), None)
-        if home := home or _describing(table, groups):
-            home.tables.append(table)
-        else:
-            groups.append(_Group([table]))
-    return [group.tables for group in groups]
+        if table.products:
+            groups.add(table)
+    return groups.groups
 
 
 def name_key(name: str) -> str:
@@ -84,37 +129,13 @@ def _with_an_offer(tables: list[ProductTable]) -> list[ProductTable]:
     ]
 
 
-def _names_sold(groups: list[_Group]) -> set[str]:
+def _names_sold(tables: list[ProductTable]) -> set[str]:
     """A document may quote a product's price in a promotion or an example. That row stays text."""
-    offers = [group for group in groups if any(one.standing == "offer" for one in group.tables)]
-    listed = set().union(*(group.known_names() for group in offers))
+    products = [one for table in tables if table.standing == "offer" for one in table.products]
     # Documents often leave the brand out.
-    names = (one.name for group in offers for sheet in group.tables for one in sheet.products)
-    listed.update(name_key(name.partition(" ")[2]) for name in names if " " in name)
-    return listed
-
-
-def _same_columns(one: ProductTable, other: ProductTable) -> bool:
-    if one.standing != other.standing:
-        return False
-    kinds = {kind_in_header(table.name_columns[0]) for table in (one, other)} - {""}
-    same_price = one.price_column == other.price_column or (has_plain_price(one) and has_plain_price(other))
-    if len(kinds) > 1 or not same_price:
-        return False
-    ours, theirs = _details(one), _details(other)
-    allowed = max(_OWN_COLUMNS if one.price_column else 0, len(ours & theirs) // 5)
-    return len(ours - theirs) <= allowed and len(theirs - ours) <= allowed
-
-
-def _details(table: ProductTable) -> set[str]:
-    return {fold(column.name) for column in table.columns if not column.role}
-
-
-def _describing(table: ProductTable, groups: list[_Group]) -> _Group | None:
-    """The group that lists most of this table's rows, or most of whose rows this table lists."""
-    names = {name_key(one.name) for one in table.products} if groups else set()
-    for group in groups:
-        listed = sum(len(one.products) for one in group.tables)
-        if 2 * len(names & group.known_names()) > min(len(names), listed):
-            return group
-    return None
+    return {
+        name_key(name)
+        for one in products
+        for name in (one.name, one.name.partition(" ")[2], *one.aliases)
+        if name
+    }

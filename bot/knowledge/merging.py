@@ -94,8 +94,12 @@ def _with_titles_as_categories(tables: list[ProductTable]) -> list[ProductTable]
     if len({topic_of(table.title) for table in listings}) < 2:
         return tables
     prices = list(map(_prices, listings))
+    by_name: dict[str, list[dict[str, str]]] = {}
+    for own in prices:
+        for name in own:
+            by_name.setdefault(name, []).append(own)
     pairs = zip(listings, prices, strict=True)
-    listed = {id(table) for table, own in pairs if not _is_another_edition(own, prices)}
+    listed = {id(table) for table, own in pairs if not _is_another_edition(own, by_name)}
     result = []
     for table in tables:
         topic = topic_of(table.title) if id(table) in listed else ""
@@ -108,17 +112,15 @@ def _with_titles_as_categories(tables: list[ProductTable]) -> list[ProductTable]
     return result
 
 
-def _is_another_edition(own: dict[str, str], prices: list[dict[str, str]]) -> bool:
+def _is_another_edition(own: dict[str, str], by_name: dict[str, list[dict[str, str]]]) -> bool:
     """Sheets that list the same products, or price them otherwise, are branches or years, not categories."""
-    return any(
-        own.keys() == other.keys()
-        or (
-            2 * len(shared := own.keys() & other.keys()) >= len(own)
-            and any(own[at] != other[at] for at in shared)
-        )
-        for other in prices
-        if other is not own
-    )
+    others = {id(other): other for name in own for other in by_name[name][:_MOST_VALUES] if other is not own}
+    for other in others.values():
+        shared = own.keys() & other.keys()
+        differ = any(own[name] != other[name] for name in shared)
+        if own.keys() == other.keys() or (differ and 2 * len(shared) >= len(own)):
+            return True
+    return False
 
 
 def _prices(table: ProductTable) -> dict[str, str]:
@@ -172,12 +174,14 @@ class _Merger:
         self.problems: list[Problem] = []
         self._positions: dict[str, int] = {}
         self._topics: list[str] = []
+        self._aliases: dict[str, list[int]] = {}
+        self._indexed = 0
         self._categories: set[str] = set()
         self._values: dict[tuple[int, str], list[tuple[Cell, str]]] = {}
 
     def add(self, table: ProductTable) -> None:
         topic, first_new = topic_of(table.title), len(self.products)
-        by_alias = _by_alias(self.products) if not table.price_column else {}
+        by_alias = self._known_aliases() if not table.price_column else {}
         self._categories.add(category_of(table))
         for product in table.products:
             key = name_key(product.name)
@@ -193,6 +197,12 @@ class _Merger:
                 self._positions[key] = len(self.products)
                 self.products.append(product)
                 self._topics.append(topic)
+
+    def _known_aliases(self) -> dict[str, list[int]]:
+        for key, positions in _by_alias(self.products[self._indexed :]).items():
+            self._aliases.setdefault(key, []).extend(self._indexed + at for at in positions)
+        self._indexed = len(self.products)
+        return self._aliases
 
     def _adds_category(self, position: int, other: Product) -> bool:
         """Whether the row is the same item again, under another category."""

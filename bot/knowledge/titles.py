@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from bot.knowledge.vocabulary import means, words
 from bot.language.normalise import has_han
@@ -15,6 +15,7 @@ _LONGEST_CHINESE_KIND = 6
 _MOST_WORDS_IN_A_KIND = 2
 
 
+@lru_cache(maxsize=4096)
 def topic_of(title: str) -> str:
     """咖啡 from 2024年咖啡价目表; nothing from Sheet1."""
     title = _ASIDE_OR_DATE.sub(" ", unicodedata.normalize("NFKC", title).replace("_", " "))
@@ -28,6 +29,7 @@ def kind_of(name_header: str, titles: Iterable[str]) -> str:
     return next(filter(_could_be_kind, map(topic_of, titles)), "")
 
 
+@lru_cache(maxsize=256)
 def kind_in_header(name_header: str) -> str:
     """门店 from 门店名称, and "Course" from "Course"."""
     if named := _NAME_OF.fullmatch(name_header):

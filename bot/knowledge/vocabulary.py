@@ -20,6 +20,7 @@ _LOOSE_LISTS = (
 )
 
 
+@lru_cache(maxsize=20_000)
 def rank(text: str, *lists: str) -> int | None:
     """Where `text` stands in the named lists, such as `headers.price`. Lower is a better fit."""
     if len(text) > _LONGEST_WORD:

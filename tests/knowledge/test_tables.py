@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.knowledge import kinds
 from tests.knowledge.samples import complaints, facts, prices
 
 CLINICS = "诊所名称,等级,区域,电话\n仁和诊所,一级,东区,66001234\n康宁诊所,二级,西区,66005678\n"
@@ -48,6 +49,15 @@ def test_sheets_with_the_same_columns_are_categories_of_one_table_even_without_p
     knowledge = read({"药房.csv": header + "济生堂,东区,1\n", "牙科.csv": header + "皓齿,西区,2\n"})
     assert outline(knowledge) == [("", 2, None)]
     assert facts(knowledge)["皓齿"]["类别"] == "牙科"
+
+
+def test_many_tables_cost_work_in_proportion_to_their_number(read, monkeypatch):
+    compared = []
+    is_like = kinds._Shape.is_like
+    monkeypatch.setattr(kinds._Shape, "is_like", lambda *pair: compared.append(1) or is_like(*pair))
+    monkeypatch.setattr(kinds, "_GROUPS_COMPARED", 5)
+    files = {f"{at}.csv": f"名称,价格,甲{at},乙{at}\n品{at},5,红,大\n" for at in range(80)}
+    assert (len(read(files).catalog.tables), len(compared) <= 5 * 80) == (80, True)
 
 
 def test_one_name_may_stand_in_two_tables(read):

@@ -58,7 +58,14 @@ class SheetTable:
 
     def columns_meaning(self, *lists: str) -> list[int]:
         """The columns whose headers are in these word lists, best first."""
-        return list(_ranked(self.headers, lists))
+        if lists not in self._meanings:
+            self._meanings[lists] = _ranked(self.headers, lists)
+        return list(self._meanings[lists])
+
+    @cached_property
+    def _meanings(self) -> dict[tuple[str, ...], list[int]]:
+        """Spares a wide table the hashing of all its headers, once for each column."""
+        return {}
 
     def columns_called(self, name: str) -> list[int]:
         """The columns with this header, with or without its unit."""
@@ -75,7 +82,7 @@ class SheetTable:
         return replace(self, headers=headers, rows=tuple(row for row in rows if any(row.cells)))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _ranked(headers: tuple[Header, ...], lists: tuple[str, ...]) -> list[int]:
     names = tuple(f"headers.{name}" for name in lists)
     ranks = [(rank(header.name, *names), column) for column, header in enumerate(headers)]
