@@ -70,6 +70,8 @@ class CatalogTable:
     is_incidental: bool = False
     """It stands beside what the company offers, as stores, shipping rates and surcharges do. Its rows are
     passages too, and "the cheapest" is not about them unless the question says so."""
+    title: str = ""
+    """Another word for the rows, where the title and the name's header differ: 会员 over a column of 套餐."""
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def check_edit(before: Knowledge, after: Knowledge, strict: bool) -> None:
         raise DataError(str(lost[0]))
     if risks := [problem for problem in _new_problems(after, before) if problem.is_risk]:
         others = f" `bot check` lists {len(risks) - 1} more." if len(risks) > 1 else ""
-        raise DataError(f"{risks[0]}{others} If it is right as it is, restart the bot to publish it.")
+        raise DataError(f"{risks[0]}{others} The edit is not in use; if it is right, restart the bot.")
 
 
 def _new_problems(knowledge: Knowledge, earlier: Knowledge | None) -> list[Problem]:

@@ -22,6 +22,7 @@ _GROUPS_COMPARED = 50  # Beyond the first few, only identical columns make one k
 class _Shape(NamedTuple):
     standing: str
     price: str
+    currency: str
     kind: str
     details: frozenset[str]
 
@@ -29,12 +30,15 @@ class _Shape(NamedTuple):
     def of(cls, table: ProductTable) -> "_Shape":
         price = "price" if has_plain_price(table) else table.price_column
         details = frozenset(fold(column.name) for column in table.columns if not column.role)
-        return cls(table.standing, price, kind_in_header(table.name_columns[0]), details)
+        currency = next((column.unit for column in table.columns if column.name == table.price_column), "")
+        return cls(table.standing, price, currency, kind_in_header(table.name_columns[0]), details)
 
     def is_like(self, other: "_Shape") -> bool:
-        if (self.standing, self.price) != (other.standing, other.price) or len(
-            {self.kind, other.kind} - {""}
-        ) > 1:
+        if (self.standing, self.price) != (other.standing, other.price):
+            return False
+        if any(
+            len({*pair} - {""}) > 1 for pair in ((self.kind, other.kind), (self.currency, other.currency))
+        ):
             return False
         allowed = max(_OWN_COLUMNS if self.price else 0, len(self.details & other.details) // 5)
         return max(len(self.details - other.details), len(other.details - self.details)) <= allowed

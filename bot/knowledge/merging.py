@@ -9,7 +9,7 @@ from bot.knowledge.contents import ProductTable
 from bot.knowledge.kinds import category_of, group_by_kind, has_plain_price, name_key, names_its_price
 from bot.knowledge.problems import Problem
 from bot.knowledge.profile import PROFILE_FILE
-from bot.knowledge.titles import kind_in_header, topic_of
+from bot.knowledge.titles import kind_in_header, kind_in_titles, topic_of
 from bot.knowledge.vocabulary import label, language_of
 
 _MOST_VALUES = 20
@@ -53,7 +53,9 @@ def _table(parts: list[ProductTable], rows: range) -> CatalogTable:
         kinds = {kind_in_header(part.name_columns[0]) for part in _listings(parts)}
     kind = kinds.pop() if len(kinds) == 1 else ""
     is_incidental = all(part.standing != "offer" for part in parts)
-    return CatalogTable(kind, rows, tuple(columns.values()), price, category, is_incidental)
+    titles = {kind_in_titles([part.title]) for part in _listings(parts)}
+    title = titles.pop() if len(titles) == 1 and kind not in titles else ""
+    return CatalogTable(kind, rows, tuple(columns.values()), price, category, is_incidental, title)
 
 
 def _listings(tables: list[ProductTable]) -> list[ProductTable]:

@@ -26,6 +26,10 @@ def kind_of(name_header: str, titles: Iterable[str]) -> str:
     """Empty where neither the header nor a title says more than "products"."""
     if kind := kind_in_header(name_header):
         return kind
+    return kind_in_titles(titles)
+
+
+def kind_in_titles(titles: Iterable[str]) -> str:
     return next(filter(_could_be_kind, map(topic_of, titles)), "")
 
 

@@ -239,3 +239,19 @@ def test_maxkb_gives_a_title_a_content_and_a_wording_to_a_line(read):
         "免费停。",
     ]
     assert complaints(knowledge) == []
+
+
+def test_no_jumble_of_units_states_and_costs_breaks_the_reader(read):
+    words = "名称 价格 价格(分) 单位 单位：万元 配件（元） "
+    words += "参数 分组 备注 状态 下架 协议价 成本价 问题 答案 相似问 必填"
+    choices = [*words.split(), "王芳", "13900001111", "甲", "乙", "1", "299", "12.5", "1-2", "3元", *[""] * 6]
+    rng = random.Random(5)
+    files = {
+        f"{number}.csv": "\n".join(
+            ",".join(rng.choices(choices, k=width + rng.choice([0, 0, 0, 1, -1])))
+            for _ in range(rng.randint(2, 7))
+        )
+        for number in range(400)
+        for width in [rng.randint(2, 5)]
+    }
+    assert [files[error.split(":")[0]] for error in complaints(read(files), "error")] == []

@@ -1,6 +1,7 @@
 """PDFs, whose text has only positions."""
 
 import io
+import random
 
 import pytest
 from reportlab.pdfbase import pdfmetrics
@@ -8,7 +9,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import SimpleDocTemplate, Table
 
-from tests.knowledge.samples import best, facts
+from tests.knowledge.samples import best, complaints, facts
 
 FONT = "STSong-Light"
 pdfmetrics.registerFont(UnicodeCIDFont(FONT))
@@ -103,3 +104,27 @@ def test_a_table_keeps_blank_and_wrapped_cells_over_several_pages(read, rules, a
     found = facts(read({"a.pdf": stream.getvalue()}))
     assert found["毛巾"] == {"价格": "12元", "备注": "纯棉加厚"}
     assert (len(found), found["浴巾59号"]) == (61, {"会员价": "25元", "价格": "30元"})
+
+
+def test_no_scatter_of_text_breaks_the_reader_or_loses_a_word(read):
+    rng = random.Random(3)
+    texts = [
+        "一、须知",
+        "名称",
+        "价格",
+        "请提前预约，过时不候。",
+        "这一行文字比较长一直写到了栏的边上",
+        "25元",
+        "Open daily.",
+    ]
+    files, marks = {}, {}
+    for number in range(40):
+        places = rng.sample([(x, y) for x in (30, 215, 400) for y in range(600, 760, 16)], rng.randint(2, 20))
+        lines = [(x, y, rng.choice(texts)) for x, y in places]
+        files[f"{number}.pdf"] = drawn(
+            lambda canvas, lines=lines: [canvas.drawString(*one) for one in lines]
+        )["a.pdf"]
+        marks[f"{number}.pdf"] = any("过时不候" in text for *_, text in lines)
+    knowledge = read(files)
+    assert complaints(knowledge, "error") == []
+    assert {file: "过时不候" in str(knowledge.passages_of(file)) for file in files} == marks

@@ -64,6 +64,11 @@ def test_the_lower_of_two_unknown_prices_is_held_back_unless_they_are_of_one_sor
     assert len(facts(read({"a.csv": "名称,袋装价格,礼盒价格\n" + rows}))["松香"]) == 2
 
 
+def test_the_column_that_bot_toml_calls_the_price_is_not_held_back(read):
+    knowledge = read({"a.csv": with_column("协议价"), "bot.toml": '[files."a.csv"]\nprice = "协议价"'})
+    assert (prices(knowledge)["松香"], complaints(knowledge)) == ("47元", [])
+
+
 def test_words_about_cost_are_not_costs(read):
     files = {
         "a.csv": "课程,学费\n成本会计,900\n毛利分析,800\n",

@@ -44,6 +44,11 @@ def test_a_kind_comes_from_the_header_or_the_title(read, file, header, kind):
     assert outline(read({file: f"{header},价格\nAlpha,1\n"}))[0][0] == kind
 
 
+def test_a_title_that_differs_from_the_header_is_another_word_for_the_rows(read):
+    (table,) = read({"a.md": "# 宽带\n\n|套餐|月费|\n|-|-|\n|百兆|59元|\n"}).catalog.tables
+    assert (table.kind, table.title) == ("套餐", "宽带")
+
+
 def test_sheets_with_the_same_columns_are_categories_of_one_table_even_without_prices(read):
     header = "名称,区域,电话\n"
     knowledge = read({"药房.csv": header + "济生堂,东区,1\n", "牙科.csv": header + "皓齿,西区,2\n"})
@@ -58,6 +63,10 @@ def test_many_tables_cost_work_in_proportion_to_their_number(read, monkeypatch):
     monkeypatch.setattr(kinds, "_GROUPS_COMPARED", 5)
     files = {f"{at}.csv": f"名称,价格,甲{at},乙{at}\n品{at},5,红,大\n" for at in range(80)}
     assert (len(read(files).catalog.tables), len(compared) <= 5 * 80) == (80, True)
+
+
+def test_sheets_in_different_currencies_are_not_ranked_together(read):
+    assert len(read({"a.csv": "Name,Price\nTea,$3\n", "b.csv": "Name,Price\nPie,£4\n"}).catalog.tables) == 2
 
 
 def test_one_name_may_stand_in_two_tables(read):

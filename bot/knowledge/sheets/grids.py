@@ -53,7 +53,7 @@ class GridReader:
             self._keep_notes(layout)
             self._report_rows(layout, grid.sheet)
         for table, unit in tables:
-            table = self._shown_part(self._with_units(self._published(table), rules, unit))
+            table = self._shown_part(self._with_units(self._published(table), rules, unit), rules)
             if table.rows:
                 self._read_table(table, rules)
 
@@ -119,10 +119,13 @@ class GridReader:
             )
             self._report(message, "warning", f"row {shift.number}", is_risk=True)
 
-    def _shown_part(self, table: SheetTable) -> SheetTable:
+    def _shown_part(self, table: SheetTable, rules: FileRules) -> SheetTable:
         self.contents.headers.update(map(squash, privacy.labels_of(table)))
-        table, rows = privacy.without_hidden_rows(table, self.profile, self.file)
-        table, columns = privacy.without_hidden_columns(table, self.profile, self.held_back, self.file)
+        # The column that bot.toml calls the price is a customer's price.
+        told = (rules.price,) if rules.price else ()
+        profile = replace(self.profile, show_columns=self.profile.show_columns + told)
+        table, rows = privacy.without_hidden_rows(table, profile, self.file)
+        table, columns = privacy.without_hidden_columns(table, profile, self.held_back, self.file)
         self.contents.problems += rows + columns
         serial = roles.serial_columns(table)
         return table.keeping([at for at in range(len(table.headers)) if at not in serial])
