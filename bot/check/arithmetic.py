@@ -268,7 +268,8 @@ class _Derivations:
             main, *others = sorted(bought, key=lambda it: not it.products)
             rest, less = (sum(it.value for it in group) for group in (others, taken_off))
             for count, share in product(counts, shares):
-                for total in ((main.value * count + rest) * share, main.value * count * share + rest):
+                goods = main.value * count
+                for total in ((goods + rest) * share, goods * share + rest, (goods + rest * count) * share):
                     if total - less != main.value:
                         yield _Operation(total - less, ",", (*bought, *taken_off))
 

@@ -24,6 +24,8 @@ class Claim:
     """Its own sentence names them."""
     has_figures: bool
     """Its sentence or the question has one."""
+    before: Gist
+    """The words of the clause before, or of the question."""
     is_implied: bool = False
     """The clause is the customer's, and the answer said yes to it."""
 
@@ -52,6 +54,10 @@ class Grounds:
     @cached_property
     def rows(self) -> list[Source]:
         return [source for source in self.sources if source.kind == "product"]
+
+    @cached_property
+    def tool_result(self) -> Source | None:
+        return next((source for source in self.sources if source.kind == "tool"), None)
 
     @cached_property
     def words(self) -> Gist:

@@ -64,10 +64,12 @@ def _check_sentence(
     clauses = clauses_of(sentence)
     setting = gist(sentence.text.lower(), "drafts.courtesy")
     mismatches, named, unsettled, supported = [], False, False, False
+    before = asked
     for clause in clauses:
         if clause.named:
             topic, named = clause.named, True
-        claim = Claim(clause, sentence.text, setting, asked, topic, named, has_figures)
+        claim = Claim(clause, sentence.text, setting, asked, topic, named, has_figures, before)
+        before = before if clause.is_yes or clause.is_courtesy else clause.gist
         claims = list(_agreed_to(claim, said)) if clause.is_yes and opens else [claim]
         found = [it for each in claims if not clause.is_question for it in _compare(each, grounds, said)]
         mismatches += [(clause.written, it) for it in found]

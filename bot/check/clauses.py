@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from bot.check.products import Subjects
 from bot.check.sentence import Sentence
 from bot.check.vocabulary import CueWords, cue, listed, whole_words
+from bot.check.weekdays import Days, days_of
 from bot.check.words import Gist, gist
 from bot.language.sentences import clause_spans
 from bot.language.spotting import Span
@@ -28,6 +29,8 @@ class Clause:
     """The products that it names."""
     has_figure: bool = False
     is_question: bool = False
+    days: Days = frozenset()
+    """The days of the week that it names."""
 
     @cached_property
     def gist(self) -> Gist:
@@ -39,7 +42,7 @@ class Clause:
         text = self.text
         if grammar("negation_after").within(text):
             return 0, len(text)
-        for start, end in grammar("negation").spans(text):
+        for start, end in _negations(text):
             after = [span for span in grammar("scope_end").spans(text) if span[0] >= end]
             stop = after[0][0] if after else len(text)
             if text[stop : stop + 1] != "的" or not text[stop:].strip(_PARTICLES):
@@ -78,6 +81,16 @@ class Clause:
         return grammar("advice").within(self.text)
 
 
+def _negations(text: str) -> list[Span]:
+    """不 and 没 deny even inside a word. 别 and 无 mostly do not: 别克, 无线."""
+    alone = whole_words("drafts.grammar.negation").spans(text)
+    return [
+        it
+        for it in grammar("negation").spans(text)
+        if it in alone or not grammar("weak_negation").equals(text[slice(*it)])
+    ]
+
+
 def items_of(text: str, *stop_lists: str) -> tuple[Gist, ...]:
     """The members of a list such as "A, B or C". Any other text is a list of one."""
     parts = (part for piece in text.split(",") for part in cue("joiner").split(piece))
@@ -100,6 +113,9 @@ def clauses_of(sentence: Sentence) -> tuple[Clause, ...]:
             frozenset[str]().union(*(it.subjects for it in sentence.namings if start <= it.start < end)),
             any(start <= it.start < end for it in sentence.figures),
             is_question=asks and end == spans[-1][1],
+            days=days_of(
+                *(it for it in sentence.figures if it.kind == "weekday" and start <= it.start < end)
+            ),
         )
         for start, end in spans
     )

@@ -10,6 +10,7 @@ from bot.language.sentences import sentences
 
 _PRODUCT_MEASURES = frozenset({"", *"款个种台辆"})
 _LIST_MEASURES = _PRODUCT_MEASURES | frozenset("类项条件套份门位名档张本间")
+_FEW = 5  # As many people or things as a customer names one by one.
 _LONGEST_LIST = 20
 _SEPARATOR = re.compile(r"、|/|,? (?:and|or) |, |以及|[和及或与]")
 
@@ -20,6 +21,16 @@ def counted(claim: FigureMention, facts: EvidenceFacts, question: str, named: in
         return Outcome(True, "stated")
     is_count = claim.dimension in ("count", "") and claim.value <= _LONGEST_LIST and not claim.attributes
     return Outcome(True, "counted") if is_count and _counts_a_list(claim, facts, question, named) else None
+
+
+def assumed_quantity(claim: FigureMention, customers: tuple[FigureMention, ...]) -> Outcome | None:
+    """两位一共…, where the customer said "me and my mother". The answer shows what it took them to mean."""
+    is_few = claim.dimension == "count" and claim.value <= _FEW and cue("total").starts(claim.trailing)
+    return (
+        Outcome(True, "assumed")
+        if is_few and not any(it.dimension == "count" and it.value > 1 for it in customers)
+        else None
+    )
 
 
 def _is_implied(claim: FigureMention, facts: EvidenceFacts) -> bool:
@@ -44,8 +55,6 @@ def _counts_a_list(claim: FigureMention, facts: EvidenceFacts, question: str, na
     items = claim.sentence.partition(":")[2]
     if ":" in claim.trailing and _SEPARATOR.search(items):
         return claim.value in (_length(items), len(re.split("[;；]", items.rstrip(";；。"))))
-    if claim.value == named > 1 and cue("total").within(claim.clause):  # 两件合计
-        return True
     if claim.figure.unit not in _LIST_MEASURES:
         return False
     if cue("announces").ends(claim.leading) or cue("remarks").within(claim.trailing[:16]):

@@ -116,6 +116,8 @@ def _is_own(mention: FigureMention) -> bool:
         return False
     if mention.dimension == "duration" and mention.trailing.startswith(("了", "前")):
         return True  # time gone by, as in 10天了
+    if mention.dimension == "duration" and not mention.hedge and not cue("polar").within(mention.sentence):
+        return True  # how long they want something for
     if cue("how_much").within(mention.clause):  # the figure is what they want priced
         return not prices_a_product
     return mention.hedge != "" and mention.dimension != "duration"

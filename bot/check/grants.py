@@ -9,9 +9,14 @@ from bot.check.vocabulary import CueWords, listed
 from bot.check.words import Gist, gist
 from bot.language.spotting import Span
 
-_KINDS = ("free", "discount", "amends", "lifetime", "guarantee")
+_KINDS = ("free", "discount", "amends", "lifetime", "guarantee", "included")
 _SAID_BY_A_FIGURE = ("discount", "amends")  # The figure says which one is meant, and is checked.
+_ALSO_GRANTED_BY = {
+    "free": ("evidence.giving", "grants.included"),
+    "included": ("evidence.giving", "evidence.included", "grants.free"),
+}
 _GIVING = (*(f"drafts.grants.{kind}" for kind in _KINDS), "drafts.evidence.cost")
+_VAGUE = 3  # So few characters name nothing: 这两项.
 _TIED = 0.5  # With this share of its words in a statement, a thing is that statement's.
 
 
@@ -23,12 +28,17 @@ def unfounded_grant(claim: Claim, grounds: Grounds) -> Mismatch | None:
             continue
         statements = grounds.about(claim)
         granting = [it for it in statements if _grants(it, kind)]
-        following = items_of(clause.text[spans[0][1] :], *_GIVING)
-        for thing in following or (gist(clause.text, *_GIVING),):
+        following = () if kind == "included" else items_of(clause.text[spans[0][1] :], *_GIVING)
+        named = gist(clause.text, *_GIVING)
+        if clause.has_figure and granting and not named:
+            continue  # "Free within 3 km": the figure is checked.
+        for thing in following or (named or claim.before,):
             if grounds.is_in_another_language(claim.setting):
                 mismatch: Mismatch | None = Mismatch("grant", certain=not granting)
             else:
                 mismatch = _compare(thing, claim, granting, statements, is_object=bool(following))
+            if mismatch and kind == "included" and not any(_charges_for(thing, it) for it in statements):
+                continue  # A row's features are "included" too, and `cells` compares those.
             if mismatch:
                 return replace(mismatch, certain=False) if claim.is_implied or clause.has_figure else mismatch
     return None
@@ -45,26 +55,31 @@ def _compare(
     """`is_object` says that the thing is named after the word that gives it away."""
     if same := [it for it in granting if _is_about(it.clause.gist, thing)]:
         return None if any(_is_for_this_case(it, thing, claim) for it in same) else _doubt(same[0])
-    beside = (
+    included = [
         it
         for it in statements
         if _is_about(it.clause.gist, thing) and _granted(it.clause, _words("evidence.included"))
-    )
-    if any(it.sentence == other.sentence for it in beside for other in granting):
+    ]
+    if any(it.sentence == other.sentence for it in included for other in granting):
         return None  # "Fitting is free, and includes the pipe."
     mentions = [it for it in statements if _is_about(it.setting, thing)]
-    # "Neither costs extra" names no thing, so the rest of its sentence must.
-    around = claim.setting | claim.asked
-    if not (is_object or mentions) and any(around.shares_a_word(it.setting) for it in granting):
-        return None
-    included = [
-        it
-        for it in mentions
-        if _granted(it.clause, _words("evidence.included")) and _is_about(it.clause.gist, thing)
-    ]
     if included or (mentions and not any(it.has_price for it in mentions)):
         return _doubt((included or mentions)[0])  # The files name no price for it, so it may well be free.
+    # The words before the grant may be a paraphrase, or name nothing: "neither costs extra".
+    around = claim.setting | claim.asked
+    near = [] if is_object or mentions else [it for it in granting if around.shares_a_word(it.setting)]
+    if near:
+        return (
+            None
+            if thing.size <= _VAGUE or claim.before.shares_a_word(near[0].clause.gist)
+            else _doubt(near[0])
+        )
     return Mismatch("grant")
+
+
+def _charges_for(thing: Gist, statement: SourceClause) -> bool:
+    is_prose = statement.source.kind != "product"
+    return is_prose and statement.has_price and _is_about(statement.clause.gist, thing)
 
 
 def _is_about(words: Gist, thing: Gist) -> bool:
@@ -74,13 +89,17 @@ def _is_about(words: Gist, thing: Gist) -> bool:
 def _is_for_this_case(statement: SourceClause, thing: Gist, claim: Claim) -> bool:
     """The answer or the question has a word of whatever else the statement says, such as where it applies."""
     rest = gist(statement.clause.text, *_GIVING, "drafts.evidence.giving")
+    if statement.source.kind == "product":
+        return True
     if rest.size - rest.shared_with(thing) < 2 or (claim.has_figures and statement.has_figure):
         return True
     return any(len(part) > 1 for part in (rest.parts - thing.parts) & (claim.setting | claim.asked).parts)
 
 
 def _grants(statement: SourceClause, kind: str) -> bool:
-    lists = (f"grants.{kind}", "evidence.giving") if kind == "free" else (f"grants.{kind}",)
+    lists = (f"grants.{kind}", *_ALSO_GRANTED_BY.get(kind, ()))
+    if kind == "included" and _words("evidence.charged").within(statement.clause.text):
+        return False
     return any(_granted(statement.clause, _words(name)) for name in lists)
 
 

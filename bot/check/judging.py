@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.check.arithmetic import derived, in_scale_of_result
 from bot.check.calculations import audit, calculated
-from bot.check.counts import counted
+from bot.check.counts import assumed_quantity, counted
 from bot.check.customer import CustomerFigures, repeated_from_customer
 from bot.check.dates import DateReckoner
 from bot.check.facts import EvidenceFacts
@@ -18,7 +18,7 @@ from bot.check.support import find_support
 from bot.check.vocabulary import cue
 from bot.check.weekdays import days_of
 
-_EXACT = ("stated", "calculated", "derived")
+_EXACT = ("stated", "calculated", "derived", "assumed")
 _FEW = 2
 """With so few rows in the evidence, a comparison is between them, by whatever names."""
 _UNINFORMATIVE = ("absent", "unit")
@@ -92,5 +92,6 @@ class _Judging:
         if miss.why in _UNINFORMATIVE or claim.figure.kind == "weekday":
             yield self._dates.derived(claim)
         yield counted(claim, facts, customer.question, self._products_named)
+        yield assumed_quantity(claim, customer.own)
         if miss.why != "attribute" or shows_working(claim):
             yield derived(claim, self._shown, customer, facts, self._discussed)

@@ -17,19 +17,10 @@ _COVERS = {
 
 
 def is_mislabelled(claim: FigureMention, fact: FigureMention, context: SupportContext) -> bool:
-    if (
-        claim.sentence == fact.sentence
-        and claim.quote == fact.quote
-        and (
-            len(claim.near_terms) > TERSE
-            or (claim.all_terms <= fact.all_terms and claim.all_terms != claim.near_terms)
-        )
-    ):
-        return False  # quoted word for word
+    if _is_quoted(claim, fact):
+        return False
     if fact.source and fact.source.kind == "table" and claim.dimension == fact.dimension == "count":
         return False  # the number of rows found, which has no label of its own
-    if claim.beside and claim.beside == fact.beside and claim.quote.strip("，。,. ") in fact.quote:
-        return False  # its clause is quoted word for word, with a second figure
     if claim.figure.kind == "weekday" and _has_hours(claim) and _has_hours(fact):
         return False  # the hours are checked against their days
     return (
@@ -39,6 +30,27 @@ def is_mislabelled(claim: FigureMention, fact: FigureMention, context: SupportCo
         or _prices_something_else(claim, fact, context.question)
         or _takes_the_wrong_cell(claim, fact, context)
         or has_better_rival(claim, fact, context)
+    )
+
+
+def _is_quoted(claim: FigureMention, fact: FigureMention) -> bool:
+    """It has the fact's own words: its sentence, its clause with a second figure, or its row and column."""
+    if (
+        claim.quote.startswith(fact.quote)
+        and fact.sentence in claim.sentence
+        and len(fact.all_terms & claim.all_terms) > TERSE
+    ):
+        return True
+    if claim.beside and claim.beside == fact.beside and claim.quote.strip("，。,. ") in fact.quote:
+        return True
+    is_its_cell = claim.named and fact.source is not None and fact.source.kind == "product"
+    has_a_label = bool(without_price(fact.near_terms))
+    return (
+        is_its_cell
+        and has_a_label
+        and claim.near_terms == fact.near_terms
+        and claim.beside == fact.beside
+        and claim.period == fact.period
     )
 
 

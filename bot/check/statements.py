@@ -6,12 +6,14 @@ from functools import cached_property, lru_cache
 from bot.check.clauses import Clause, clauses_of, items_of
 from bot.check.products import NO_NAMES
 from bot.check.sentence import kind_of, parse_sentence
+from bot.check.vocabulary import listed
 from bot.check.words import Gist, gist
 from bot.evidence import Source
 from bot.language.figures import find_figures
 from bot.language.readable import readable
 from bot.language.sentences import sentences
 
+_LONG_LIST = 6  # A cell with more items than this lists names, and states no rule.
 _LONGEST_SENTENCE = 400  # Beyond this it is no prose, and reading it would cost more than it tells.
 
 
@@ -55,7 +57,7 @@ def statements_of(source: Source) -> tuple[SourceClause, ...]:
     if source.kind in ("calculation", "outside"):
         return ()
     if source.kind == "product" and source.fields:
-        texts = [f"{column} {value}" for column, value in source.fields]
+        texts = [f"{column} {value}" for column, value in source.fields if value.count("、") < _LONG_LIST]
     else:
         texts = sentences(dict(source.fields).get("answer", source.text))
     heading = gist(readable(source.title).lower())
@@ -63,7 +65,11 @@ def statements_of(source: Source) -> tuple[SourceClause, ...]:
     for text in texts:
         sentence = parse_sentence(readable(text)[:_LONGEST_SENTENCE], NO_NAMES)
         setting = heading | gist(sentence.words)
-        has_price = source.kind == "product" or any(kind_of(it) == "money" for it in sentence.figures)
+        has_price = (
+            source.kind == "product"
+            or listed("drafts.evidence.charged").within(sentence.words)
+            or any(kind_of(it) == "money" for it in sentence.figures)
+        )
         found += [
             SourceClause(clause, text, setting, bool(sentence.figures), has_price, source)
             for clause in clauses_of(sentence)
