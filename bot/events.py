@@ -64,6 +64,11 @@ class Review:
     sent: str = ""
     """Of a rejected draft, the checked opening that the customer had been shown."""
 
+    @property
+    def passed(self) -> bool:
+        """Not just `accepted`: older logs have offline answers that were sent with failed figures."""
+        return self.accepted and all(figure.supported for figure in self.figures)
+
 
 @dataclass(frozen=True)
 class Note:
@@ -94,6 +99,12 @@ class Usage:
 
 
 @dataclass(frozen=True)
+class EarlierTurn:
+    question: str
+    answer: str
+
+
+@dataclass(frozen=True)
 class Reply:
     answer: str
     status: Status
@@ -115,6 +126,10 @@ class Reply:
     created: float = 0.0
     """When the turn began, in Unix time."""
     seconds: float = 0.0
+    follows: EarlierTurn | None = None
+    """The turn before, if the question could only be understood from it."""
+    language: str = ""
+    """The folder's, which staff read the trace in."""
 
     def timeline(self) -> list[Step | ModelCall | Review | Note]:
         """Everything that happened, in the order it began."""

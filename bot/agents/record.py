@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from bot.answers import Answer
 from bot.events import (
+    EarlierTurn,
     Event,
     Fault,
     ModelCall,
@@ -26,6 +27,8 @@ class TurnRecord:
         self.shown = ""
         self._emit = emit
         self.fault: Fault | None = None
+        self.follows: EarlierTurn | None = None
+        self.language = ""
         self._session = session
         self._created = time.time()
         self._start = time.perf_counter()
@@ -67,4 +70,6 @@ class TurnRecord:
             fault=self.fault,
             created=self._created,
             seconds=self.elapsed(),
+            follows=self.follows,
+            language=self.language,
         )

@@ -11,7 +11,7 @@ from bot.agents.resources import Resources
 from bot.agents.review import Reviewer
 from bot.agents.tool_runner import ToolRunner
 from bot.conversation import Conversation
-from bot.events import ModelCall
+from bot.events import EarlierTurn, ModelCall
 from bot.models.failures import ModelFailure
 from bot.models.guarded import caller
 
@@ -33,6 +33,10 @@ class Turn:
         self.conversation = conversation
         self.record = record
         self.plan = resources.planner.plan(record.question, conversation)
+        record.language = resources.language
+        if self.plan.follows_up and conversation.exchanges:
+            last = conversation.exchanges[-1]
+            record.follows = EarlierTurn(last.question, last.answer)
         self.today = resources.today_as_evidence(today)
         self.runner = ToolRunner(resources, record)
         self.reviewer = Reviewer(resources, self.plan, conversation, self.runner, self.today)

@@ -12,12 +12,19 @@ from bot.language.normalise import printable
 _INDENT = "  "
 
 
-def print_trace(console: Console, reply: Reply, *, prompts: bool = False) -> None:
+def print_trace(
+    console: Console, reply: Reply, *, prompts: bool = False, feedback: str | None = None
+) -> None:
     """The whole turn. `prompts` adds what was sent to the model and its raw reply."""
+    if reply.follows:
+        _field(console, "Earlier question", reply.follows.question, "dim")
+        _field(console, "Earlier answer", reply.follows.answer, "dim")
     _field(console, "Question", reply.question, "bold")
     for entry in reply.timeline():
         print_entry(console, entry, prompts=prompts)
     _field(console, "Answer", reply.answer, "bold")
+    if feedback:
+        _field(console, "Feedback", f"thumbs {feedback}", "bold")
     print_summary(console, reply)
 
 
@@ -67,10 +74,13 @@ def _print_call(console: Console, call: ModelCall, prompts: bool) -> None:
 
 
 def _print_review(console: Console, review: Review) -> None:
-    if review.accepted:
+    if review.passed:
         _field(console, "Check", f"passed · {duration(review.seconds)}", "green")
+    elif review.accepted:
+        _field(console, "Check", "failed, but the answer was sent", "red")
     else:
         _field(console, "Rejected draft", review.draft, "red")
+        _field(console, "Sent of it", review.sent or "nothing", "red")
         _field(console, "Check", f"rejected: {review.reason}", "red")
     for figure in review.figures:
         origin = figure.source.citation if figure.supported and figure.source else figure.reason

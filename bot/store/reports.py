@@ -12,7 +12,7 @@ from bot.events import Reply
 from bot.language.normalise import fold
 from bot.store.codec import decode
 from bot.store.database import AnyRow, Database
-from bot.store.records import CANCELLED, AskedQuestion, Stats, TurnFilter, TurnSummary
+from bot.store.records import CANCELLED, AskedQuestion, Feedback, Stats, TurnFilter, TurnSummary
 from bot.store.schema import key, starts_with, storable, traces, turns
 
 _PAGE = 5000
@@ -46,6 +46,10 @@ class Reports:
         if reply is None:
             raise self._database.failure("read", f"turn {rows[0].id} is damaged. Restore it from a backup.")
         return reply
+
+    def feedback(self, turn_id: str) -> Feedback | None:
+        query = select(turns.c.feedback).where(self._in_folder, turns.c.id == key(turn_id))
+        return next(iter(self._database.values(query)), None)
 
     def turns(self, wanted: TurnFilter, limit: int | None = None) -> Iterator[TurnSummary]:
         """Newest first. They are read a page at a time, so an export of any size fits in memory."""

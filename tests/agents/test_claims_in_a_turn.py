@@ -149,3 +149,17 @@ def test_langchain_callbacks_see_the_executor_the_tool_and_the_model(scripted):
     with collect_runs() as collected:
         assert bot.ask(PRICE_QUESTION).answer == PRICE
     assert {"TurnExecutor", "product_lookup", "GuardedModel"} <= set(names(collected.traced_runs[0]))
+
+
+def test_a_follow_up_records_the_turn_that_it_leaned_on(shop):
+    bot = Bot(shop)
+    first, follow_up, fresh = (bot.ask(it, "s") for it in (PRICE_QUESTION, "它多重", "暖石 B5 多少钱"))
+    assert (follow_up.follows.question, follow_up.follows.answer) == (PRICE_QUESTION, first.answer)
+    assert (first.follows, fresh.follows, follow_up.language) == (None, None, "zh")
+
+
+@pytest.mark.parametrize("question", [f"不用转人工，{PRICE_QUESTION}", f"什么破玩意，{PRICE_QUESTION}"])
+def test_a_rude_word_or_a_refusal_of_staff_still_reaches_the_model(question, scripted):
+    bot, _ = scripted(PRICE)
+    reply = bot.ask(question)
+    assert (reply.agent, reply.answer[: len(PRICE)]) == ("react", PRICE)

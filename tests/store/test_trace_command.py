@@ -3,6 +3,7 @@ from dataclasses import fields, is_dataclass, replace
 
 from bs4 import BeautifulSoup
 
+from bot.events import EarlierTurn, FigureCheck, Review
 from tests.store.samples import full_turn, save
 
 MARKUP = '"></style></title><script>alert(1)</script><img src=x onerror=alert(1)>&amp;'
@@ -74,3 +75,27 @@ def test_all_text_on_the_page_stays_text_and_nothing_is_fetched(bot, log, tmp_pa
 def test_a_turn_with_no_steps_has_a_page_too(bot, log, tmp_path):
     bare = full_turn(steps=(), calls=(), reviews=(), notes=(), seconds=0.0)
     assert "needed no lookup" in page_of(bot, log, bare, tmp_path).text
+
+
+def test_a_trace_shows_the_earlier_turn_the_thumb_and_what_was_sent(bot, log, tmp_path):
+    rejected = Review("售价189元。包邮。", False, "没有包邮", sent="售价189元。")
+    reply = full_turn(
+        session="s", follows=EarlierTurn("有电水壶吗", "有的。"), language="zh", reviews=(rejected,)
+    )
+    log.save(reply, None)
+    log.set_feedback("s", reply.id, "down")
+    shown = bot("trace").stdout
+    assert all(
+        it in shown for it in ("Earlier question: 有电水壶吗", "Sent of it: 售价189元。", "thumbs down")
+    )
+    assert bot("trace", "--html", tmp_path / "trace.html").returncode == 0
+    page = (tmp_path / "trace.html").read_text("utf-8")
+    assert all(it in page for it in ("承接的上一轮", "有电水壶吗", "👎 没帮助", "其中已发出", "草稿被退回"))
+    assert "Timeline" not in page
+
+
+def test_a_check_is_never_called_passed_over_a_failed_figure(bot, log, tmp_path):
+    sent_anyway = Review("售价9元。", True, figures=(FigureCheck("9元", False, "在资料中找不到"),))
+    page = page_of(bot, log, full_turn(reviews=(sent_anyway,)), tmp_path)
+    assert "passed" not in page.body.text + bot("trace").stdout
+    assert "Check failed, but sent" in page.text

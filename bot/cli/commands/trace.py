@@ -34,37 +34,38 @@ def command(
 ) -> None:
     """Show how a logged turn came to its answer."""
     settings = load_settings(data)
-    reply = _find(settings, turn_id)
+    reply, feedback = _find(settings, turn_id)
     if html:
-        _write_page(reply, html, settings)
+        _write_page(reply, feedback, html, settings)
     if as_json:
         terminal.print_json(asdict(reply))
     elif not html:
-        _print(reply, prompts=verbosity > 0)
+        _print(reply, feedback, prompts=verbosity > 0)
 
 
-def _find(settings: Settings, turn_id: str | None) -> Reply:
+def _find(settings: Settings, turn_id: str | None) -> tuple[Reply, str | None]:
+    """The turn, and the customer's thumb."""
     from bot.cli.log_output.empty import nothing_found
     from bot.store import open_existing_store
 
     with open_existing_store(settings) or nullcontext() as log:
         reports = log.reports if log else None
         if reports and (reply := reports.find(turn_id)):
-            return reply
+            return reply, reports.feedback(reply.id)
         raise StoreError(nothing_found(f"turn whose id starts with {turn_id!r}", reports, settings))
 
 
-def _write_page(reply: Reply, path: Path, settings: Settings) -> None:
+def _write_page(reply: Reply, feedback: str | None, path: Path, settings: Settings) -> None:
     from bot.cli.log_output.files import private_file
     from bot.cli.log_output.trace_page import render_page
 
-    page = render_page(reply)
+    page = render_page(reply, feedback)
     with private_file(path, settings) as file:
         file.write(page)
     terminal.print_notice(f"Wrote the trace of turn {reply.id} to {path}.")
 
 
-def _print(reply: Reply, *, prompts: bool) -> None:
+def _print(reply: Reply, feedback: str | None, *, prompts: bool) -> None:
     from bot.cli.log_output.times import local_time
     from bot.cli.trace_view import print_trace
     from bot.language.normalise import one_line
@@ -72,4 +73,4 @@ def _print(reply: Reply, *, prompts: bool) -> None:
     console = terminal.console()
     conversation = "" if reply.session is None else f" · conversation {one_line(reply.session)}"
     console.print(terminal.plain(f"{local_time(reply.created)}{conversation}", "dim"), soft_wrap=True)
-    print_trace(console, reply, prompts=prompts)
+    print_trace(console, reply, prompts=prompts, feedback=feedback)

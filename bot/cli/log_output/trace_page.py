@@ -6,9 +6,10 @@ from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
 from bot.cli.log_output.times import duration, local_time
-from bot.events import Fault, FigureCheck, ModelCall, Note, Reply, Review, Step
+from bot.events import STATUSES, FigureCheck, ModelCall, Note, Reply, Review, Step
 from bot.evidence import Source
 from bot.language.normalise import has_han, one_line, printable, shorten
+from bot.wording import Wording
 
 _Child = Element | str | None
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -16,121 +17,176 @@ _LONGEST_HINT = 80
 _TICKS = 4
 
 
-def render_page(reply: Reply) -> str:
-    style = Element("style")
-    style.text = files(__package__).joinpath("trace_page.css").read_text("utf-8")
-    head = _tag(
-        "head",
-        Element("meta", charset="utf-8"),
-        Element("meta", {"http-equiv": "Content-Security-Policy", "content": _POLICY}),
-        Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        _tag("title", f"Trace: {_hint(reply.question)}"),
-        style,
-    )
-    # The language picks the Chinese forms of characters that Japanese shares.
-    language = "zh-Hans" if has_han(reply.question + reply.answer) else "en"
-    body = _tag("body", _header(reply), _answer(reply), _timeline(reply))
-    return f"<!doctype html>\n{tostring(_tag('html', head, body, lang=language), 'unicode', method='html')}\n"
+def render_page(reply: Reply, feedback: str | None = None) -> str:
+    return _TracePage(reply, feedback).render()
 
 
-def _header(reply: Reply) -> Element:
-    where = [f"Turn {reply.id}", str(local_time(reply.created))]
-    if reply.session is not None:
-        where.append(f"Conversation {reply.session}")
-    facts: dict[str, _Child] = {
-        "Status": _tag("span", reply.status, css=f"status {reply.status}"),
-        "Agent": reply.agent,
-        "Time": duration(reply.seconds),
-        "Model calls": str(reply.usage.model_calls),
-        "Tokens": _tokens(reply.usage.input_tokens, reply.usage.output_tokens),
-    }
-    items = [_tag("div", _tag("dt", name), _tag("dd", value)) for name, value in facts.items()]
-    fault = _fault(reply.fault) if reply.fault else None
-    heading = _tag("h1", reply.question)
-    return _tag("header", _tag("p", " · ".join(where), css="quiet"), heading, _tag("dl", *items), fault)
+class _TracePage:
+    """In the folder's language, since staff read it. A turn that was logged without one is in English."""
 
+    def __init__(self, reply: Reply, feedback: str | None) -> None:
+        self._reply = reply
+        self._feedback = feedback
+        self._wording = Wording()
 
-def _fault(fault: Fault) -> Element:
-    return _tag("p", _tag("b", f"Fault: {fault.kind}. "), fault.message, css="fault")
+    def render(self) -> str:
+        reply = self._reply
+        style = Element("style")
+        style.text = files(__package__).joinpath("trace_page.css").read_text("utf-8")
+        head = _tag(
+            "head",
+            Element("meta", charset="utf-8"),
+            Element("meta", {"http-equiv": "Content-Security-Policy", "content": _POLICY}),
+            Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
+            _tag("title", self._say("title", question=_hint(reply.question))),
+            style,
+        )
+        # The language picks the Chinese forms of characters that Japanese shares.
+        language = "zh-Hans" if reply.language == "zh" or has_han(reply.question + reply.answer) else "en"
+        body = _tag("body", self._header(), self._earlier_turn(), self._answer(), self._timeline())
+        page = tostring(_tag("html", head, body, lang=language), "unicode", method="html")
+        return f"<!doctype html>\n{page}\n"
 
+    def _say(self, key: str, /, **values: object) -> str:
+        return self._wording.say("zh" if self._reply.language == "zh" else "en", f"trace.{key}", **values)
 
-def _answer(reply: Reply) -> Element:
-    answer = _tag("p", reply.answer or "(none)", css="answer")
-    choices = _text("Choices", "\n".join(reply.candidates))
-    card = _tag("div", answer, choices, _sources("Sources", reply.sources), css="card padded")
-    return _tag("section", _tag("h2", "Answer"), card)
-
-
-def _timeline(reply: Reply) -> Element:
-    entries = reply.timeline()
-    span = max([reply.seconds, *(entry.started + _seconds(entry) for entry in entries)]) or 1.0
-    ticks = [_tag("span", duration(span * tick / _TICKS) if tick else "0") for tick in range(_TICKS + 1)]
-    axis = _tag("div", _tag("span", *ticks, css="ticks"), css="axis")
-    rows = [axis, *(_entry(entry, span) for entry in entries)]
-    empty = _tag("p", "This turn needed no lookup and no model.", css="padded quiet")
-    return _tag("section", _tag("h2", "Timeline"), _tag("div", *(rows if entries else [empty]), css="card"))
-
-
-def _entry(entry: Step | ModelCall | Review | Note, span: float) -> Element:
-    kind, name, hint, body = _describe(entry)
-    place = f"left:{entry.started / span:.2%};width:{_seconds(entry) / span:.2%}"
-    summary = _tag(
-        "summary",
-        _tag("span", _tag("b", name), _tag("span", _hint(hint), css="quiet"), css="name"),
-        _tag("span", _tag("span", css="bar", style=place), css="track"),
-        _tag("span", "" if isinstance(entry, Note) else duration(entry.seconds), css="time"),
-    )
-    details = _tag("details", summary, _tag("div", *body, css="body"), css=f"entry {kind}")
-    # What went wrong, and where each figure came from, is what the reader came for.
-    if kind == "failed" or (isinstance(entry, Review) and entry.figures):
-        details.set("open", "")
-    return details
-
-
-def _describe(entry: Step | ModelCall | Review | Note) -> tuple[str, str, str, list[_Child]]:
-    """The entry's style, name, one-line hint and body."""
-    match entry:
-        case Step():
-            given = (
-                entry.input if isinstance(entry.input, str) else json.dumps(entry.input, ensure_ascii=False)
+    def _header(self) -> Element:
+        reply = self._reply
+        where = [self._say("turn", id=reply.id), str(local_time(reply.created))]
+        if reply.session is not None:
+            where.append(self._say("conversation", id=reply.session))
+        status = self._say(f"statuses.{reply.status}") if reply.status in STATUSES else reply.status
+        facts: dict[str, _Child] = {
+            "status": _tag("span", status, css=f"status {reply.status}"),
+            "feedback": self._say(f"thumbs.{self._feedback}") if self._feedback else None,
+            "agent": reply.agent,
+            "time": duration(reply.seconds),
+            "model_calls": str(reply.usage.model_calls),
+            "tokens": self._tokens(reply.usage.input_tokens, reply.usage.output_tokens),
+        }
+        items = [
+            _tag("div", _tag("dt", self._say(key)), _tag("dd", fact))
+            for key, fact in facts.items()
+            if fact is not None
+        ]
+        parts = [_tag("p", " · ".join(where), css="quiet"), _tag("h1", reply.question), _tag("dl", *items)]
+        if fault := reply.fault:
+            parts.append(
+                _tag("p", _tag("b", self._say("fault", kind=fault.kind)), fault.message, css="fault")
             )
-            observation = _folded if entry.sources else _text
-            body: list[_Child] = [
-                _text("Thought", entry.thought),
-                _text("Input", given),
-                _sources("Hits", entry.sources),
-                observation("Observation", entry.observation),
-            ]
-            return "tool", f"{entry.tool} {entry.label}".strip(), given, body
-        case ModelCall():
-            hint = entry.error or f"tokens: {_tokens(entry.input_tokens, entry.output_tokens)}"
-            body = [
-                _text("Error", entry.error),
-                _text("Output", entry.output),
-                _folded("Prompt", entry.prompt),
-            ]
-            return "failed" if entry.error else "model", f"Model call ({entry.role})", hint, body
-        case Review():
-            body = [_text("Draft", entry.draft), _text("Reason", entry.reason), _figures(entry.figures)]
-            if entry.accepted:
-                return "passed", "Check passed", entry.draft, body
-            return "failed", "Draft rejected", entry.reason, body
-        case Note():
-            return "note", entry.title, entry.text, [_text("Note", entry.text)]
+        return _tag("header", *parts)
 
+    def _earlier_turn(self) -> Element | None:
+        if (earlier := self._reply.follows) is None:
+            return None
+        said = self._text("question", earlier.question), self._text("answer", earlier.answer)
+        return _tag("section", _tag("h2", self._say("earlier_turn")), _tag("div", *said, css="card padded"))
 
-def _sources(label: str, sources: Sequence[Source]) -> Element | None:
-    return _field(label, map(_source, sources)) if sources else None
+    def _answer(self) -> Element:
+        reply = self._reply
+        answer = _tag("p", reply.answer or self._say("nothing"), css="answer")
+        choices = self._text("choices", "\n".join(reply.candidates))
+        card = _tag("div", answer, choices, self._sources("sources", reply.sources), css="card padded")
+        return _tag("section", _tag("h2", self._say("sent")), card)
 
+    def _timeline(self) -> Element:
+        entries = self._reply.timeline()
+        span = max([self._reply.seconds, *(entry.started + _seconds(entry) for entry in entries)]) or 1.0
+        ticks = [_tag("span", duration(span * tick / _TICKS) if tick else "0") for tick in range(_TICKS + 1)]
+        axis = _tag("div", _tag("span", *ticks, css="ticks"), css="axis")
+        rows = [axis, *(self._entry(entry, span) for entry in entries)]
+        empty = _tag("p", self._say("no_steps"), css="padded quiet")
+        card = _tag("div", *(rows if entries else [empty]), css="card")
+        return _tag("section", _tag("h2", self._say("timeline")), card)
 
-def _source(source: Source) -> Element:
-    score = _tag("span", f"score {source.score:.2f}", css="score") if source.score else None
-    citation = _tag("p", _tag("span", source.citation or source.kind), score, css="citation")
-    return _tag("div", citation, _tag("p", source.text, css="text"), css="source")
+    def _entry(self, entry: Step | ModelCall | Review | Note, span: float) -> Element:
+        kind, name, hint, body = self._describe(entry)
+        place = f"left:{entry.started / span:.2%};width:{_seconds(entry) / span:.2%}"
+        summary = _tag(
+            "summary",
+            _tag("span", _tag("b", name), _tag("span", _hint(hint), css="quiet"), css="name"),
+            _tag("span", _tag("span", css="bar", style=place), css="track"),
+            _tag("span", "" if isinstance(entry, Note) else duration(entry.seconds), css="time"),
+        )
+        details = _tag("details", summary, _tag("div", *body, css="body"), css=f"entry {kind}")
+        # What went wrong, and where each figure came from, is what the reader came for.
+        if kind == "failed" or (isinstance(entry, Review) and entry.figures):
+            details.set("open", "")
+        return details
 
+    def _describe(self, entry: Step | ModelCall | Review | Note) -> tuple[str, str, str, list[_Child]]:
+        """The entry's style, name, one-line hint and body."""
+        match entry:
+            case Step():
+                given = (
+                    entry.input
+                    if isinstance(entry.input, str)
+                    else json.dumps(entry.input, ensure_ascii=False)
+                )
+                observation = self._folded if entry.sources else self._text
+                body: list[_Child] = [
+                    self._text("thought", entry.thought),
+                    self._text("input", given),
+                    self._sources("hits", entry.sources),
+                    observation("observation", entry.observation),
+                ]
+                return "tool", f"{entry.tool} {entry.label}".strip(), given, body
+            case ModelCall():
+                hint = entry.error or self._tokens(entry.input_tokens, entry.output_tokens)
+                body = [
+                    self._text("error", entry.error),
+                    self._text("output", entry.output),
+                    self._folded("prompt", entry.prompt),
+                ]
+                return (
+                    "failed" if entry.error else "model",
+                    self._say("model_call", role=entry.role),
+                    hint,
+                    body,
+                )
+            case Review():
+                return self._describe_review(entry)
+            case Note():
+                return "note", entry.title, entry.text, [self._text("note", entry.text)]
 
-def _figures(figures: Sequence[FigureCheck]) -> Element | None:
-    return _field("Figures", map(_figure, figures)) if figures else None
+    def _describe_review(self, review: Review) -> tuple[str, str, str, list[_Child]]:
+        sent = "" if review.accepted else review.sent or self._say("nothing")
+        body: list[_Child] = [
+            self._text("draft", review.draft),
+            self._text("sent_of_draft", sent),
+            self._text("reason", review.reason),
+            _field(self._say("figures"), map(_figure, review.figures)) if review.figures else None,
+        ]
+        if review.passed:
+            return "passed", self._say("passed"), review.draft, body
+        name = self._say("failed_but_sent" if review.accepted else "rejected")
+        return "failed", name, review.reason or review.draft, body
+
+    def _sources(self, label: str, sources: Sequence[Source]) -> Element | None:
+        return _field(self._say(label), map(self._source, sources)) if sources else None
+
+    def _source(self, source: Source) -> Element:
+        score = (
+            _tag("span", self._say("score", score=f"{source.score:.2f}"), css="score")
+            if source.score
+            else None
+        )
+        citation = _tag("p", _tag("span", source.citation or source.kind), score, css="citation")
+        return _tag("div", citation, _tag("p", source.text, css="text"), css="source")
+
+    def _text(self, label: str, text: str) -> Element | None:
+        return _field(self._say(label), [_tag("p", text, css="text")]) if text else None
+
+    def _folded(self, label: str, text: str) -> Element | None:
+        summary = _tag("summary", self._say("characters", count=f"{len(text):,}"))
+        return (
+            _field(self._say(label), [_tag("details", summary, _tag("pre", text), css="long")])
+            if text
+            else None
+        )
+
+    def _tokens(self, sent: int, received: int) -> str:
+        return self._say("token_counts", sent=f"{sent:,}", received=f"{received:,}")
 
 
 def _figure(figure: FigureCheck) -> Element:
@@ -140,15 +196,6 @@ def _figure(figure: FigureCheck) -> Element:
         summary = _tag("summary", figure.source.citation, _tag("span", f" {figure.reason}", css="quiet"))
         origin = _tag("details", summary, _tag("p", figure.source.text, css="source text"), css="long")
     return _tag("div", _tag("b", f"{mark} {figure.text}"), origin, css=f"figure {style}")
-
-
-def _text(label: str, text: str) -> Element | None:
-    return _field(label, [_tag("p", text, css="text")]) if text else None
-
-
-def _folded(label: str, text: str) -> Element | None:
-    summary = _tag("summary", f"{len(text):,} characters")
-    return _field(label, [_tag("details", summary, _tag("pre", text), css="long")]) if text else None
 
 
 def _field(label: str, content: Iterable[Element]) -> Element:
@@ -170,10 +217,6 @@ def _tag(name: str, /, *children: _Child, css: str = "", **attributes: str) -> E
 
 def _seconds(entry: Step | ModelCall | Review | Note) -> float:
     return 0.0 if isinstance(entry, Note) else entry.seconds
-
-
-def _tokens(sent: int, received: int) -> str:
-    return f"{sent:,} in, {received:,} out"
 
 
 def _hint(text: str) -> str:
