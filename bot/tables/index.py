@@ -144,7 +144,7 @@ class CatalogIndex:
 
     def _kinds(self) -> Iterator[tuple[Keys, int]]:
         for table in self.tables:
-            if keys := keys_of(table.kind):
+            for keys in filter(None, map(keys_of, (table.kind, table.title))):
                 yield from ((spelling, table.number) for spelling in (keys, *self.synonyms_of(keys)))
 
     def _values(self) -> Iterator[tuple[Keys, Value]]:

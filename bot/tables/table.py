@@ -25,6 +25,7 @@ class Table:
         self.products = catalog.products
         self.rows = source.rows
         self.kind = source.kind
+        self.title = source.title
         self.is_incidental = source.is_incidental
         self.columns = {column.name: column for column in source.columns}
         self.category = source.category_column.name if source.category_column else ""

@@ -197,6 +197,14 @@ def test_a_dish_without_a_price_is_no_category(read, sheet, category):
     )
 
 
+def test_no_cell_that_stands_alone_is_lost(read):
+    knowledge = read(
+        {"a.csv": "事项,说明\n一、总则,\n二、寄存,\n小件,免费\n,大件5元\n,超时加倍\n失物,保管一周\n"}
+    )
+    text = str(knowledge.passages_of("a.csv"))
+    assert [word for word in ("总则", "寄存", "大件5元", "超时加倍") if word not in text] == []
+
+
 def entry(knowledge, question):
     return dict(knowledge.faq_entry(question).fields)["answer"]
 

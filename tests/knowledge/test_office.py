@@ -66,7 +66,7 @@ def ods(rows, more=""):
     spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "table", "text", "style", "xlink"))
     styles = (
         '<style:style style:name="X">'
-        '<style:text-properties style:text-line-through-style="solid"/></style:style>'
+        '<style:text-properties style:text-line-through-type="single"/></style:style>'
         '<style:style style:name="UP"><style:text-properties style:text-position="super 58%"/></style:style>'
     )
     cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>"
@@ -148,6 +148,16 @@ def test_prices_read_as_they_look_in_every_format(read, name):
     }
     if name != "a.xls":  # xlwt writes no links.
         assert facts(knowledge)["链接款"]["链接"] == LINK
+
+
+@pytest.mark.parametrize("shown", ["1.299 €", "1,299 €", "1 299,00 €"])
+def test_an_ods_number_is_read_in_any_locale(read, shown):
+    row = (
+        "<table:table-row><table:table-cell><text:p>Desk</text:p></table:table-cell>"
+        f'<table:table-cell office:value-type="currency" office:value="1299"><text:p>{shown}</text:p>'
+        "</table:table-cell></table:table-row>"
+    )
+    assert read({"a.ods": ods([("Name", "Price")], row)}).catalog.products[0].cells["Price"].low == 1299
 
 
 def test_formulas_that_were_all_saved_as_0_are_withheld(read):
@@ -233,6 +243,7 @@ LINK_FIELD = field("begin") + f'<w:r><w:instrText>HYPERLINK "{LINK}"</w:instrTex
 @pytest.mark.parametrize(
     ("inside", "text"),
     [
+        (run("押金300") + run("1", '<w:position w:val="8"/>') + run("元。"), "押金300元。"),
         (run("押金") + run("500", "<w:dstrike/>") + run("300元。"), "押金300元。"),
         (
             run("押金300") + run("[2]", RAISED) + run("元，限20m") + run("2", RAISED) + run("。"),
@@ -249,7 +260,7 @@ LINK_FIELD = field("begin") + f'<w:r><w:instrText>HYPERLINK "{LINK}"</w:instrTex
             "押金：☑可退",
         ),
     ],
-    ids=["struck", "raised", "link", "link field", "symbol", "symbol font", "form box"],
+    ids=["lifted", "struck", "raised", "link", "link field", "symbol", "symbol font", "form box"],
 )
 def test_word_text_reads_as_it_looks(read, inside, text):
     assert best(read({"a.docx": word(inside)}), "押金").text == text

@@ -1,5 +1,6 @@
 """OpenDocument spreadsheets, which store each cell's text as it is shown."""
 
+import re
 from collections.abc import Iterator
 
 from bot.knowledge.formats.limits import MAX_COLUMNS, PROTECTED, check_cells
@@ -10,6 +11,7 @@ from bot.knowledge.marks import with_link
 from bot.knowledge.problems import Unreadable
 
 CONTENT = "content.xml"
+_DIGITS = re.compile(r"\d(?:[\d.,'\s]*\d)?")
 _CELLS = ("table-cell", "covered-table-cell")
 
 
@@ -38,20 +40,20 @@ class _OdsReader:
     """A row or a cell may say that it repeats a million times, so blank ones are only counted."""
 
     def __init__(self) -> None:
-        self._looks: dict[str | None, Look] = {}
+        self._settings: dict[str | None, dict[str, bool]] = {}
         self._hidden_styles: set[str | None] = set()
         self._sheet = Worksheet("")
         self._column_looks: list[Look] = []
         self._y = self._width = self._earlier_cells = 0
 
     def add_style(self, style: Element) -> None:
-        look = self._looks.get(style.get("parent-style-name"), Look())
+        settings = dict(self._settings.get(style.get("parent-style-name"), {}))
         for text in style.iterfind("text-properties"):
-            if line := text.get("text-line-through-style"):
-                look = look._replace(struck=line != "none")
+            if lines := {text.get(f"text-line-through-{part}") for part in ("style", "type")} - {None}:
+                settings["struck"] = "none" not in lines
             if position := text.get("text-position"):
-                look = look._replace(raised=not position.startswith(("sub", "-", "0")))
-        self._looks[style.get("name")] = look
+                settings["raised"] = not position.startswith(("sub", "-", "0"))
+        self._settings[style.get("name")] = settings
         if any(table.get("display") == "false" for table in style.iterfind("table-properties")):
             self._hidden_styles.add(style.get("name"))
 
@@ -66,7 +68,7 @@ class _OdsReader:
     def add_column(self, column: Element) -> None:
         first = len(self._column_looks)
         times = max(0, min(int(column.get("number-columns-repeated", 1)), MAX_COLUMNS - first))
-        self._column_looks += [self._looks.get(column.get("default-cell-style-name"), Look())] * times
+        self._column_looks += [self._styled(Look(), column.get("default-cell-style-name"))] * times
         if column.get("visibility") == "collapse":
             self._sheet.hidden_columns.update(range(first, first + times))
 
@@ -93,11 +95,17 @@ class _OdsReader:
         if cell.get("formula") and kind in ("", "float", "currency", "percentage") and "value" in cell.attrib:
             self._sheet.formulas[y, x] = cell.get("value", "")
         usual = self._column_looks[x] if x < len(self._column_looks) else Look()
-        look = self._looks.get(cell.get("style-name"), usual)
+        look = self._styled(Look(), cell.get("style-name")) if "style-name" in cell.attrib else usual
         if kind == "date" and not look.struck:
             return cell.get("date-value", "").replace("T", " ")[:16].removesuffix(" 00:00")
         lines = [joined(self._runs(line, look)) for line in cell.iterfind("p")]
+        if kind in ("float", "currency") and len(lines) == 1:
+            return _in_plain_notation(lines[0], cell.get("value", ""))
         return "\n".join(lines) if lines or look.struck else cell.get("value", "")
+
+    def _styled(self, look: Look, style: str | None) -> Look:
+        settings = self._settings.get(style, {})
+        return Look(settings.get("struck", look.struck), settings.get("raised", look.raised))
 
     def _runs(self, parent: Element, look: Look) -> Iterator[Run]:
         yield parent.text or "", look
@@ -107,5 +115,17 @@ class _OdsReader:
             elif child.tag in ("s", "tab", "line-break"):
                 yield "\n" if child.tag == "line-break" else " ", look
             else:
-                yield from self._runs(child, self._looks.get(child.get("style-name"), look))
+                yield from self._runs(child, self._styled(look, child.get("style-name")))
             yield child.tail or "", look
+
+
+def _in_plain_notation(text: str, value: str) -> str:
+    """The text is in its author's locale, where 1.299 may be over a thousand. The value tells."""
+    digits = _DIGITS.search(text)
+    if not digits or not re.fullmatch(r"-?[\d.]+", value):
+        return text
+    grouped = re.sub(r"['\s]", "", digits[0])
+    for number in (grouped.replace(",", ""), grouped.replace(".", "").replace(",", ".")):
+        if number.count(".") <= 1 and abs(float(number) - abs(float(value))) <= 0.5:
+            return text[: digits.start()] + number + text[digits.end() :]
+    return text

@@ -23,6 +23,8 @@ _BODY_LEVEL = "9"
 _LOOKS_LIKE_LEVEL = 10
 _DEEPEST_STYLE = 10
 _LONGEST_INLINE_NOTE = 200
+_LOWEST_LIFT = 6  # Half points. A smaller shift only lines text up with its neighbours.
+_LONGEST_MARK = 2
 _PLAIN = Look()
 
 
@@ -177,6 +179,10 @@ class _WordReader:
         is_unseen = any(self._property(run, f"rPr/{name}", *styles) not in _OFF for name in names)
         fonts = run.find("rPr/rFonts")
         is_raised = self._property(run, "rPr/vertAlign", *styles) == "superscript"
+        lift = value_of(run, "rPr/position") or ""
+        is_raised |= (
+            lift.isdecimal() and int(lift) >= _LOWEST_LIFT and len(run.findtext("t") or "") <= _LONGEST_MARK
+        )
         return Look(is_unseen, is_raised, "" if fonts is None else fonts.get("ascii", ""))
 
     def _follow_field(self, element: Element, runs: list[Run]) -> None:

@@ -147,13 +147,15 @@ class _Finder:
         unnoted = [row for row in body if row.number not in continuing or len(distinct(row)) > 1]
         sections = section_rows([row for row in unnoted if not _is_note(distinct(row))], headers)
         section = section_unit = noted_unit = ""
+        # A heading with no row of its own under it would otherwise be lost.
+        empty = {row.number for row, below in pairwise(body) if {row.number, below.number} <= sections}
         for row in body:
             cells = distinct(row)
             if _is_total(cells):
                 self.layout.totals.append(row)
             elif is_list or row.number in continuing or not (row.number in sections or _is_note(cells)):
                 yield SheetRow(row.number, row.cells, section, section_unit or noted_unit)
-            elif row.number in sections and wide and row.number < wide[-1]:
+            elif row.number in sections and row.number not in empty and wide and row.number < wide[-1]:
                 section, section_unit = (
                     SECTION_MARKS.sub("", without_unit_note(cells[0])),
                     noted_currency(cells[0]),

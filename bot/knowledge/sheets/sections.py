@@ -17,6 +17,9 @@ def section_rows(rows: Sequence[SheetRow], headers: Sequence[Header]) -> set[int
     marked = {at for at in lone if _stands_out(rows[at])}
     apart = {at for at in lone if at > 0 and rows[at - 1].number < rows[at].number - 1}
     if not any(is_price(header.name) for header in headers):
+        # A cell alone in a later column goes on from the row above.
+        leading = next((at for at, header in enumerate(headers) if header.text), 0)
+        lone = [at for at in lone if at in marked or any(rows[at].cells[: leading + 1])]
         first = min(marked | apart | ({0} & set(lone)), default=len(rows))
         return {rows[at].number for at in lone if at >= first}
     worded = {at for at in lone if means(distinct(rows[at])[0], "cells.section")}
