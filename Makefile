@@ -3,10 +3,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint test-model bench pins
+.PHONY: run run-embeddings test lint test-model bench pins
 
 run: .venv/runtime.stamp
 	@$(BIN)/bot $(ARGS)
+
+# As `run`, searching by meaning too, with a small model that is downloaded once.
+run-embeddings: .venv/embeddings.stamp
+	@BOT_EMBEDDINGS=$${BOT_EMBEDDINGS:-local} $(BIN)/bot $(ARGS)
 
 test: .venv/dev.stamp
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
@@ -32,7 +36,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 pins: $(BIN)/python
 	$(PIP) uv
 	$(COMPILE) -o requirements.txt
-	$(COMPILE) --extra dev --extra postgres --extra outside -c requirements.txt -o tests/requirements.txt
+	$(COMPILE) --extra dev --extra embeddings --extra postgres --extra outside -c requirements.txt -o tests/requirements.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one, as in: make run PYTHON=python3.12")'
@@ -41,6 +45,10 @@ $(BIN)/python:
 .venv/runtime.stamp: requirements.txt pyproject.toml | $(BIN)/python
 	@echo "Installing into .venv. The first time takes a minute or two." >&2
 	@$(PIP) -r requirements.txt -e .
+	@touch $@
+
+.venv/embeddings.stamp: .venv/runtime.stamp
+	@$(PIP) -c tests/requirements.txt -e ".[embeddings]"
 	@touch $@
 
 .venv/dev.stamp: tests/requirements.txt .venv/runtime.stamp

@@ -55,7 +55,7 @@ class Bot:
 
             self._factory = AgentFactory(self.settings, llm, tape)
             self._added_tools = _load_tools([*tools, *self.settings.tools], knowledge)
-        self._engine = self._build_engine(knowledge)
+        self._engine = self._build_engine(knowledge, progress)
         self._memory = Memory(self.settings, log=self.settings.log if log is None else log)
 
     @property
@@ -141,7 +141,7 @@ class Bot:
         knowledge = open_knowledge(self.settings.data, self.settings.home, progress)
         check_edit(self.knowledge, knowledge, strict)
         report_problems(knowledge, self.knowledge)
-        self._engine = self._build_engine(knowledge)
+        self._engine = self._build_engine(knowledge, progress)
 
     def warm_up(self) -> None:
         """Load now the word lists and dictionaries that the first questions would otherwise wait for."""
@@ -156,12 +156,12 @@ class Bot:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _build_engine(self, knowledge: Knowledge) -> Engine:
+    def _build_engine(self, knowledge: Knowledge, progress: Callable[[int, int], None] | None) -> Engine:
         with no_deprecation_warnings():
             from bot.agents.engine import Engine
             from bot.agents.resources import Resources
 
-            return Engine(Resources(knowledge, self.settings, self._added_tools), self._factory)
+            return Engine(Resources(knowledge, self.settings, self._added_tools, progress), self._factory)
 
     async def _take_turn(
         self, question: str, session: str | None, history: History | None, emit: Callable[[Event], None]

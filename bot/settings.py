@@ -50,10 +50,19 @@ class Settings:
     folder_id: str | None = None
     server_key: str | None = field(default=None, repr=False)
     model_parameters: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    embeddings: str | None = None
+    model_hub: str | None = None
 
     @property
     def has_model(self) -> bool:
         return bool(self.base_url or self.dashscope_key)
+
+    @property
+    def endpoint_key(self) -> str | None:
+        """The key for `base_url`. The DashScope key goes only to DashScope."""
+        host = urlsplit(self.base_url or "").netloc
+        is_dashscope = host.endswith(".aliyuncs.com") or host == urlsplit(self.dashscope_url or "").netloc
+        return self.api_key or (self.dashscope_key if is_dashscope else None)
 
     @property
     def folder_key(self) -> str:
@@ -107,6 +116,8 @@ def load_settings(data: str | os.PathLike[str] | None = None, agent: str | None 
         database_url=values.get("BOT_DATABASE_URL"),
         folder_id=values.get("BOT_FOLDER_ID"),
         server_key=_key(values, "BOT_SERVER_KEY"),
+        embeddings=_embeddings(values),
+        model_hub=values.get("HF_ENDPOINT"),
     )
 
 
@@ -171,6 +182,22 @@ def _path(value: str | os.PathLike[str]) -> Path:
 
 def _agent(name: str | None) -> str | None:
     return _choice("The agent (--agent, BOT_AGENT)", name, AGENTS)
+
+
+def _embeddings(values: Mapping[str, str]) -> str | None:
+    value = values.get("BOT_EMBEDDINGS", "off")
+    place, colon, name = value.partition(":")
+    if value.lower() in _NO:
+        return None
+    if place.lower() == "local":
+        return f"local{colon}{name.strip()}"
+    has_provider = any(name in values for name in ("DASHSCOPE_API_KEY", "BOT_BASE_URL", "QWEN_BASE_URL"))
+    if value.lower() in _YES or not has_provider:
+        raise SettingsError(
+            f"BOT_EMBEDDINGS is {value!r}. Set it to off, local or local:NAME_OR_FOLDER; "
+            "or name a provider's embedding model, and set DASHSCOPE_API_KEY or BOT_BASE_URL."
+        )
+    return value
 
 
 def _choice(name: str, value: str | None, choices: Sequence[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""Prompts, phrases and word lists from `prompts/`, with a company's own overrides."""
+"""Prompts and phrases from `prompts/`, with a company's own overrides."""
 
 import re
 import tomllib
@@ -22,12 +22,6 @@ def placeholders(template: str) -> set[str]:
 def fill(template: str, /, **values: object) -> str:
     """Fill in one pass, so that braces inside a value stay text."""
     return _PLACEHOLDER.sub(lambda match: str(values[match.group(1)]), template)
-
-
-@cache
-def word_lists(name: str, language: Language) -> dict[str, Any]:
-    """General language knowledge: the tables of `prompts/<language>/words/<name>.toml`."""
-    return tomllib.loads((PROMPTS / language / "words" / f"{name}.toml").read_text("utf-8"))
 
 
 class Wording:

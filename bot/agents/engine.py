@@ -63,6 +63,7 @@ class Engine:
 
     def warm_up(self) -> None:
         self.resources.products.warm_up()
+        self.resources.reader.warm_up()
         sample = self.resources.say("agent.customer.failed")
         record = TurnRecord(sample, None, lambda event: None)
         turn = Turn(self.resources, None, Conversation(), record, date.today())

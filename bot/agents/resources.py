@@ -1,6 +1,6 @@
 """Everything that agents are built from, for one snapshot of the company's folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cached_property, lru_cache
 
@@ -9,6 +9,7 @@ from langchain_core.tools import BaseTool
 from bot.agents.briefing import briefing
 from bot.answers import Planner
 from bot.documents import DocumentReader
+from bot.embeddings import open_vectors
 from bot.evidence import Source
 from bot.knowledge import Knowledge
 from bot.language.normalise import squash
@@ -22,14 +23,20 @@ _TEXTS_REMEMBERED = 2048  # Passages recur from turn to turn, and a streamed dra
 
 
 class Resources:
-    def __init__(self, knowledge: Knowledge, settings: Settings, added_tools: Sequence[BaseTool]) -> None:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        settings: Settings,
+        added_tools: Sequence[BaseTool],
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
         self.knowledge = knowledge
         self.settings = settings
         # Prompts keep the folder's language whoever asks, so that their start never changes.
         self.language = knowledge.language
         self.wording = Wording(knowledge.folder)
         self.products = Products(knowledge, self.wording)
-        self.reader = DocumentReader(knowledge)
+        self.reader = DocumentReader(knowledge, open_vectors(knowledge, settings, progress))
         self.planner = Planner(knowledge, self.products, self.reader, self.wording)
         builtin = builtin_tools(self.products, self.reader, self.wording, self.language)
         self.toolbox = Toolbox(builtin, added_tools, self.wording, self.language)

@@ -91,6 +91,8 @@ class ToolRunner:
                 seconds,
             )
         )
+        if evidence.reasons:
+            self._record.note("Why", evidence.reasons)
         return evidence
 
 

@@ -5,19 +5,17 @@ from collections.abc import Callable, Sequence
 
 from bot.answers.context import AnswerContext, PartAnswer
 from bot.answers.records import COMPANY_INFO, PRODUCT_TABLE
-from bot.documents import Excerpt
-from bot.evidence import Source
+from bot.documents import TOPIC_MARK, DocumentQuery, Excerpt
 from bot.language.figures import dimension, find_figures
-from bot.language.normalise import has_han, squash
+from bot.language.normalise import has_han
 from bot.language.text import keys_of, search_terms
 from bot.tables.cues import listed
 from bot.understanding.requests import Decline, Documents, Faq, Request, RowList
 
 CLAUSE_END = re.compile(r"[，；。\n]|[,;.] ")
 _MOST_SUBJECTS = 3
+_BEYOND_DOUBT = 0.85
 _PRICE_DIMENSIONS = ("money", "discount", "points", "")
-# How much of a question an excerpt must cover to be preferred to an answer from the sheet.
-_OVERRULING = 0.65
 
 
 def answer_faq(context: AnswerContext, request: Faq) -> PartAnswer | None:
@@ -30,51 +28,46 @@ def answer_faq(context: AnswerContext, request: Faq) -> PartAnswer | None:
 def answer_documents(
     context: AnswerContext, request: Documents, answer: Callable[[AnswerContext, Request], PartAnswer | None]
 ) -> PartAnswer | None:
-    about = _about(context, request.rows)
-    sources = _search(context, request.question, about if request.named else ())
+    earlier = tuple(request.topic.split(TOPIC_MARK)) if request.topic else ()
+    query = str(DocumentQuery(request.question, earlier, _about(context, request.rows)))
+    evidence = context.find(COMPANY_INFO, query)
     # Asked for now, so that a model has both to choose from.
     otherwise = answer(context, request.otherwise)
     if request.named and 0 < len(request.rows) <= _MOST_SUBJECTS and isinstance(request.otherwise, Decline):
         context.find_rows(request.rows)
     if request.search:
         context.find(PRODUCT_TABLE, str(request.search))
-    if sources is None:
+    if evidence is None:
         return None
-    excerpt = context.reader.extract(request.question, sources, about)
-    if (
-        excerpt is None
-        or not _bears_on(context, excerpt, request)
-        or _is_of_others(context, excerpt, request)
-    ):
+    excerpt = context.reader.extract(query, evidence.sources)
+    if excerpt is None or not _bears_on(excerpt, request) or _is_of_others(context, excerpt, request):
         return otherwise
     if excerpt.certainty == "sure":
-        return PartAnswer(excerpt.text, sources=tuple(excerpt.sources))
-    if otherwise is None or otherwise.status != "no_answer" or not excerpt.candidates:
-        return otherwise
-    options = context.join("items", (context.say("marks.quoted", text=it) for it in excerpt.candidates))
-    return PartAnswer(
-        context.say("choose.topic", options=options), "clarify", candidates=tuple(excerpt.candidates)
-    )
+        return PartAnswer(excerpt.text, sources=excerpt.sources)
+    return _offer(context, excerpt) if otherwise and otherwise.status == "no_answer" else otherwise
 
 
-def _search(context: AnswerContext, question: str, about: Sequence[str]) -> list[Source] | None:
-    """The question as it stands; and again with its subject, if the documents speak of that by name."""
-    unsaid = [it for it in about if squash(it) not in squash(question) and context.index.in_documents(it)]
-    found = [
-        context.find(COMPANY_INFO, query)
-        for query in dict.fromkeys([question, " ".join([question, *unsaid])])
+def _offer(context: AnswerContext, excerpt: Excerpt) -> PartAnswer:
+    """The candidates, after the closest passage if that is likely enough to be worth reading."""
+    listed_candidates = excerpt.candidates[excerpt.is_worth_showing :]
+    options = context.join("items", (context.say("marks.quoted", text=it) for it in listed_candidates))
+    if not excerpt.is_worth_showing:
+        return PartAnswer(
+            context.say("choose.topic", options=options), "clarify", candidates=excerpt.candidates
+        )
+    lines = [
+        context.say("choose.related"),
+        excerpt.text,
+        options and context.say("choose.or_topic", options=options),
     ]
-    sources = {
-        (it.file, it.location, it.text): it for evidence in found if evidence for it in evidence.sources
-    }
-    return None if None in found else list(sources.values())
+    return PartAnswer("\n".join(filter(None, lines)), "clarify", excerpt.sources, excerpt.candidates)
 
 
-def _about(context: AnswerContext, rows: RowList) -> list[str]:
+def _about(context: AnswerContext, rows: RowList) -> tuple[str, ...]:
     """The product's name and category: a document may speak of either."""
     categories = context.index.categories_of(rows)
     names = context.names(rows) if len(rows) == 1 else []
-    return [*names, *(categories if len(categories) <= _MOST_SUBJECTS else ())]
+    return (*names, *(categories if len(categories) <= _MOST_SUBJECTS else ()))
 
 
 def mentions(excerpt: Excerpt, words: Sequence[str]) -> bool:
@@ -113,18 +106,19 @@ def _gives_a_price(text: str) -> bool:
     return is_costed or any(unit in _PRICE_DIMENSIONS or not has_han(text) for unit in units)
 
 
-def _bears_on(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
-    """It speaks of the words that sent the question to the documents, literally or in other words."""
+def _bears_on(excerpt: Excerpt, request: Documents) -> bool:
+    """To overrule the table, or a "we have no such product", it must have the words that sent it here."""
+    if excerpt.score == 1 and excerpt.sources[0].kind == "faq":
+        return True  # Asked word for word.
     if request.priced and not _gives_a_price(excerpt.text):
         return False
-    if not request.must_mention:
+    if not request.must_mention or (isinstance(request.otherwise, Decline) and not request.otherwise.product):
         return True
-    if not isinstance(request.otherwise, Decline) or request.otherwise.product:
-        words = [word for word in request.must_mention if len(word) > 1 or not request.priced]
-        return excerpt.score >= _OVERRULING and mentions(excerpt, words)
-    pairs = [
-        term for word in request.must_mention for term in search_terms(word) if len(term) > 1 or term == word
-    ]
-    return mentions(excerpt, pairs) or any(
-        context.reader.extract(word, excerpt.sources) for word in request.must_mention
-    )
+    if (
+        isinstance(request.otherwise, Decline)
+        and not request.otherwise.rival
+        and excerpt.score >= _BEYOND_DOUBT
+    ):
+        return True  # The unknown word was part of the customer's story.
+    words = [word for word in request.must_mention if len(word) > 1 or not request.priced]
+    return excerpt.certainty == "sure" and mentions(excerpt, words)

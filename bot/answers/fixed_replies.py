@@ -9,8 +9,9 @@ from bot.evidence import Source
 from bot.knowledge import Knowledge
 from bot.language.figures import find_figures
 from bot.language.lexicon import word_list
-from bot.language.normalise import fold, one_line, shorten
+from bot.language.normalise import one_line, shorten
 from bot.language.sentences import sentences
+from bot.language.text import keys_of
 from bot.tables.tools import MOST_ROWS
 from bot.understanding.requests import Choose, Decline, HandOver, SmallTalk
 
@@ -85,21 +86,26 @@ def _contact(knowledge: Knowledge) -> tuple[str, Source | None]:
     """From bot.toml, or else the phone number or address that the documents give for customers."""
     if contact := knowledge.profile.contact:
         return contact, Source("bot.toml", "contact", contact, kind="tool")
-    cues = list(word_list("social.contact.cues"))
     found = [
-        (
-            sum(cue in fold(f"{sentence} {source.title}") for cue in cues),
-            figure.kind == "phone",
-            figure.text,
-            source,
-        )
-        for source in knowledge.search(" ".join(cues), k=10)
+        (_is_for_customers(sentence, source), figure.kind == "phone", figure.text, source)
+        for source in knowledge.search(" ".join(word_list("social.contact.cues")), k=10)
         for sentence in sentences(source.text)
         for figure in find_figures(sentence)
         if figure.kind in _CONTACT_KINDS
     ]
     best = max(found, key=lambda entry: entry[:2], default=None)
     return (best[2], best[3]) if best and best[0] else ("", None)
+
+
+def _is_for_customers(sentence: str, source: Source) -> int:
+    """How many signs there are that the sentence says how to reach the company. An example has none."""
+    keys = keys_of(sentence)
+    if word_list("social.contact.examples").occurs_in(keys):
+        return 0
+    heading = keys_of(source.title.rpartition(" > ")[2])
+    return len(
+        {match.meanings[0] for match in word_list("social.contact.cues").phrases.find_all(keys + heading)}
+    )
 
 
 def _echo(text: str) -> str:

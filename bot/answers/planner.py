@@ -138,7 +138,7 @@ def _together(context: AnswerContext, parts: list[PartAnswer]) -> PartAnswer:
 
 def _after(focus: Focus, language: Language, status: Status, offered: tuple[str, ...]) -> Focus:
     misses = {"no_answer": focus.misses + 1, "clarify": focus.misses}.get(status, 0)
-    topic = focus.topic if status == "answered" else ""
+    topic = focus.topic if status in ("answered", "clarify") else ""
     return replace(
         focus, topic=topic, offered=offered, waiting=status == "clarify", misses=misses, language=language
     )

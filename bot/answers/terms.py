@@ -10,6 +10,7 @@ from bot.answers.documents import CLAUSE_END, mentions, rows_spoken_of
 from bot.answers.records import COMPANY_INFO
 from bot.evidence import Source
 from bot.language.figures import Figure, dimension, find_figures
+from bot.language.sentences import sentences
 from bot.language.text import keys_of
 from bot.tables.cues import listed
 from bot.understanding.quantities import NIGHTS
@@ -65,7 +66,8 @@ def _money(text: str) -> list[Figure]:
 
 def _rate(rule: str, counts: list[Figure]) -> Figure | None:
     """In "10% off from 20 boxes, 20% off from 50", the last rate whose threshold the customer reaches."""
-    figures = [figure for figure in find_figures(rule) if figure.value and figure.value != 1]
+    giving = (it for it in sentences(rule) if any(figure.unit in ("折", "%") for figure in find_figures(it)))
+    figures = [figure for figure in find_figures("\n".join(giving)) if figure.value and figure.value != 1]
     rates = [figure for figure in figures if figure.unit in ("折", "%")]
     thresholds = [figure for figure in figures if dimension(figure.unit) in ("count", "money")]
     thresholds = [figure for figure in thresholds if figure.unit != "期"]

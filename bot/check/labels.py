@@ -5,9 +5,9 @@ from bot.check.overlap import asked_about, overlap, without_price
 from bot.check.rivals import TERSE, SupportContext, has_better_rival
 from bot.check.values import in_units_of
 from bot.check.vocabulary import attributes_asked, attributes_in, terms
-from bot.documents.spelling import spell
-from bot.documents.thesaurus import general_thesaurus
 from bot.language.figures import find_figures
+from bot.language.text import keys_of
+from bot.language.thesaurus import general_thesaurus, related_concepts
 
 # What the evidence calls by the general name, an answer may call by a particular one.
 _COVERS = {
@@ -119,7 +119,5 @@ def _takes_the_wrong_cell(claim: FigureMention, fact: FigureMention, context: Su
 
 def _concepts(text: str) -> set[str]:
     """With their neighbours in the thesaurus, so that postage meets delivery."""
-    thesaurus, spelt = general_thesaurus(), spell(text)
-    named = {it for word, concepts in thesaurus.concepts.items() if word in spelt for it in concepts}
-    named.discard("price")
-    return named.union(*(thesaurus.neighbours.get(it, ()) for it in named)) - {"price"}
+    named = general_thesaurus().concepts_in(keys_of(text)) - {"price"}
+    return named.union(*map(related_concepts, named)) - {"price"}

@@ -1,5 +1,6 @@
 """Finding the passages that bear on a question, and the sentences in them that answer it."""
 
+from bot.documents.query import TOPIC_MARK, DocumentQuery
 from bot.documents.reader import DocumentReader, Excerpt
 
-__all__ = ["DocumentReader", "Excerpt"]
+__all__ = ["TOPIC_MARK", "DocumentQuery", "DocumentReader", "Excerpt"]

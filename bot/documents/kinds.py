@@ -2,109 +2,90 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
-from bot.documents.spelling import BREAK, spell
-from bot.documents.thesaurus import asking_words, asking_words_as_written
+from bot.language.dictionary import cut
 from bot.language.figures import Figure, canonical_unit, dimension, find_figures
+from bot.language.lexicon import WordList, lists_under, word_list
+from bot.language.normalise import fold
+from bot.language.phrases import Phrases
+from bot.language.text import Keys, Text
 
 
 @dataclass(frozen=True)
-class Kind:
+class AnswerKind:
     name: str
     figures: tuple[str, ...] = ()
     """The kinds and dimensions of figure that give such an answer."""
-    required: bool = False
-    """Text without one cannot be the answer. Some kinds are too hard to spot for that."""
+    is_strict: bool = False
+    """Text without one is seldom the answer. Other kinds are too hard to spot for that."""
     concept: str = ""
     """What a sentence with such a figure is about, even if it does not say so."""
-    name_tags: tuple[str, ...] = ()
-    """Jieba's tags for the proper names that give such an answer."""
-
-    @property
-    def can_be_spotted(self) -> bool:
-        return bool(self.figures or self.name_tags)
 
 
 # The first that a question asks for counts, so the particular come before the general.
 KINDS = (
-    Kind("phone", ("phone",), required=True, concept="phone"),
-    Kind("link", ("link", "email"), required=True),
-    Kind("clock", ("time",), required=True, concept="hours"),
-    Kind("interval", ("duration",), required=True),
-    Kind("duration", ("duration", "date"), required=True),
-    Kind("ratio", ("ratio", "discount"), required=True),
-    Kind("money", ("money", "ratio", "discount"), required=True, concept="price"),
-    Kind("length", ("length", "duration"), required=True),
-    Kind("weight", ("weight",), required=True),
-    Kind("date", ("date", "time", "weekday", "duration")),
-    Kind("place", ("street",), concept="address", name_tags=("ns", "nt")),
-    Kind("name", required=True, name_tags=("nr", "nz", "nt", "ns")),
-    Kind("remedy"),
-    Kind("count", ("count", "bare", "points", "data"), required=True),
-    Kind("number", ("quantity", "ordinal", "date")),
-    Kind("method", concept="steps"),
+    AnswerKind("phone", ("phone",), is_strict=True, concept="phone"),
+    AnswerKind("link", ("link", "email"), is_strict=True),
+    AnswerKind("clock", ("time",), is_strict=True, concept="hours"),
+    AnswerKind("interval", ("duration",), is_strict=True),
+    AnswerKind("duration", ("duration", "date"), is_strict=True),
+    AnswerKind("ratio", ("ratio", "discount"), is_strict=True),
+    AnswerKind("money", ("money", "discount"), is_strict=True, concept="price"),
+    AnswerKind("length", ("length", "duration"), is_strict=True),
+    AnswerKind("weight", ("weight",), is_strict=True),
+    AnswerKind("date", ("date", "time", "weekday", "duration")),
+    AnswerKind("place", ("street",), concept="address"),
+    AnswerKind("name", ("name",), is_strict=True),
+    AnswerKind("count", ("count", "bare", "points", "data"), is_strict=True),
+    AnswerKind("number", ("quantity", "ordinal", "date", "phone"), is_strict=True),
+    AnswerKind("method"),
 )
-_STREET = re.compile(
-    r"[路街道巷弄][东南西北中]?段?\s?\d+\s?号|\d+ (?:[A-Z]\w+ ){1,3}(?:St|Rd|Road|Ave|Lane|Way|Drive)"
-)
-_WRITTEN_AS_NAME = re.compile(r"[·《“「]|.[A-Z][a-z]|^[A-Z][a-z]+ (?:is|was|founded|runs)\b")
-_STAND_IN = 0.7
-_SERVICE_NUMBER = re.compile(r"(?<![\d.])(?:9[56]\d{3,4}|1[02]\d{3})(?![\d.])")
+_ASKED_OTHERWISE = ("", "count", "money", "duration", "discount", "points")
+_LONGEST_UNIT = 3  # In atoms: 平方米.
+_SPOTTED = {
+    "street": re.compile(
+        r"[路街道巷弄][东南西北中]?段?\s?\d+\s?号|\d+ (?:[A-Z]\w+ ){1,3}(?:St|Rd|Road|Ave|Lane|Way|Drive)"
+    ),
+    "phone": re.compile(r"(?<![\d./=])(?:9[56]\d{3,4}|1[02]\d{3}|\d{7,8})(?![\d.])"),
+}
+_WRITTEN_AS_NAME = re.compile(r"[·《“「]|.[A-Z][a-z]|^[A-Z][a-z]+ (?:is|was)\b")
+_NAME_TAGS = ("nr", "nz", "nt")
 
 
-def expected_kind(question: str) -> Kind | None:
-    """`question` is spelt by `spell`."""
-    for unit in asking_words_as_written("units"):
-        if any(how_many + _spelt(unit) in question for how_many in asking_words("how_many")):
-            return Kind("measure", (dimension(canonical_unit(unit) or ""),), required=True)
-    for kind in KINDS:
-        if any(_holds(question, phrase) for phrase in asking_words("kinds", kind.name, "asked")):
-            return kind
-    return None
+def expected_kind(question: Text) -> AnswerKind | None:
+    for match in word_list("asking.how_many").phrases.find_all(question.keys):
+        for stop in range(min(match.stop + _LONGEST_UNIT, len(question.keys)), match.stop, -1):
+            unit = canonical_unit(question.written(match.stop, stop))
+            if unit and dimension(unit) not in _ASKED_OTHERWISE:
+                return AnswerKind("measure", (dimension(unit),), is_strict=True)
+    asked = [place for match in _asking().find_all(question.keys) for place in match.meanings]
+    return KINDS[min(asked)] if asked else None
 
 
-def _holds(question: str, phrase: str) -> bool:
-    return all(part in question for part in phrase.split(BREAK))
-
-
-def has_figure(kind: Kind, text: str) -> bool:
-    return not _figure_kinds(text).isdisjoint(kind.figures)
-
-
-def gives(kind: Kind, text: str, spelt: str) -> float:
-    """1 for a figure of the kind, less for a name or a word such as "free" that stands in for one, else 0."""
-    if has_figure(kind, text):
-        return 1.0
-    is_shown = any(word in spelt for word in asking_words("kinds", kind.name, "shown"))
-    return _STAND_IN if is_shown or _has_name(kind, text, spelt) else 0.0
-
-
-@lru_cache(maxsize=4096)
-def _figure_kinds(text: str) -> frozenset[str]:
+def figure_kinds(text: str) -> frozenset[str]:
     found = {name for figure in find_figures(text) for name in _describe(figure)}
-    if _STREET.search(text):
-        found.add("street")
-    if _SERVICE_NUMBER.search(text):
-        found.add("phone")
-    return frozenset(found)
+    return frozenset(found | {name for name, pattern in _SPOTTED.items() if pattern.search(text)})
 
 
-def _has_name(kind: Kind, text: str, spelt: str) -> bool:
-    import rjieba
-
-    if not kind.name_tags:
-        return False
+def has_name(text: str) -> bool:
     return bool(_WRITTEN_AS_NAME.search(text)) or any(
-        tag.startswith(kind.name_tags) for _, tag in rjieba.tag(spelt)
+        word.tag.startswith(_NAME_TAGS) for word in cut(fold(text))
     )
 
 
-def _describe(figure: Figure) -> tuple[str, str]:
-    is_bare_sum = figure.kind == "quantity" and not figure.unit and figure.text.endswith(("万", "萬"))
-    return figure.kind, "money" if is_bare_sum else dimension(figure.unit) or "bare" * (
-        figure.kind == "quantity"
-    )
+def is_shown_in_words(kind: AnswerKind, keys: Keys) -> bool:
+    """Whether a word stands in for the figure, as "free" does for a price."""
+    return lists_under("asking.kinds").get(f"{kind.name}.shown", WordList()).occurs_in(keys)
 
 
-_spelt = lru_cache(maxsize=256)(spell)
+def _describe(figure: Figure) -> tuple[str, ...]:
+    if figure.kind != "quantity":
+        return (figure.kind,)
+    return figure.kind, dimension(figure.unit) or ("money" if figure.text.endswith(("万", "萬")) else "bare")
+
+
+@cache
+def _asking() -> Phrases[int]:
+    lists = (word_list(f"asking.kinds.{kind.name}.asked") for kind in KINDS)
+    return Phrases((keys, place) for place, words in enumerate(lists) for keys in words.keys)

@@ -1,176 +1,180 @@
-"""Choosing what to quote around the best statement."""
+"""Choosing what to quote around the best statement, and setting it out for a customer."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator
 
-from bot.documents.layout import LONGEST_LIST, SHORT_ANSWER, fitting, opening, set_out, size, with_heading
-from bot.documents.question import Question
-from bot.documents.scoring import Match
-from bot.documents.spelling import chinese_words, spell
-from bot.documents.statements import LISTED, Passage, Statement
-from bot.documents.terms import MENTIONED
-from bot.documents.thesaurus import asking_words
+from bot.documents.matching import PassageMatch
+from bot.documents.passage import FIRST_STATEMENT, HEADING, ReadPassage
+from bot.documents.question import SYNONYM
+from bot.documents.statements import LISTED
+from bot.language.lexicon import word_list
 from bot.language.normalise import has_han, shorten
+from bot.language.text import keys_of, search_terms
 
-_RIVAL, _PLAINLY, _NEARLY_THE_SAME = 0.7, 0.85, 0.9
-_WORTH_ADDING, _PER_SENTENCE_AWAY, _A_TIE = 0.3, 0.05, 0.1
-_SHORT_SECTION, _MOST_SENTENCES = 130, 4
+# In the measure of `size`.
+SHORT_ANSWER = 200
+_LONGEST_LIST = 500
+_LONGEST_STEPS = 1_500
+
+_RIVAL = 0.4  # The share of the best statement's score from which another sentence is quoted too.
+_TIE = 0.9  # The same, for another item or row.
+_QUESTION_MARKS = ("?", "？")
 _CLAUSE = re.compile(r".+?(?:[，；]|[,;]\s|$)", re.DOTALL)
-_FIRST_PHRASE = re.compile(r"[，。！,.!]")
+_FIRST_PHRASE = re.compile(r"[，。！～~,.!：:—\n]")
+_SOFTENER = re.compile(r"^(?:亲亲?|您好|你好)[，,！!~～\s]*|[的哦呢哈啊呀]+$")
+_LINK = re.compile(r" ?\( https?://\S+ \)")
 
 
-def quote(question: Question, matches: Sequence[Match]) -> str:
-    """`matches` are one passage's, best first."""
-    best, passage = matches[0], matches[0].passage
-    if best.statement.shape == "answer":
-        return _faq_answer(question, best)
-    if best.statement.shape != "sentence":
-        text = _from_list(question, matches)
-        return with_heading(passage, text) if _needs_heading(question, passage, text) else text
-    text = set_out(passage, _from_prose(question, matches))
-    if size(text) > SHORT_ANSWER:
-        return _best_clauses(question, best.statement.shown)
-    headed = with_heading(passage, text)
-    return headed if size(headed) <= SHORT_ANSWER and _needs_heading(question, passage, text) else text
+def size(text: str) -> int:
+    """In Han characters, links aside. English needs about twice as many letters for the same content."""
+    length = len(_LINK.sub("", text))
+    return length if has_han(text) else length // 2
 
 
-def _faq_answer(question: Question, match: Match) -> str:
-    """A bare "yes" comes with its own question, unless that is the one the customer asked."""
-    answer = match.statement.text
-    is_verdict = spell(_FIRST_PHRASE.split(answer, maxsplit=1)[0]) in asking_words("verdicts")
-    is_another_question = question.kind is not None or match.trust < _NEARLY_THE_SAME
-    return f"{match.passage.heading}\n{answer}" if is_verdict and is_another_question else answer
+def quote(match: PassageMatch) -> str:
+    """With its heading or question, where it would mislead or mean nothing without."""
+    passage, text = match.passage, bare_quote(match)
+    if passage.is_faq or passage.headings[-1].endswith(_QUESTION_MARKS):
+        return with_question(passage, text) if opens_with_verdict(text) else text
+    return with_heading(passage.headings[-1], text) if _needs_heading(match, text) else text
 
 
-def label(match: Match) -> str:
-    """A few words that, asked as a question, bring this statement back."""
+def bare_quote(match: PassageMatch) -> str:
     passage = match.passage
-    if passage.heading and (match.statement.shape == "answer" or match.statement.shown in opening(passage)):
-        return passage.heading
-    return match.statement.shown.rstrip("。.")
+    if passage.is_faq:
+        return passage.body
+    if size(passage.statements[match.place].shown) > SHORT_ANSWER:
+        return _best_clauses(match)
+    return set_out(passage, chosen_places(match))
 
 
-def _from_list(question: Question, matches: Sequence[Match]) -> str:
-    """The items that the question singles out, or else the whole list, under its lead-in."""
-    best, passage = matches[0], matches[0].passage
-    first = min(best.place + (best.statement.shape == "lead"), len(passage.statements) - 1)
-    shape, lead = passage.statements[first].shape, passage.statements[first].lead
-    wanted = _siblings(passage, first)
-    is_procedure = shape == "step" and (lead is not None or _asks_only_heading(question, best))
-    if shape in LISTED and not is_procedure:
-        standing = {match.place: _standing(question, match) for match in matches if match.place in wanted}
-        wanted = [place for place in wanted if standing[place] >= max(standing.values()) - _A_TIE]
-    shown = fitting(passage, wanted, LONGEST_LIST)
-    text = set_out(passage, shown if lead is None else [lead, *shown])
-    return text if shown == wanted else f"{text}\n…"
+def opening(passage: ReadPassage, limit: int = _LONGEST_LIST) -> str:
+    """The start of a section, for a customer who asks for it by its heading."""
+    if passage.is_faq:
+        return passage.body
+    places = _fitting(passage, range(len(passage.statements)), limit)
+    places = _steps_around(passage, places[-1]) + places if limit == _LONGEST_LIST else places
+    return shorten(with_heading(passage.headings[-1], set_out(passage, places)), 2 * _LONGEST_STEPS)
 
 
-def _siblings(passage: Passage, place: int) -> list[int]:
-    """The unbroken run of statements like the one at `place`."""
-    likeness = [(statement.shape, statement.lead) for statement in passage.statements]
-    runs = (list(run) for _, run in groupby(range(len(likeness)), key=likeness.__getitem__))
-    return next(run for run in runs if place in run)
+def opens_with_verdict(text: str) -> bool:
+    """A bare yes or no, which is true only of its own question."""
+    first = _FIRST_PHRASE.split(_SOFTENER.sub("", text), maxsplit=1)[0]
+    return not word_list("asking.verdicts").keys.isdisjoint(map(keys_of, (first, _SOFTENER.sub("", first))))
 
 
-def _standing(question: Question, match: Match) -> float:
-    """How much of the question points at this item rather than at its whole list."""
-    named = question.products.strength(match.statement.spelt) if question.products else 0
-    found = zip(question.terms, match.own, match.around, strict=True)
-    return named + sum(term.weight * own for term, own, around in found if own >= MENTIONED > around)
+def with_question(passage: ReadPassage, text: str) -> str:
+    return f"{' · '.join(passage.headings[-2:])}\n{text}"
 
 
-def _from_prose(question: Question, matches: Sequence[Match]) -> list[int]:
-    best, passage = matches[0], matches[0].passage
-    if best.statement.lead is not None:
-        wanted = [best.statement.lead, *_siblings(passage, best.place)]
-        return fitting(passage, [best.place, *wanted], SHORT_ANSWER)
-    # While part of the question is unaccounted for, any sentence that speaks to it may be the answer.
-    rivals = [
-        match.place for match in matches if match.statement.shape == "sentence" and _said(question, match)
-    ]
-    if _has_gap(question, best) and len(rivals) > 2 and size(best.source.text) <= _SHORT_SECTION:
-        return rivals[:_MOST_SENTENCES]
-    for companion in _companions(question, matches):
-        if len(places := fitting(passage, [best.place, companion], SHORT_ANSWER)) > 1:
-            return places
-    return [best.place]
+def with_heading(heading: str, text: str) -> str:
+    heading = heading.rstrip(":：.。")
+    if not heading or text.startswith(heading):
+        return text
+    if heading.endswith(_QUESTION_MARKS):
+        return f"{heading}\n{text}"
+    colon, space = ("：", "") if has_han(heading) else (":", " ")
+    has_own_colon = "：" in text[:20] or ": " in text[:40]
+    return heading + colon + ("\n" if "\n" in text or has_own_colon else space) + text
 
 
-def _has_gap(question: Question, match: Match) -> bool:
-    pairs = zip(question.terms, match.strengths, strict=True)
-    return any(term.need and strength < _PLAINLY for term, strength in pairs)
+def chosen_places(match: PassageMatch) -> list[int]:
+    """What to quote: steps whole, the items asked about, or the sentences that bear on the question."""
+    passage, statements, scores = match.passage, match.passage.statements, match.scores
+    first = min(match.place + (statements[match.place].shape == "lead"), len(statements) - 1)
+    lead = statements[first].lead
+    leading = [] if lead is None else [lead]
+    if steps := _steps_around(passage, first):
+        return steps
+    if statements[first].shape in LISTED:
+        alike = [at for at, it in enumerate(statements) if it.shape in LISTED and it.lead == lead]
+        least = _TIE * max(scores[at] for at in alike)
+        wanted = [at for at in alike if scores[at] >= least] or [first]
+        return _fitting(
+            passage, [*leading, first, *wanted] if first in wanted else leading + wanted, _LONGEST_LIST
+        )
+    wanted = [match.place, first, *leading, *_companions(match)]
+    usable = (at for at in wanted if at == match.place or not match.others >> at + FIRST_STATEMENT & 1)
+    places = _fitting(passage, usable, SHORT_ANSWER)
+    # A lead-in is of no use without what it leads to.
+    return [at for at in places if statements[at].shape != "lead" or at + 1 in places or at == lead] or places
 
 
-def _companions(question: Question, matches: Sequence[Match]) -> Iterable[int]:
-    """Second sentences worth adding, most useful first."""
-    best, statements = matches[0], matches[0].passage.statements
-    others = [match for match in matches[1:] if match.statement.shape == "sentence"]
-    gains = {match.place: _gain(question, best, match) for match in others}
-    if max(gains.values(), default=0) >= _WORTH_ADDING:
-        yield max(gains, key=lambda place: gains[place] - _PER_SENTENCE_AWAY * abs(place - best.place))
-    on_line = {place for place in gains if statements[place].line == best.statement.line}
-    before, after = best.place - 1, best.place + 1
-    is_general = _asks_only_heading(question, best)
-    if before in on_line and (_leans_back(best.statement) or (before == 0 and is_general and not best.kind)):
-        yield before
-    if after in on_line and _qualifies(statements[after]):
-        yield after
-    least = _RIVAL * _said(question, best)
-    yield from (match.place for match in others[:2] if _said(question, match) >= least > 0)
-    has_its_figure = best.kind and question.kind and question.kind.figures
-    if after in on_line and (
-        is_general or (not has_its_figure and _share_a_word(best.statement, statements[after]))
-    ):
-        yield after
+def _steps_around(passage: ReadPassage, place: int) -> list[int]:
+    """The numbered steps that this statement is among, with their lead-in and the text between them."""
+    statements = passage.statements
+    runs: list[list[int]] = []
+    for at, statement in enumerate(statements):
+        if statement.shape == "step":
+            restarts = not runs or not statement.text.lstrip("(（").startswith(str(len(runs[-1]) + 1))
+            runs += [[]] if restarts and not (runs and runs[-1][-1] == at - 1) else []
+            runs[-1].append(at)
+    for run in runs:
+        has_details = run[-1] - run[0] >= len(run)
+        rest = statements[run[-1] + 1 :] if has_details else ()
+        last = run[-1] + sum(it.line == rest[0].line for it in rest)
+        if run[0] <= place <= last:
+            lead = statements[run[0]].lead
+            places = [*([] if lead is None else [lead]), *range(run[0], last + 1)]
+            return places if _fitting(passage, places, _LONGEST_STEPS) == places else []
+    return []
 
 
-def _said(question: Question, match: Match) -> float:
-    """How much of the question the statement itself speaks to."""
-    pairs = zip(question.terms, match.own, strict=True)
-    return match.kind / 2 + sum(term.weight * own for term, own in pairs if own >= MENTIONED)
+def _companions(match: PassageMatch) -> Iterator[int]:
+    """Other statements worth quoting, the most useful first."""
+    passage, scores, place = match.passage, match.scores, match.place
+    statements, keys = passage.statements, passage.keys[FIRST_STATEMENT:]
+    leaning = word_list("asking.back_references").phrases
+    beside = [at for at in (place + 1, place - 1) if 0 <= at < len(scores)]
+    on_line = [at for at in beside if statements[at].line == statements[place].line]
+    if place - 1 in on_line and keys[place] and any(leaning.starting_at(keys[place], 0)):
+        yield place - 1
+    if place + 1 in on_line and word_list("asking.exceptions").occurs_in(keys[place + 1]):
+        yield place + 1
+    ranked = sorted(range(len(scores)), key=lambda at: -scores[at])
+    yield from (at for at in ranked if scores[at] >= _RIVAL * scores[place] and statements[at].shape != "row")
+    yield from on_line
 
 
-def _share_a_word(first: Statement, second: Statement) -> bool:
-    shared = chinese_words(first.spelt) & chinese_words(second.spelt)
-    return any(len(word) > 1 for word in shared - asking_words("fillers"))
+def _fitting(passage: ReadPassage, places: Iterable[int], limit: int) -> list[int]:
+    """The first of `places`, and as many more in a row as fit."""
+    chosen: list[int] = []
+    for place in dict.fromkeys(places):
+        limit -= size(passage.statements[place].shown)
+        if chosen and limit < 0:
+            break
+        chosen.append(place)
+    return chosen
 
 
-def _gain(question: Question, best: Match, other: Match) -> float:
-    """The weight of what `other` says about the question and `best` does not."""
-    heading = best.passage.spelt_heading
-    return sum(
-        term.weight * there
-        for term, here, there in zip(question.terms, best.own, other.own, strict=True)
-        if here < MENTIONED <= there and term.strength(heading) < MENTIONED
-    )
+def set_out(passage: ReadPassage, places: Iterable[int]) -> str:
+    chosen = [passage.statements[place] for place in sorted(set(places))]
+    is_list = sum(statement.shape in LISTED for statement in chosen) > 1
+    text, previous = "", chosen[0]
+    for statement in chosen:
+        is_listed = is_list and (statement.shape in LISTED or previous.shape in LISTED)
+        if text and (is_listed or (statement.line > previous.line and text[-1].isalnum())):
+            text += "\n"
+        elif text and not text.endswith(tuple("。！？：；”」")):
+            text += " "
+        text += statement.text if is_list and statement.shape == "step" else statement.shown
+        previous = statement
+    return text
 
 
-def _leans_back(statement: Statement) -> bool:
-    return statement.spelt.startswith(tuple(asking_words("back_references")))
-
-
-def _qualifies(statement: Statement) -> bool:
-    return _leans_back(statement) or any(word in statement.spelt for word in asking_words("exceptions"))
-
-
-def _asks_only_heading(question: Question, match: Match) -> bool:
-    heading = match.passage.spelt_heading
-    return all(term.strength(heading) >= MENTIONED for term in question.terms if term.substance >= 1)
-
-
-def _needs_heading(question: Question, passage: Passage, text: str) -> bool:
-    if any(word in passage.spelt_heading for word in asking_words("negations")):
+def _needs_heading(match: PassageMatch, text: str) -> bool:
+    """It negates the text, or it has a word of the question that the text lacks."""
+    if word_list("asking.negations").occurs_in(match.passage.keys[1]) or opens_with_verdict(text):
         return True
-    spelt = spell(text)
-    in_heading = [(term.strength(passage.spelt_heading), term.strength(spelt)) for term in question.terms]
-    return any(there >= MENTIONED and here < min(there, _PLAINLY) for there, here in in_heading)
+    quoted = match.strengths(sum(1 << at + FIRST_STATEMENT for at in set(chosen_places(match))))
+    adds = any(there >= SYNONYM > here for there, here in zip(match.strengths(HEADING), quoted, strict=True))
+    return adds and not SHORT_ANSWER - len(match.passage.headings[-1]) <= size(text) <= SHORT_ANSWER
 
 
-def _best_clauses(question: Question, sentence: str) -> str:
+def _best_clauses(match: PassageMatch) -> str:
     """The run of whole clauses, from an overlong sentence, that has most of the question."""
-    clauses = _CLAUSE.findall(sentence)
-    worth = [sum(term.weight * term.strength(spell(clause)) for term in question.terms) for clause in clauses]
+    clauses = _CLAUSE.findall(match.passage.statements[match.place].shown)
+    worth = [sum(match.inquiry.vector.get(term, 0) for term in set(search_terms(it))) for it in clauses]
     start = max(range(len(clauses)), key=lambda place: worth[place] + sum(worth[place + 1 : place + 3]) / 2)
     end = start + 1
     while end < len(clauses) and size("".join(clauses[start : end + 1])) < SHORT_ANSWER - 1:

@@ -1,41 +1,33 @@
 """The company-information tool, and the extractive answer drawn from its result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from bot.documents.judging import (
-    AS_GOOD,
-    SURE,
-    UNSURE,
-    confidence,
-    coverage,
-    is_close_call,
-    is_relevant,
-    lacks_key_word,
-    stands_out,
-)
-from bot.documents.layout import opening
-from bot.documents.question import Question, parse_question
-from bot.documents.quoting import label, quote
-from bot.documents.scoring import Match, match_statements
-from bot.documents.surveys import summaries, survey_for
-from bot.documents.trimming import within_budget
-from bot.documents.vocabulary import Vocabulary
+from bot.documents.decision import MOST_CANDIDATES, Hit, Ranking
+from bot.documents.explanation import HitExplanation, explain
+from bot.documents.overviews import contrasted, overviewed_file, summaries
+from bot.documents.query import DocumentQuery
+from bot.documents.quoting import bare_quote, opening, with_heading, with_question
+from bot.documents.ranking import Ranker
+from bot.documents.trimming import trimmed, within
 from bot.evidence import Evidence, Source
+from bot.knowledge.index import names_of
 from bot.language.normalise import squash
 
 if TYPE_CHECKING:
+    from bot.embeddings.vectors import PassageVectors
     from bot.knowledge import Knowledge
 
-_SEARCHED, _MOST_SOURCES, _MOST_CANDIDATES = 10, 5, 4
-# Shares of the best source's search score or rank.
-_WORTH_READING, _WORTH_SHOWING = 0.25, 0.4
-_ECHO_BONUS, _TRUST_WITHOUT_ECHO, _TRUST_PER_ECHO = 0.4, 0.78, 0.5
-_ABOUT_ANOTHER_PRODUCT = 0.55
-_SETTLED = 0.7
-_OPENING_PASSAGES = 30
+_WORTH_SENDING = 0.01  # The chance of a passage that a model is given beside a sure one.
+_SETTLED = 0.85  # From this probability, a model needs few other passages to choose from.
+# Characters of evidence.
+_BUDGET_WHEN_SETTLED = 1_200
+_BUDGET = 2_000
+_MOST_SECTIONS = 4
+_TRACED_HITS = 3
+_REMEMBERED_NAMES = 1_024
 
 
 @dataclass(frozen=True)
@@ -44,142 +36,143 @@ class Excerpt:
     sources: tuple[Source, ...]
     certainty: Literal["sure", "unsure"]
     score: float
-    """How much of the question the text covers, from 0 to 1."""
+    """The fitted probability that the text answers the question."""
     candidates: tuple[str, ...] = ()
     """When unsure: FAQ questions and headings, each of which gets a sure answer when it is asked."""
+    is_worth_showing: bool = False
+    """When unsure: the text, which is then under its heading, may be shown as possibly related."""
+
+
+class _Request(NamedTuple):
+    """What is asked for by name, which needs no judging: an entry, a section, or a whole document."""
+
+    sources: list[Source]
+    is_overview: bool = False
 
 
 class DocumentReader:
-    """Answers from one snapshot of a folder's documents and FAQ. Thread-safe."""
+    """Answers from one snapshot of a folder's documents and FAQ. Thread-safe.
 
-    def __init__(self, knowledge: "Knowledge") -> None:
+    A question may be written with its context, as a DocumentQuery is. `about` adds to the products in that.
+    """
+
+    def __init__(self, knowledge: "Knowledge", vectors: "PassageVectors | None" = None) -> None:
         self._knowledge = knowledge
-        self._vocabulary = Vocabulary(knowledge)
-        self._parse = lru_cache(maxsize=2048)(self._parse_afresh)
+        self._ranker = Ranker(knowledge, vectors)
+        self.uses_embeddings = vectors is not None
+        """Then `retrieve` may wait for a model."""
+        self._strictness = knowledge.profile.strictness
+        self._named = lru_cache(_REMEMBERED_NAMES)(self._find_named)
+        self._request = lru_cache(_REMEMBERED_NAMES)(self._find_request)
+
+    def warm_up(self) -> None:
+        self._ranker.warm_up()
+
+    def rank(self, question: str, about: Sequence[str] = ()) -> Ranking:
+        return self._ranker.rank(DocumentQuery.read(question, about))
 
     def retrieve(self, question: str, about: Sequence[str] = ()) -> Evidence:
-        """The few passages that bear on the question, best first. `about` names the products meant."""
-        asked = self._parse(question, tuple(about))
-        groups = self._rank(question, asked, self._search(question, asked))
-        if not (groups and _is_named(question, groups[0][0])) and (sections := self._survey(asked)):
-            return Evidence(
-                tuple(within_budget([match_statements(asked, [section]) for section in sections]))
-            )
-        least = _WORTH_SHOWING * groups[0][0].rank if groups else 0
-        shown = [
-            group
-            for group in groups
-            if _is_named(question, group[0]) or (group[0].rank >= least and is_relevant(asked, group[0]))
-        ]
-        if shown and confidence(asked, shown[0][0]) < _SETTLED and not _is_named(question, shown[0][0]):
-            # The answer may be in words that the thesaurus lacks, where a model can still recognise it.
-            shown += groups + self._rank(question, asked, self._knowledge.search(question))
-        distinct: dict[tuple[str, str], list[Match]] = {}
-        for group in shown:
-            distinct.setdefault((group[0].source.file, group[0].source.text), group)
-        return Evidence(tuple(within_budget(list(distinct.values())[:_MOST_SOURCES])))
+        """The passages that bear on the question, best first. A score is the chance of being the answer."""
+        reasons = "\n".join(map(str, self.explain(question, about, _TRACED_HITS)))
+        return Evidence(tuple(self._sources(question, about)), reasons=reasons)
+
+    def explain(
+        self, question: str, about: Sequence[str] = (), most: int | None = None
+    ) -> list[HitExplanation]:
+        if request := self._request(DocumentQuery.read(question, about)):
+            use = "part of an overview" if request.is_overview else "asked for by its name"
+            return [HitExplanation(source.citation, 1.0, use, {}) for source in request.sources[:most]]
+        ranking = self.rank(question, about)
+        return [explain(ranking, hit, self._strictness) for hit in ranking.hits[:most]]
 
     def extract(self, question: str, sources: Sequence[Source], about: Sequence[str] = ()) -> Excerpt | None:
-        """The sentence or two of `sources` that answer. None if they lack the answer."""
-        asked = self._parse(question, tuple(about))
-        readable = [source for source in sources if source.kind in ("passage", "faq")]
-        groups = self._rank(question, asked, readable)
-        if not groups:
+        """What answers, or may. `sources` are what `retrieve` gave. None if nothing is likely to."""
+        if not any(source.kind in ("passage", "faq") for source in sources):
             return None
-        survey = None if _is_named(question, groups[0][0]) else survey_for(asked, self._vocabulary)
-        if survey and (sections := survey.sections(readable)):
-            lines = summaries(sections)
-            return Excerpt("\n".join(lines), tuple(sections[: len(lines)]), "sure", _SETTLED)
-        return self._excerpt(question, asked, groups)
-
-    def _excerpt(self, question: str, asked: Question, groups: list[list[Match]]) -> Excerpt | None:
-        leaders = [group[0] for group in groups]
-        best, is_named = leaders[0], _is_named(question, leaders[0])
-        least = SURE if stands_out(asked, leaders) else 0
-        score = 1.0 if is_named else self._confidence(asked, best, least)
-        if score < UNSURE or (score < SURE and lacks_key_word(asked, best)):
+        if request := self._request(DocumentQuery.read(question, about)):
+            return self._requested(DocumentQuery.read(question, about), request)
+        ranking = self.rank(question, about)
+        outcome, quoted = ranking.outcome(self._strictness), ranking.quoted
+        if outcome == "decline":
             return None
-        text = _whole(best) if is_named else quote(asked, groups[0])
-        candidates = _namesakes(question, leaders)
-        if not candidates and (score < SURE or is_close_call(asked, leaders, score)):
-            candidates = [label(match) for match in leaders if self._confidence(asked, match) >= UNSURE]
-        offered = tuple(dict.fromkeys(candidates))[:_MOST_CANDIDATES]
-        return Excerpt(text, (best.source,), "unsure" if offered else "sure", score, offered)
+        if outcome == "answer":
+            quoted = sorted(quoted, key=lambda hit: hit.names_the_product)
+            text = quoted[0].quote if len(quoted) == 1 else "\n".join(map(self._under_its_name, quoted))
+            return Excerpt(text, tuple(hit.source for hit in quoted), "sure", ranking.probability)
+        offered = tuple(dict.fromkeys(self.label(hit.source) for hit in ranking.candidates))
+        best = ranking.hits[0]
+        return Excerpt(
+            self._under_its_name(best), (best.source,), "unsure", best.chance, offered, outcome == "show"
+        )
 
-    def _parse_afresh(self, question: str, about: tuple[str, ...] = ()) -> Question:
-        return parse_question(question, self._vocabulary, about)
+    def label(self, source: Source) -> str:
+        """The shortest name that, asked as a question, brings this entry or section back."""
+        names = names_of(source)
+        alone = (name for name in names if all(_is_same(source, it) for it in self._named(name)))
+        return next(alone, names[-1])
 
-    def _survey(self, asked: Question) -> list[Source]:
-        survey = survey_for(asked, self._vocabulary)
-        if survey is None:
-            return []
-        sections = survey.sections(self._knowledge.search_terms(survey.search_weights(), _SEARCHED))
-        if not sections or survey.is_contrast:
-            return sections
-        # A reader expects a document's sections in its own order, not by score.
-        return survey.sections(self._knowledge.passages_of(sections[0].file)[:_OPENING_PASSAGES]) or sections
+    def _sources(self, question: str, about: Sequence[str]) -> Iterable[Source]:
+        if request := self._request(DocumentQuery.read(question, about)):
+            return within(_BUDGET, [replace(it, score=1.0) for it in request.sources])
+        ranking = self.rank(question, about)
+        if not any(hit.has_grounds or hit.chance >= _WORTH_SENDING for hit in ranking.hits):
+            return ()
+        is_settled = ranking.probability >= _SETTLED
+        sources = [
+            replace(trimmed(hit.match, is_quoted=hit in ranking.quoted), score=round(hit.chance, 3))
+            for hit in ranking.hits
+            if not is_settled or hit.chance >= _WORTH_SENDING
+        ]
+        if is_settled:
+            return within(_BUDGET_WHEN_SETTLED, sources, len(ranking.quoted))
+        # The answer may be in other words than the question's, where a model can still recognise it.
+        return within(_BUDGET, [*sources, *ranking.unread], len(ranking.quoted))
 
-    def _search(self, question: str, asked: Question) -> list[Source]:
-        if asked.terms:
-            weights = self._vocabulary.without_commonest(asked.search_weights())
-            found = self._knowledge.search_terms(weights, _SEARCHED)
-        else:
-            # With no word of substance, it may still be a heading that was offered as a candidate.
-            found = self._knowledge.search(question)
-        if entry := self._knowledge.faq_entry(question):
-            return [entry, *(source for source in found if source.text != entry.text)]
-        return [source for source in found if source.score >= _WORTH_READING * found[0].score]
+    def _under_its_name(self, hit: Hit) -> str:
+        passage = hit.match.passage
+        return (
+            with_question(passage, passage.body)
+            if hit.is_faq
+            else with_heading(self.label(hit.source), bare_quote(hit.match))
+        )
 
-    def _rank(self, question: str, asked: Question, sources: Sequence[Source]) -> list[list[Match]]:
-        """Each source's statements, best first, and the sources in the same order."""
-        by_source: dict[int, list[Match]] = {}
-        for match in match_statements(asked, sources):
-            by_source.setdefault(id(match.source), []).append(match)
-        groups = list(by_source.values())
-        least = groups[0][0].rank - _ECHO_BONUS if groups else 0
-        is_close = len(groups) > 1 and groups[1][0].rank >= least
-        for group in groups:
-            # Reading a heading is slow, so it is done only where it can change the outcome.
-            if group[0].source.kind == "faq" or (is_close and group[0].rank >= least):
-                group[0] = self._weigh_heading(asked, group[0])
-        return sorted(groups, key=lambda group: (not _is_named(question, group[0]), -group[0].rank))
+    def _find_named(self, name: str) -> list[Source]:
+        named = self._knowledge.index.named(name) if name.strip() else []
+        return [source for source in named if source.kind == "faq" or self._strictness != "faq_only"]
 
-    def _weigh_heading(self, asked: Question, match: Match) -> Match:
-        """Text is the likelier answer the less its heading, or FAQ question, speaks of anything else."""
-        echo = coverage((term, asked.mentions(term)) for term in self._parse(match.passage.heading).terms)
-        trust = min(1, _TRUST_WITHOUT_ECHO + _TRUST_PER_ECHO * echo) if match.source.kind == "faq" else 1
-        return replace(match, rank=match.rank + _ECHO_BONUS * echo, trust=trust)
+    def _find_request(self, query: DocumentQuery) -> _Request | None:
+        if named := self._named(query.question):
+            return _Request(named)
+        asked, hits = self._ranker.read(query.question), self._ranker.rank(query).hits
+        if sections := contrasted(asked, hits):
+            return _Request(sections, is_overview=True)
+        if file := overviewed_file(asked, hits):
+            sections = [it for it in self._knowledge.passages_of(file) if it.kind == "passage"]
+            return _Request(sections[:_MOST_SECTIONS], is_overview=True)
+        return None
 
-    def _confidence(self, asked: Question, match: Match, least: float = 0) -> float:
-        score = max(least, confidence(asked, match))
-        if asked.products is None or asked.products.strength(
-            match.statement.spelt + match.passage.spelt_title
-        ):
-            return score
-        is_anothers = self._vocabulary.names_a_product(match.source.title + match.statement.text)
-        return score * _ABOUT_ANOTHER_PRODUCT if is_anothers else score
-
-
-def _is_named(question: str, match: Match) -> bool:
-    names = (match.passage.heading, match.passage.full_name, *match.source.aliases)
-    return any(name and _squash(name) == _squash(question) for name in names)
-
-
-def _whole(match: Match) -> str:
-    return match.statement.text if match.source.kind == "faq" else opening(match.passage)
-
-
-def _namesakes(question: str, leaders: Sequence[Match]) -> list[str]:
-    """Where each branch or product has a section of one name, and nothing says which is meant."""
-    best = leaders[0]
-    alike = [
-        match
-        for match in leaders
-        if match.passage.heading == best.passage.heading and match.rank >= AS_GOOD * best.rank
-    ]
-    names = list(dict.fromkeys(match.passage.full_name for match in alike))
-    differ = len({match.statement.text for match in alike}) > 1
-    return names if differ and len(names) > 1 and _squash(question) != _squash(names[0]) else []
+    def _requested(self, query: DocumentQuery, request: _Request) -> Excerpt:
+        passage = self._ranker.passage
+        if request.is_overview:
+            lines = summaries([passage(source) for source in request.sources])
+            return Excerpt("\n".join(lines), tuple(request.sources[: len(lines)]), "sure", 1.0)
+        name = query.question
+        # A section that was offered for the question before gives what it says on that question.
+        for hit in self._ranker.rank(query.previous).hits if query.previous else ():
+            if hit.source in request.sources and squash(self.label(hit.source)) == squash(name):
+                text = opening(hit.match.passage) if hit.match.passage.is_faq else self._under_its_name(hit)
+                return Excerpt(text, (hit.source,), "sure", 1.0)
+        labels = {self.label(source): source for source in reversed(request.sources)}
+        meant = [source for label, source in labels.items() if squash(label) == squash(name)]
+        if meant or len(labels) == 1:
+            source = (meant or request.sources)[0]
+            return Excerpt(opening(passage(source)), (source,), "sure", 1.0)
+        first, offered = request.sources[0], tuple(reversed(labels))[:MOST_CANDIDATES]
+        return Excerpt(opening(passage(first)), (first,), "unsure", 1 / len(labels), offered)
 
 
-_squash = lru_cache(maxsize=4096)(squash)
+def _is_same(first: Source, second: Source) -> bool:
+    """Two parts of one section, or two entries with one answer."""
+    if first.kind == "faq":
+        return dict(first.fields).get("answer") == dict(second.fields).get("answer")
+    return (first.file, first.title) == (second.file, second.title)

@@ -3,27 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Literal
 
-from bot.documents.spelling import spell
-from bot.documents.thesaurus import asking_words, asking_words_as_written
-from bot.evidence import Source
+from bot.language.lexicon import word_list
 from bot.language.normalise import HAN, has_han
 from bot.language.sentences import sentences
+from bot.language.text import keys_of
 
-Shape = Literal["sentence", "lead", "item", "step", "row", "answer"]
+Shape = Literal["sentence", "lead", "item", "step", "row"]
 LISTED: tuple[Shape, ...] = ("item", "step", "row")
 
-_HEADING_SEPARATOR = " > "
-_HEADING_NUMBER = re.compile(
-    r"^(?:第.{1,3}[章节条]|[一二三四五六七八九十]{1,3}[、.．]|[（(].{1,2}[)）]|\d{1,2}(?:\.\d+)*[、.．](?!\d))\s*"
-)
 _BULLET = re.compile(r"[-*+]\s+|[•·●▪◆■]\s*")
 _STEP = re.compile(r"\d{1,2}(?:[.．](?!\d)|[、)）])\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*")
 _CELL = re.compile(r"([^:：。]{1,30}?)(?:：|: )(.+)")
 _SUBHEADING = re.compile(rf"[{HAN}]{{2,10}}|[A-Z][A-Za-z]+(?: [A-Za-z]+){{0,3}}")
-_LONGEST_ITEM = 120
+_LONGEST_ITEM = 120  # A longer item is a paragraph, and is quoted by the sentence.
 
 
 @dataclass(frozen=True)
@@ -32,64 +26,31 @@ class Statement:
     """As the passage has it."""
     shown: str
     """As a customer should read it."""
-    spelt: str
     shape: Shape
     line: int
     lead: int | None = None
     """The place in the passage of the question or the lead-in that this one completes."""
 
 
-@dataclass(frozen=True)
-class Passage:
-    heading: str
-    """The innermost heading, or an FAQ's question."""
-    full_name: str
-    """The heading, after those above it."""
-    spelt_heading: str
-    spelt_title: str
-    statements: tuple[Statement, ...]
-
-
-def read_passage(source: Source) -> Passage:
-    if source.kind == "faq":
-        fields = dict(source.fields)
-        return _read_faq(source.title, source.aliases, fields.get("answer", source.text))
-    return _read_document(source.title, source.text)
-
-
-@lru_cache(maxsize=2048)
-def _read_faq(question: str, other_wordings: tuple[str, ...], answer: str) -> Passage:
-    asked = spell("。".join([question, *other_wordings]))
-    return Passage(question, question, asked, asked, (Statement(answer, answer, spell(answer), "answer", 0),))
-
-
-@lru_cache(maxsize=2048)
-def _read_document(title: str, text: str) -> Passage:
-    headings = [_HEADING_NUMBER.sub("", heading).strip() for heading in title.split(_HEADING_SEPARATOR)]
+def statements_of(text: str) -> tuple[Statement, ...]:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     found = [statement for number, line in enumerate(lines) for statement in _read_line(line, number)]
-    return Passage(
-        headings[-1],
-        " ".join(headings),
-        spell(headings[-1]),
-        spell(title),
-        tuple(_link_leads(list(_mark_subheadings(found)))),
-    )
+    return tuple(_link_leads(list(_mark_subheadings(found))))
 
 
 def _read_line(line: str, number: int) -> Iterator[Statement]:
     marker = _BULLET.match(line) or _STEP.match(line)
     body = line[marker.end() :] if marker else line
     if row := _as_row(body):
-        yield Statement(line, row, spell(body), "row", number)
+        yield Statement(line, row, "row", number)
     elif marker and len(body) <= _LONGEST_ITEM and not body.endswith(("?", "？", ":", "：")):
         is_step = marker.re is _STEP
-        yield Statement(line, body, spell(body), "step" if is_step else "item", number)
+        yield Statement(line, body, "step" if is_step else "item", number)
     else:
         pieces = sentences(body)
         for piece in pieces:
             opens = piece is pieces[-1] and piece.endswith((":", "：", "?", "？"))
-            yield Statement(piece, piece, spell(piece), "lead" if opens else "sentence", number)
+            yield Statement(piece, piece, "lead" if opens else "sentence", number)
 
 
 def _as_row(line: str) -> str:
@@ -105,13 +66,14 @@ def _as_row(line: str) -> str:
 
 
 def _cell(header: str, value: str) -> str:
-    if header.lower() in asking_words_as_written("plain_headers"):
+    if keys_of(header) in word_list("asking.plain_headers").keys:
         return value
     if not has_han(header):
         return f"{header} {value}"
     if value[:1].isdigit() and not header[-1].isdigit():
         return header + value
-    return f"{header}：{value}" if spell(value) in asking_words("verdicts") else f"{header}为{value}"
+    is_verdict = keys_of(value) in word_list("asking.verdicts").keys or not value[:1].isalnum()
+    return f"{header}：{value}" if is_verdict else f"{header}为{value}"
 
 
 def _mark_subheadings(statements: list[Statement]) -> Iterator[Statement]:

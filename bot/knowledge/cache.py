@@ -21,7 +21,7 @@ from bot.knowledge.contents import Contents
 from bot.knowledge.folder import FolderListing
 from bot.knowledge.formats.limits import check_size
 from bot.knowledge.held_back import HeldBack
-from bot.knowledge.index import PassageIndex, file_key, passage_document, schema
+from bot.knowledge.index import MANIFEST_KEY, PassageIndex, file_key, passage_document, schema
 from bot.knowledge.manifest import FileRecord, Manifest
 from bot.knowledge.problems import Problem, Unreadable
 from bot.knowledge.profile import Profile
@@ -31,7 +31,6 @@ from bot.resources import PROMPTS
 FORMAT_VERSION = 1
 Progress = Callable[[int, int], None]
 
-_MANIFEST_KEY = "manifest"
 _WRITER_BYTES = 48_000_000
 # Up to this many passages, every update leaves the scores of a fresh build.
 _ALWAYS_COMPACTED = 2_000
@@ -103,7 +102,7 @@ class IndexJob:
             for file in kept:
                 _add(writer, stored.passages_of(file))
         else:
-            for key in [_MANIFEST_KEY, *(file_key(file) for file in old.files if file not in kept)]:
+            for key in [MANIFEST_KEY, *(file_key(file) for file in old.files if file not in kept)]:
                 writer.delete_documents_by_term("key", key)
         for done, file in enumerate(changed):
             self._report(done, len(changed))
@@ -113,7 +112,7 @@ class IndexJob:
             kept[file] = FileRecord.of(contents, stamps[file] if digest else "", digest)
         self._report(len(changed), len(changed))
         manifest = Manifest(recipe, {file: kept[file] for file in stamps}, replaced)
-        document = tantivy.Document(key=_MANIFEST_KEY)
+        document = tantivy.Document(key=MANIFEST_KEY)
         document.add_bytes("content", manifest.encode())
         writer.add_document(document)
         return manifest
@@ -168,7 +167,7 @@ def _locked(path: Path) -> Iterator[None]:
 
 def _stored_manifest(index: tantivy.Index, recipe: str) -> Manifest:
     searcher = index.searcher()
-    query = tantivy.Query.term_query(index.schema, "key", _MANIFEST_KEY, index_option="basic")
+    query = tantivy.Query.term_query(index.schema, "key", MANIFEST_KEY, index_option="basic")
     for _, address in searcher.search(query, 1, count=False).hits:
         return Manifest.decode(searcher.doc(address)["content"][0], recipe)
     return Manifest()

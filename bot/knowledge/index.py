@@ -2,8 +2,10 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import sha256
 
 import tantivy
@@ -13,9 +15,21 @@ from bot.evidence import Source
 from bot.language.normalise import squash
 from bot.language.text import search_terms
 
+Address = tuple[int, int]
+"""Where a passage is, in one view of the index."""
+
+MANIFEST_KEY = "manifest"
+
 _MAX_QUERY_TERMS = 512
 # Equal scores come back in the order of indexing, which depends on the folder's history.
 _ROOM_FOR_TIES = 8
+_REMEMBERED_PASSAGES = 4_096
+_MOST_NAMESAKES = 20
+_FAQ_KEY = "faq"
+_HEADING_SEPARATOR = " > "
+_HEADING_NUMBER = re.compile(
+    r"^(?:第.{1,3}[章节条]|[一二三四五六七八九十]{1,3}[、.．]|[（(].{1,2}[)）]|\d{1,2}(?:\.\d+)*[、.．](?!\d))\s*"
+)
 
 
 def schema() -> tantivy.Schema:
@@ -30,6 +44,22 @@ def file_key(file: str) -> str:
     return f"file {_digest(file)}"
 
 
+def headings_of(source: Source) -> list[str]:
+    """Outermost first, without their numbers. An FAQ entry's last is its question."""
+    if source.kind == "faq":
+        topic = source.text.partition(source.title)[0].strip()
+        return [*filter(None, topic.split(_HEADING_SEPARATOR)), source.title]
+    headings = (_HEADING_NUMBER.sub("", it).strip() or it for it in source.title.split(_HEADING_SEPARATOR))
+    return list(dict.fromkeys(headings))
+
+
+def names_of(source: Source) -> list[str]:
+    """What a customer can ask for it by: its heading, alone, after those above it, or after its file."""
+    headings = headings_of(source)
+    names = [" ".join(headings[start:]) for start in (-1, -2, 0)]
+    return list(dict.fromkeys([*names, f"{source.file.rpartition('.')[0]} {headings[-1]}"]))
+
+
 def passage_document(source: Source, position: int) -> Document:
     """`position` is the passage's place in its file."""
     # An FAQ's text holds its question too, which thus counts twice: it is what a customer's words resemble.
@@ -38,7 +68,10 @@ def passage_document(source: Source, position: int) -> Document:
     document = Document()
     document.add_text("terms", " ".join(search_terms(searched)))
     document.add_text("key", file_key(source.file))
+    for name in names_of(source):
+        document.add_text("key", _name_key(name))
     if source.kind == "faq":
+        document.add_text("key", _FAQ_KEY)
         for question in {source.title, *source.aliases}:
             document.add_text("key", _question_key(question))
     document.add_bytes("content", json.dumps([*content, source.aliases], ensure_ascii=False).encode())
@@ -52,8 +85,15 @@ class PassageIndex:
         self._schema = index.schema
         self._searcher = index.searcher()
         self.count = count
+        self.faq_count = min(self._searcher.doc_freq("key", _FAQ_KEY), count)
+        self._stored = lru_cache(_REMEMBERED_PASSAGES)(self._read)
 
     def search(self, weights: Mapping[str, float], k: int) -> list[Source]:
+        return [replace(source, score=score) for score, source in self.scored(weights, k)]
+
+    def scored(
+        self, weights: Mapping[str, float], k: int, *, faq_only: bool = False
+    ) -> list[tuple[float, Source]]:
         terms = [term for term, weight in weights.items() if term and 0 < weight < math.inf]
         if len(terms) > _MAX_QUERY_TERMS:
             known = filter(self.document_frequency, terms)
@@ -61,14 +101,20 @@ class PassageIndex:
         if not terms or k < 1 or not self.count:
             return []
         clauses = [(Occur.Should, self._term_query(term, weights[term])) for term in sorted(terms)]
+        query = Query.boolean_query(clauses)
+        if faq_only:
+            is_faq = Query.const_score_query(self._key_query(_FAQ_KEY), 0)
+            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, is_faq)])
         limit = min(k + _ROOM_FOR_TIES, self.count)
-        hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
+        hits = self._searcher.search(query, limit, count=False).hits
         lowest = round(hits[:k][-1][0], 4) if hits else 0
         found = [
-            (round(score, 4), *self._load(address)) for score, address in hits if round(score, 4) >= lowest
+            (round(score, 4), *self._stored(address.segment_ord, address.doc))
+            for score, address in hits
+            if round(score, 4) >= lowest
         ]
         found.sort(key=lambda hit: (-hit[0], hit[1].file, hit[2]))
-        return [replace(source, score=score) for score, source, _ in found[:k]]
+        return [(score, source) for score, source, _ in found[:k]]
 
     def document_frequency(self, token: str) -> int:
         # Replaced passages still count until the index is compacted.
@@ -79,21 +125,41 @@ class PassageIndex:
         # The same question with different answers needs its context, so neither is given unasked.
         return entries[0][0] if len({source.fields[1] for source, _ in entries}) == 1 else None
 
+    def named(self, name: str) -> list[Source]:
+        """The entries and sections that go by exactly this name, in the folder's order."""
+        found = [
+            *self._with_key(_question_key(name), _MOST_NAMESAKES),
+            *self._with_key(_name_key(name), _MOST_NAMESAKES),
+        ]
+        return list(dict.fromkeys(it for it, _ in sorted(found, key=lambda entry: (entry[0].file, entry[1]))))
+
     def passages_of(self, file: str) -> list[Source]:
         return [source for source, _ in sorted(self._with_key(file_key(file)), key=lambda entry: entry[1])]
+
+    def everything(self) -> Iterator[tuple[Address, Source]]:
+        passages = [(Occur.Must, Query.all_query()), (Occur.MustNot, self._key_query(MANIFEST_KEY))]
+        for _, address in self._searcher.search(
+            Query.boolean_query(passages), self.count + 1, count=False
+        ).hits:
+            yield (address.segment_ord, address.doc), self._read(address.segment_ord, address.doc)[0]
+
+    def at(self, address: Address) -> Source:
+        return self._stored(*address)[0]
 
     def _term_query(self, term: str, weight: float) -> Query:
         query = Query.term_query(self._schema, "terms", term, index_option="freq")
         return query if weight == 1 else Query.boost_query(query, weight)
 
-    def _with_key(self, key: str) -> Iterator[tuple[Source, int]]:
-        if count := self._searcher.doc_freq("key", key):
-            query = Query.term_query(self._schema, "key", key, index_option="basic")
-            for _, address in self._searcher.search(query, count, count=False).hits:
-                yield self._load(address)
+    def _key_query(self, key: str) -> Query:
+        return Query.term_query(self._schema, "key", key, index_option="basic")
 
-    def _load(self, address: tantivy.DocAddress) -> tuple[Source, int]:
-        content = json.loads(self._searcher.doc(address)["content"][0])
+    def _with_key(self, key: str, most: int | None = None) -> Iterator[tuple[Source, int]]:
+        if count := self._searcher.doc_freq("key", key):
+            for _, address in self._searcher.search(self._key_query(key), most or count, count=False).hits:
+                yield self._read(address.segment_ord, address.doc)
+
+    def _read(self, segment: int, number: int) -> tuple[Source, int]:
+        content = json.loads(self._searcher.doc(tantivy.DocAddress(segment, number))["content"][0])
         file, position, location, text, kind, title, fields, aliases = content
         return Source(
             file, location, text, kind, 0.0, title, tuple(map(tuple, fields)), tuple(aliases)
@@ -102,6 +168,10 @@ class PassageIndex:
 
 def _question_key(question: str) -> str:
     return f"question {_digest(squash(question))}"
+
+
+def _name_key(name: str) -> str:
+    return f"name {_digest(squash(name))}"
 
 
 def _digest(text: str) -> str:

@@ -16,6 +16,7 @@ from bot.language.normalise import LANGUAGES, Language, one_line, printable
 
 PROFILE_FILE = "bot.toml"
 KINDS = ("products", "faq", "passages")
+STRICTNESS = ("relaxed", "normal", "strict", "faq_only")
 _MAX_BYTES = 5_000_000
 
 
@@ -48,6 +49,7 @@ class Profile:
     hide_columns: tuple[str, ...] = ()
     show_columns: tuple[str, ...] = ()
     files: Mapping[str, FileRules] = field(default_factory=dict)
+    strictness: str = "normal"
 
     def rules_for(self, file: str, sheet: str = "") -> FileRules:
         """The rules under `file#sheet`, or else under the first pattern that matches the file."""
@@ -97,6 +99,7 @@ class _ProfileReader:
             hide_columns=self._texts(table, "hide_columns"),
             show_columns=self._texts(table, "show_columns"),
             files={pattern: self._file_rules(files, pattern) for pattern in files},
+            strictness=self._choice(table, "strictness", STRICTNESS) or Profile.strictness,
         )
 
     def _parse(self) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class Knowledge:
     version: str
     """Changes when any content does, and only then."""
     files: Mapping[str, FileRecord] = field(repr=False)
-    _index: PassageIndex = field(repr=False)
+    index: PassageIndex = field(repr=False)
     _listing: FolderListing = field(repr=False)
     _home: Path = field(repr=False)
     _named_folder: Path = field(repr=False)
@@ -43,22 +43,22 @@ class Knowledge:
 
     @property
     def passage_count(self) -> int:
-        return self._index.count
+        return self.index.count
 
     def search(self, query: str, k: int = 5) -> list[Source]:
         """Passages and FAQ entries, best first, however weak the match."""
-        return self._index.search(dict.fromkeys(search_terms(query), 1.0), k)
+        return self.index.search(dict.fromkeys(search_terms(query), 1.0), k)
 
     def search_terms(self, weights: Mapping[str, float], k: int = 5) -> list[Source]:
         """As `search`, for terms from `search_terms`, each with a factor for its score."""
-        return self._index.search(weights, k)
+        return self.index.search(weights, k)
 
     def passages_of(self, file: str) -> list[Source]:
         """In the file's own order."""
-        return self._index.passages_of(file)
+        return self.index.passages_of(file)
 
     def document_frequency(self, token: str) -> int:
-        return self._index.document_frequency(token)
+        return self.index.document_frequency(token)
 
     def idf(self, token: str) -> float:
         """As BM25 weighs it: a token that no passage has weighs most."""
@@ -67,7 +67,7 @@ class Knowledge:
 
     def faq_entry(self, question: str) -> Source | None:
         """The entry with exactly this question, punctuation, case and script aside."""
-        return self._index.faq_entry(question) if squash(question) else None
+        return self.index.faq_entry(question) if squash(question) else None
 
     def faq_questions(self, limit: int) -> list[str]:
         return list(

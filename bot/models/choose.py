@@ -1,7 +1,5 @@
 """Picks the provider that the settings ask for."""
 
-from urllib.parse import urlsplit
-
 from bot.models.provider import Provider
 from bot.settings import Settings
 
@@ -10,7 +8,7 @@ def choose_provider(settings: Settings, model: str, *, calls_tools: bool = False
     if settings.base_url:
         from bot.models.compatible import CompatibleProvider
 
-        key = _key_for(settings.base_url, settings)
+        key = settings.endpoint_key or "none"  # Local servers take any key, but the client needs one.
         return CompatibleProvider(settings.base_url, key, model, settings)
     if settings.dashscope_key:
         from bot.models.qwen import QwenProvider
@@ -18,10 +16,3 @@ def choose_provider(settings: Settings, model: str, *, calls_tools: bool = False
         qwen = QwenProvider(settings.dashscope_key, model, settings)
         return qwen.compatible_mode() if calls_tools else qwen
     return None
-
-
-def _key_for(base_url: str, settings: Settings) -> str:
-    """The DashScope key goes only to DashScope. Local servers take any key, but the client needs one."""
-    host = urlsplit(base_url).netloc
-    is_dashscope = host.endswith(".aliyuncs.com") or host == urlsplit(settings.dashscope_url or "").netloc
-    return settings.api_key or (settings.dashscope_key if is_dashscope else None) or "none"

@@ -9,16 +9,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, combinations
 
-from bot.language.normalise import HAN, LANGUAGES, has_han
+from bot.language.lexicon import lists_under, word_list
+from bot.language.normalise import HAN, Language, has_han
+from bot.language.phrases import Phrases
+from bot.language.text import Keys, keys_of, keys_of_all
 from bot.store.records import AskedQuestion, TurnFilter
 from bot.store.reports import Reports
-from bot.wording import word_lists
 
 _MOST_EXTRA_UNITS = 2
-_UNIT = re.compile(f"[{HAN}]|[^\\W_{HAN}]+")
-_PLURAL_ENDING = re.compile(r"(?<=[a-z]{2}[a-rt-z])s\b")
 # 包不包邮 asks the same as 包邮.
 _YES_OR_NO = re.compile(f"([{HAN}]{{1,2}})[不没](?=\\1)")
 
@@ -60,10 +61,9 @@ def _describe(group: Sequence[AskedQuestion], answered: dict[str, float]) -> Que
 
 
 def _group(questions: Iterable[AskedQuestion]) -> list[list[AskedQuestion]]:
-    reader = _SubjectReader()
     by_subject: dict[_Subject, list[AskedQuestion]] = defaultdict(list)
     for asked in questions:
-        by_subject[reader.subject(asked.folded)].append(asked)
+        by_subject[_subject(asked.folded)].append(asked)
     most_asked_first = sorted(by_subject, key=lambda subject: _rank(by_subject[subject]), reverse=True)
     return [
         [asked for subject in group for asked in by_subject[subject]] for group in _join(most_asked_first)
@@ -101,23 +101,23 @@ def _fits(subject: _Subject, group: list[_Subject]) -> bool:
     return True
 
 
-class _SubjectReader:
-    def __init__(self) -> None:
-        self._replacements: dict[str, str] = {}
-        for language in LANGUAGES:
-            lists = word_lists("logs", language)
-            self._replacements |= dict.fromkeys(lists["filler"], "")
-            self._replacements |= {word: words[0] for words in lists["same"] for word in words}
-        longest_first = sorted(self._replacements, key=len, reverse=True)
-        chinese = "|".join(re.escape(word) for word in longest_first if has_han(word))
-        english = "|".join(re.escape(word) for word in longest_first if not has_han(word))
-        self._chinese_words = re.compile(chinese)
-        self._english_words = re.compile(rf"\b(?:{english})\b")
+def _subject(folded: str) -> _Subject:
+    keys = keys_of(_YES_OR_NO.sub("", folded))
+    # In a Chinese question, a lone "a" or "i" is part of a name.
+    units: set[str] = set()
+    reached = 0
+    for start, stop, meanings in _replacements("zh" if has_han(folded) else "en").find(keys):
+        units.update(keys[reached:start], meanings[0])
+        reached = stop
+    # A question of nothing but filler is like itself alone.
+    return frozenset(units.union(keys[reached:]) or ["".join(keys) or folded])
 
-    def subject(self, folded: str) -> _Subject:
-        # In a Chinese question, a lone "a" or "i" is part of a name.
-        words = self._chinese_words if has_han(folded) else self._english_words
-        text = words.sub(lambda match: f" {self._replacements[match.group()]} ", _YES_OR_NO.sub("", folded))
-        units = _UNIT.findall(_PLURAL_ENDING.sub("", text))
-        # A question of nothing but filler is like itself alone.
-        return frozenset(units or ["".join(_UNIT.findall(folded)) or folded])
+
+@cache
+def _replacements(language: Language) -> Phrases[Keys]:
+    """A filler stands for nothing, and each of the same words for the first of them."""
+    same = (keys_of_all(words.of(language)) for words in lists_under("logs.same").values())
+    fillers = keys_of_all(word_list("logs.fillers").of(language))
+    return Phrases(
+        [*((keys, group[0]) for group in same for keys in group), *((keys, ()) for keys in fillers)]
+    )

@@ -1,5 +1,6 @@
 """The tools over the company's folder, and the calculator."""
 
+import asyncio
 from collections.abc import Callable
 
 from langchain_core.tools import BaseTool, StructuredTool
@@ -17,8 +18,10 @@ def builtin_tools(
     products: Products, reader: DocumentReader, wording: Wording, language: Language
 ) -> list[BaseTool]:
     def tool(name: str, argument: str, function: Callable[[str], Evidence]) -> BaseTool:
-        # Async though it never waits: LangChain would send a plain function through a thread pool.
+        # Async though it seldom waits: LangChain would send a plain function through a thread pool.
         async def run(**arguments: str) -> Evidence:
+            if name == COMPANY_INFO and reader.uses_embeddings:
+                return await asyncio.to_thread(function, arguments[argument])
             return function(arguments[argument])
 
         return StructuredTool(

@@ -25,7 +25,7 @@ class Focus:
     about: str = ""
     """What the last question was put to: `facts`, `listing` or `documents`."""
     topic: str = ""
-    """The subject of the last question, if that was for the documents and about no product."""
+    """The last questions, if they were for the documents."""
     offered: tuple[str, ...] = ()
     """The candidates of a question that we have just asked."""
     waiting: bool = False

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from bot.documents import TOPIC_MARK
 from bot.knowledge import Knowledge
 from bot.language.normalise import LANGUAGES, Language
 from bot.language.text import Text
@@ -15,10 +16,12 @@ from bot.understanding.language import language_of
 from bot.understanding.parser import parse
 from bot.understanding.question import Question
 from bot.understanding.remembering import after_request
-from bot.understanding.requests import Decline, Documents, Faq, HandOver, Listing, Opening, Request, SmallTalk
+from bot.understanding.requests import Documents, Faq, HandOver, Listing, Opening, Request, SmallTalk
 from bot.understanding.social import read_social
 from bot.understanding.splitting import split
 from bot.understanding.subjects import Subject, subject_of
+
+_LONGEST_TOPIC = 58  # Two of them must fit the focus.
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,14 @@ def read_message(knowledge: Knowledge, products: Products, message: str, focus: 
         return Message(language, (Part(SmallTalk("rephrase"), focus),))
     if choice := follow_ups.chosen(text, links, focus):
         message, (text, links) = choice, index.link(choice)
-    if entry := knowledge.faq_entry(message):
+    entry = knowledge.faq_entry(message)
+    # A heading that we offered is no request for a person or a product, whatever its words.
+    if entry or (focus.topic and message in focus.offered and knowledge.index.named(message)):
+        asked = replace(
+            focus, before="", after=message, about="documents", topic=_topic_after(focus, message)
+        )
         return Message(
-            language, (Part(Faq(entry), replace(focus, before="", after=message, about="documents")),)
+            language, (Part(Faq(entry) if entry else Documents(message, topic=focus.topic), asked),)
         )
     is_a_name = len(links) == 1 and links[0].name is not None and links[0].name.exact
     request = None if is_a_name else read_social(text, links) or read_arithmetic(index, text)
@@ -85,9 +93,7 @@ def _read(question: Question, text: Text) -> tuple[Part, ...]:
     unsure = question.text if is_beyond_the_tables and question.index.has_documents else ""
     for request in parse(question, subject):
         request = _on_the_last_topic(question, request, unknown)
-        topic = (
-            (" ".join(unknown) or focus.topic) if isinstance(request, Documents) and not subject.named else ""
-        )
+        topic = _topic_after(focus, question.text) if isinstance(request, Documents) else ""
         focus = after_request(
             question.products, replace(focus, before=before, after=after, topic=topic), request
         )
@@ -97,29 +103,31 @@ def _read(question: Question, text: Text) -> tuple[Part, ...]:
 
 def _leans_on_the_focus(question: Question, subject: Subject, request: Request) -> bool:
     if isinstance(request, Documents):
-        return request.question != question.text or (request.named and not subject.named)
+        is_brief = sum(bool(link.word_class) for link in question.links) <= 1
+        return (is_brief and bool(request.topic)) or (request.named and not subject.named)
     return (
         bool(request.remembered) if isinstance(request, Listing) else bool(subject.rows) and not subject.named
     )
 
 
 def _on_the_last_topic(question: Question, request: Request, unknown: list[str]) -> Request:
-    """After a question to the documents, one with little of its own goes on with that topic."""
-    focus = question.focus
-    if not (focus.topic and focus.about == "documents") or any(link.name for link in question.links):
-        return request
-    if len(unknown) > 1 and not question.says(Cue.IT):
-        return request
-    if isinstance(request, Documents) and isinstance(request.otherwise, Decline) and unknown:
-        return replace(
-            request, otherwise=Documents(f"{focus.topic} {question.text}", must_mention=tuple(unknown))
-        )
-    is_open = isinstance(request, Documents) or not question.in_focus
+    """The documents weigh the last topic themselves. A question with little of its own goes to them first."""
+    topic = question.focus.topic
+    if isinstance(request, Documents):
+        return replace(request, topic=topic)
+    is_open = not (question.in_focus or any(link.name for link in question.links) or _is_a_search(request))
+    is_brief = len(unknown) <= 1 or question.says(Cue.IT)
     return (
-        Documents(f"{focus.topic} {question.text}", otherwise=request)
-        if is_open and not _is_a_search(request)
+        Documents(question.text, otherwise=request, topic=topic)
+        if topic and is_open and is_brief
         else request
     )
+
+
+def _topic_after(focus: Focus, question: str) -> str:
+    """The last two questions to the documents. They ask at their end, so a long one keeps that."""
+    last = focus.topic.rpartition(TOPIC_MARK)[2]
+    return TOPIC_MARK.join(it[-_LONGEST_TOPIC:] for it in (last, question) if it)
 
 
 def _is_a_search(request: Request) -> bool:

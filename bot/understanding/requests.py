@@ -142,6 +142,8 @@ class Documents:
     """What a table makes of the question without its unknown words. Fetched for a model only."""
     priced: bool = False
     """It asks what something costs, so an excerpt that does not say is no answer."""
+    topic: str = ""
+    """The questions to the documents that came just before it."""
 
 
 Request = (

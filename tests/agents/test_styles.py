@@ -50,7 +50,7 @@ def test_arguments_that_are_not_json_become_an_observation(style, serve_model, s
 def test_the_graph_traces_its_nodes(serve_model, shop):
     serve_model([ToolCalls(("company_info", {"query": "保修"})), PRICE])
     notes = Bot(shop, "graph").ask(PRICE_QUESTION).notes
-    assert [note.title for note in notes] == ["Node model", "Node tools", "Node model"]
+    assert [note.title for note in notes if note.title != "Why"] == ["Node model", "Node tools", "Node model"]
 
 
 def test_reflect_follows_the_plan_and_revises_after_a_critique(serve_model, shop, monkeypatch):

@@ -29,20 +29,25 @@ def read_lines(path):
 
 
 def write_folder(folder, files):
-    folder.mkdir()
+    folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text, "utf-8")
     return folder
 
 
-def score_set(source, scratch):
-    """One Markdown file a passage, asked through the offline agent."""
-    corpus, queries = read_lines(source / "corpus.jsonl"), read_lines(source / "queries.jsonl")
+def write_corpus(folder, corpus):
+    """The folder, and the id of the passage in each of its files."""
     ids = {f"{number}.md": passage["id"] for number, passage in enumerate(corpus)}
     texts = [
         (f"# {passage['title']}\n\n" if passage["title"] else "") + passage["text"] for passage in corpus
     ]
-    folder = write_folder(scratch / source.name, dict(zip(ids, texts, strict=True)))
+    return write_folder(folder, dict(zip(ids, texts, strict=True))), ids
+
+
+def score_set(source, scratch):
+    """One Markdown file a passage, asked through the offline agent."""
+    corpus, queries = read_lines(source / "corpus.jsonl"), read_lines(source / "queries.jsonl")
+    folder, ids = write_corpus(scratch / source.name, corpus)
     bot = Bot(data=folder, agent="offline", settings=Settings(folder, scratch / "home"), log=False)
     tally = Counter()
     for query in queries:

@@ -30,13 +30,19 @@ SHOP = {
 只有一家，在梧桐路12号。店内不得携带宠物。
 
 ## 会员
-会员生日当月享9折。积分每年底清零。
+会员生日当月享9折。
+
+积分每年底清零。
 """,
     "问答.csv": """问题,答案
 风扇有异响怎么办？,请拧紧网罩卡扣，再试一次。
 台灯可以调色温吗？,可以，长按开关即可。""",
     "商品.csv": "名称,品类,价格\n晨光 L1,台灯,99\n清风 F2,风扇,199\n暖阳 H3,取暖器,299\n",
 }
+
+
+def is_sure(excerpt):
+    return excerpt is not None and excerpt.certainty == "sure"
 
 
 @pytest.fixture
@@ -99,7 +105,7 @@ def test_the_companys_own_synonyms_count(make_asker):
     assert "98元" in make_asker({**files, "bot.toml": 'synonyms = [["星享计划", "黑钻"]]'})("黑钻多少钱").text
 
 
-def test_an_unrelated_neighbouring_sentence_is_left_out(ask):
+def test_an_unrelated_neighbouring_paragraph_is_left_out(ask):
     assert ask("生日有优惠吗").text == "会员生日当月享9折。"
 
 
@@ -146,7 +152,7 @@ def test_an_faq_answer_is_word_for_word(ask):
 
 def test_a_bare_yes_comes_with_the_question_that_it_answers(ask):
     assert ask("台灯色温怎么调").text == "台灯可以调色温吗？\n可以，长按开关即可。"
-    assert ask("台灯能不能调色温").text == "可以，长按开关即可。"
+    assert ask("台灯能不能调色温").text == "台灯可以调色温吗？\n可以，长按开关即可。"
     assert ask("台灯可以调色温吗").text == "可以，长按开关即可。"
 
 
@@ -174,19 +180,7 @@ def test_an_overlong_sentence_is_cut_between_clauses(make_asker):
     ],
 )
 def test_related_text_that_lacks_the_asked_thing_is_no_answer(ask, question):
-    assert ask(question) is None
-
-
-def test_a_middling_match_offers_candidates_that_each_get_an_answer(make_asker):
-    ask = make_asker(
-        {"a.md": "# 售后\n## 保修\n整机保修一年。\n## 维修\n维修请寄回工厂。\n## 运费\n全场包邮。"}
-    )
-    excerpt = ask("坏了")
-    assert (excerpt.certainty, set(excerpt.candidates)) == ("unsure", {"保修", "维修"})
-    assert [ask(name).text for name in sorted(excerpt.candidates)] == [
-        "保修：整机保修一年。",
-        "维修请寄回工厂。",
-    ]
+    assert not is_sure(ask(question))
 
 
 def test_sections_of_one_name_are_told_apart_or_offered(make_asker):
@@ -197,8 +191,9 @@ def test_sections_of_one_name_are_told_apart_or_offered(make_asker):
         }
     )
     assert "6:00" in ask("机场店几点开门").text
-    answers = {name: ask(name) for name in ask("几点开门").candidates}
-    assert {answer.certainty for answer in answers.values()} == {"sure"}
+    assert "湖滨店 营业时间：每天10:00-22:00。" in ask("几点开门").text.splitlines()
+    answers = {name: ask(name) for name in ask("营业时间").candidates}
+    assert all(map(is_sure, answers.values()))
     assert "10:00" in answers["湖滨店 营业时间"].text
     assert "6:00" in answers["机场店 营业时间"].text
 
@@ -216,7 +211,7 @@ def test_an_unmarked_heading_belongs_to_the_text_below_it(make_asker):
 def test_the_next_code_along_is_not_an_answer(make_asker):
     ask = make_asker({"a.md": "# 故障\n烤箱显示屏显示E1表示温度过高，请断电冷却。"})
     assert "断电" in ask("烤箱显示屏显示E1").text
-    assert ask("烤箱显示屏显示E2") is None
+    assert not is_sure(ask("烤箱显示屏显示E2"))
 
 
 COMPANY = {
@@ -238,7 +233,8 @@ def test_a_request_for_an_overview_gets_the_opening_of_the_about_page(make_asker
 
 @pytest.mark.parametrize("question", ["售后", "售后政策是什么", "说说你们的售后"])
 def test_a_bare_topic_gets_the_sections_of_its_document(make_asker, question):
-    assert make_asker(COMPANY)(question).text.splitlines() == ["请在小程序报修。", "师傅48小时内上门。"]
+    lines = make_asker(COMPANY)(question).text.splitlines()
+    assert lines == ["报修：请在小程序报修。", "上门：师傅48小时内上门。"]
 
 
 def test_a_difference_gets_the_section_on_each_side(make_asker):

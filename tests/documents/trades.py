@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.documents import TOPIC_MARK
 from bot.language.normalise import squash
 
 TRADES = sorted((Path(__file__).parent / "trades").glob("*.toml"))
@@ -13,14 +14,13 @@ TRADES = sorted((Path(__file__).parent / "trades").glob("*.toml"))
 class Trade:
     files: dict
     questions: list
-    """(question, text that the answer must hold), with None where the folder has no answer."""
+    """(question, text that the answer must hold), which is empty where the folder has no answer."""
 
 
 def load_trade(path):
     table = tomllib.loads(path.read_text("utf-8"))
-    answerable = [tuple(line.split(" => ")) for line in table["answerable"].strip().splitlines()]
-    unanswerable = [(line, None) for line in table["unanswerable"].strip().splitlines()]
-    return Trade(table["files"], answerable + unanswerable)
+    lines = "".join(table.get(key, "") for key in ("answerable", "unanswerable", "follow_ups")).splitlines()
+    return Trade(table["files"], [line.replace(" | ", TOPIC_MARK).partition(" => ")[::2] for line in lines])
 
 
 def outcome(excerpt, expected):

@@ -16,8 +16,9 @@ def command(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show the products and passages that a question finds, with their scores."""
+    """Show the products and passages that a question finds, and why each is used or not."""
     from bot.documents import DocumentReader
+    from bot.embeddings import open_vectors
     from bot.knowledge import open_knowledge
     from bot.questions import clean_question
     from bot.settings import load_settings
@@ -26,22 +27,26 @@ def command(
     text, settings = clean_question(" ".join(query)), load_settings(data)
     with terminal.index_progress() as progress:
         knowledge = open_knowledge(settings.data, settings.home, progress)
+        reader = DocumentReader(knowledge, None if top else open_vectors(knowledge, settings, progress))
     for problem in knowledge.problems:
         if problem.severity == "error":
             terminal.print_notice(f"Not read: {problem}")
     products = [source for source in Products(knowledge).lookup(text).sources if source.kind == "product"]
     about = [product.title for product in products]
-    hits = knowledge.search(text, top) if top else DocumentReader(knowledge).retrieve(text, about).sources
+    hits = knowledge.search(text, top) if top else reader.retrieve(text, about).sources
+    reasons = [] if top else reader.explain(text, about)
     if as_json:
-        terminal.print_json(
-            {"query": text, "products": [*map(asdict, products)], "hits": [*map(asdict, hits)]}
-        )
+        found = {"query": text, "products": [*map(asdict, products)], "hits": [*map(asdict, hits)]}
+        terminal.print_json(found | {"reasons": [reason._asdict() for reason in reasons]})
         return
     console = terminal.console()
     for source in [*products, *hits]:
         score = "" if source.kind == "product" else f" {source.score:.2f}"
         console.print(terminal.plain(f"[{source.kind}{score}] {source.citation}", "bold"), soft_wrap=True)
         console.print(terminal.plain(indent(source.text, "  ") + "\n"), soft_wrap=True)
+    if reasons:
+        console.print(terminal.plain("Why, without a model", "bold"))
+        console.print(terminal.plain(indent("\n".join(map(str, reasons)), "  "), "dim"), soft_wrap=True)
     if not hits:
         hint = "" if top else " --top 5 shows the nearest ones."
         console.print(terminal.plain(f"No passage matches.{hint}", "dim"))

@@ -1,0 +1,23 @@
+"""What turns texts into vectors."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Matrix = NDArray[np.float32]
+
+
+class EmbeddingFailure(Exception):
+    """Its message names the cause and the remedy."""
+
+
+class Embedder(Protocol):
+    name: str
+    """The same for two embedders only if their vectors are."""
+    batch_size: int
+
+    def embed(self, texts: Sequence[str], *, is_question: bool = False) -> "Matrix":
+        """A row for each text. Raises EmbeddingFailure."""

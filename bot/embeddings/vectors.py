@@ -1,0 +1,115 @@
+"""The vectors of one snapshot's passages, and how near a question is to each."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bot.embeddings.cache import cached_vectors, unit_rows
+from bot.embeddings.embedder import Embedder, EmbeddingFailure
+from bot.evidence import Source
+from bot.knowledge.index import headings_of
+from bot.language.lexicon import word_list
+from bot.language.sentences import sentences
+
+if TYPE_CHECKING:
+    from bot.embeddings.embedder import Matrix
+    from bot.knowledge import Knowledge
+
+_WINDOW_BYTES = 400  # A few sentences: one vector cannot stand for several topics.
+_LONGEST_TEXT = 400  # In characters, so that every server takes it.
+_NEAREST = 20
+_SECONDS_OF_REST = 60  # After a failure, so that the next questions do not each wait for it.
+
+logger = logging.getLogger(__name__)
+
+
+class PassageVectors:
+    """Compares a question with every vector. At 100,000 passages that still takes only milliseconds."""
+
+    def __init__(
+        self,
+        knowledge: "Knowledge",
+        embedder: Embedder,
+        home: Path,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self._index = knowledge.index
+        self._embedder = embedder
+        self._addresses, self._numbers = [], {}
+        texts = list(word_list("asking.unrelated").of(knowledge.language))
+        starts = [len(texts)]
+        for number, (address, source) in enumerate(self._index.everything()):
+            self._addresses.append(address)
+            self._numbers[hash(source)] = number
+            texts += (text[:_LONGEST_TEXT] for text in _texts_of(source))
+            starts.append(len(texts))
+        self._starts = np.array(starts)
+        self._matrix = cached_vectors(texts, embedder, home, knowledge.folder, progress)
+        self._failed_at: float | None = None
+
+    def near(self, question: str) -> "Nearness | None":
+        """None while the model is failing."""
+        if not question.strip() or (
+            self._failed_at and time.monotonic() < self._failed_at + _SECONDS_OF_REST
+        ):
+            return None
+        try:
+            vector = unit_rows(self._embedder.embed([question[-_LONGEST_TEXT:]], is_question=True))[0]
+            if len(vector) != self._matrix.shape[1]:
+                raise EmbeddingFailure("the embedding model has changed. Delete vectors/ under BOT_HOME.")
+        except EmbeddingFailure as failure:
+            if self._failed_at is None:
+                logger.warning("Searching by words alone for now: %s", failure)
+            self._failed_at = time.monotonic()
+            return None
+        self._failed_at = None
+        cosines = self._matrix @ vector
+        # Some models call everything 0.8 alike, so 0 is set at the likeness of texts that are unrelated.
+        floor = min(float(cosines[: self._starts[0]].mean()), 0.99)
+        return Nearness(self, vector, floor, np.maximum.reduceat(cosines, self._starts[:-1]))
+
+    def source(self, number: int) -> Source:
+        return self._index.at(self._addresses[number])
+
+    def rows(self, source: Source) -> "Matrix":
+        number = self._numbers[hash(source)]
+        return self._matrix[self._starts[number] : self._starts[number + 1]]
+
+
+class Nearness:
+    """A question's likeness to the passages: 0 for an unrelated text and 1 for the same, in any model."""
+
+    def __init__(self, vectors: PassageVectors, question: "Matrix", floor: float, best: "Matrix") -> None:
+        self._vectors = vectors
+        self._question = question
+        self._floor = floor
+        self._highest = self._scaled(best.max())
+        likeliest = np.argpartition(-best, min(_NEAREST, len(best)) - 1)[:_NEAREST]
+        self.nearest = [vectors.source(number) for number in likeliest[np.argsort(-best[likeliest])]]
+
+    def of(self, source: Source) -> tuple[float, float, float]:
+        """That of its nearest part and of its average part, and how far it is behind the nearest passage."""
+        cosines = self._vectors.rows(source) @ self._question
+        nearest = self._scaled(cosines.max())
+        return nearest, self._scaled(cosines.mean()), self._highest - nearest
+
+    def _scaled(self, cosine: float) -> float:
+        return max(-1.0, (float(cosine) - self._floor) / (1 - self._floor))
+
+
+def _texts_of(source: Source) -> Iterator[str]:
+    """An FAQ's wordings, and runs of sentences under their headings."""
+    heading, window, body = " - ".join(headings_of(source)[-2:]), "", source.text
+    if source.kind == "faq":
+        yield from (source.title, *source.aliases)
+        body = dict(source.fields).get("answer", body)
+    for sentence in sentences(body):
+        if window and len(f"{window}{sentence}".encode()) > _WINDOW_BYTES:
+            yield f"{heading}:{window}"
+            window = ""
+        window += f" {sentence}"
+    yield f"{heading}:{window}"
