@@ -113,6 +113,7 @@ class _Derivations:
             yield from self._exchanges()
             yield from self._averages()
             yield from self._unit_prices()
+            yield from self._other_periods()
         if claim.dimension == "money" and self._is_a_bill:
             yield from self._bills()
 
@@ -239,6 +240,12 @@ class _Derivations:
             if periods and duration.products == amount.products:
                 yield _Operation(amount.value / periods, "÷", (amount, duration))
 
+    def _other_periods(self) -> Iterator[_Operation]:
+        """A monthly fee by the year, or the reverse."""
+        for amount in self._in_same_unit if self.claim.period else ():
+            if amount.period and (times := convert(Decimal(1), self.claim.period, amount.period)):
+                yield _Operation(amount.value * times, "×", (amount,))
+
     def _unit_prices(self) -> Iterator[_Operation]:
         """A product's price for each of the lessons or pieces that its row counts."""
         if not (cue("each").within(self.claim.clause) or cue("average").within(self.claim.clause)):
@@ -256,20 +263,25 @@ class _Derivations:
     def _bills(self) -> Iterator[_Operation]:
         """What is bought, times its quantity and any rate, with the fees and reductions that are in play."""
         amounts = [it for it in self._in_same_unit if not is_threshold(it)]
-        given = sum(it in self.said and it.sentence == self.claim.sentence for it in amounts)
+        given = [it for it in amounts if it in self.said and it.sentence == self.claim.sentence]
+        gives_a_price = any(not cue("each").within(it.clause) or it.named for it in given)
         # A sentence that gives a price gives all its prices, and one that gives two operands gives them all.
-        amounts = [it for it in amounts if it in self.said or given < (1 if it.products else 2)]
+        amounts = [
+            it for it in amounts if it in self.said or not (len(given) > 1 or (gives_a_price and it.products))
+        ]
         lines = list({it.value: it for it in amounts if not is_reduction(it)}.values())[:_MOST_LINES]
         reductions = list({it.value: it for it in amounts if is_reduction(it)}.values())[:_MOST_TERMS]
-        theirs = [it.value for it in self._counts if it in self.customer.own][:_MOST_TERMS]
-        counts = {Decimal(1), *theirs, *(one * other for one, other in combinations(theirs, 2))}
+        said = [it.value for it in self._counts][-_MOST_LINES:]
+        own = [it.value for it in self._counts if it in self.customer.own][:_MOST_TERMS]
+        counts = {Decimal(1), *said, *(one * other for one, other in combinations(own, 2))}
         shares = {Decimal(1), *map(share_paid, self._rates[:_MOST_TERMS])}
         for bought, taken_off in product(_subsets(lines, 1), _subsets(reductions, 0)):
             main, *others = sorted(bought, key=lambda it: not it.products)
             rest, less = (sum(it.value for it in group) for group in (others, taken_off))
             for count, share in product(counts, shares):
                 goods = main.value * count
-                for total in ((goods + rest) * share, goods * share + rest, (goods + rest * count) * share):
+                each = (goods + rest * count) * share, main.value * share + rest * count
+                for total in ((goods + rest) * share, goods * share + rest, *each):
                     if total - less != main.value:
                         yield _Operation(total - less, ",", (*bought, *taken_off))
 

@@ -34,9 +34,7 @@ def _is_done(text: str) -> bool:
         return not text.endswith(("后", "的"))
     is_marked = _words("done").within(text)
     if for_you and (is_marked or ends_as_past):
-        rest = text[for_you[0][1] :]
-        has_a_verb = is_marked or _words("short_service").within(rest)
-        return bool(service) or (has_a_verb and not _words("telling").within(rest))
+        return bool(service) or not _words("telling").within(text[for_you[0][1] :])
     # 已取消的订单 describes an order, and does not say that one was cancelled.
     return bool(service) and is_marked and not text[service[-1][1] :].startswith("的")
 

@@ -16,6 +16,7 @@ _ALSO_GRANTED_BY = {
     "included": ("evidence.giving", "evidence.included", "grants.free"),
 }
 _GIVING = (*(f"drafts.grants.{kind}" for kind in _KINDS), "drafts.evidence.cost")
+_NEVER_ASSUMED = ("discount", "amends", "lifetime")  # A thing with no price may be free, but not these.
 _VAGUE = 3  # So few characters name nothing: 这两项.
 _TIED = 0.5  # With this share of its words in a statement, a thing is that statement's.
 
@@ -33,7 +34,7 @@ def unfounded_grant(claim: Claim, grounds: Grounds) -> Mismatch | None:
         if clause.has_figure and granting and not named:
             continue  # "Free within 3 km": the figure is checked.
         for thing in following or (named or claim.before,):
-            if grounds.is_in_another_language(claim.setting):
+            if grounds.is_in_another_language(claim.setting) or (kind in _NEVER_ASSUMED and not granting):
                 mismatch: Mismatch | None = Mismatch("grant", certain=not granting)
             else:
                 mismatch = _compare(thing, claim, granting, statements, is_object=bool(following))

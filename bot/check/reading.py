@@ -71,10 +71,14 @@ def _read_block(
     for label in labels:
         topic = tuple(naming.subjects for naming in label.namings) or topic
     words = ""
-    for text in (piece for whole in sentences(block.text) for piece in _PIECE.findall(whole)):
+    for number, text in enumerate(
+        piece for whole in sentences(block.text) for piece in _PIECE.findall(whole)
+    ):
         sentence = parse_sentence(text, names)
         reading.sentences.append(sentence)
-        owners, topic = follow(sentence, topic, reading.named, in_document=source is not None)
+        owners, carried = follow(sentence, topic, reading.named, in_document=source is not None)
+        # A paragraph about no product, which then names one, is a list of separate rules.
+        topic = carried if source is None or topic or not number else topic
         for index, (subjects, named) in enumerate(owners):
             mention = _mention(sentence, index, labels, above, subjects, named, source)
             reading.mentions.append(mention)

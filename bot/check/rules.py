@@ -107,7 +107,10 @@ def _opens_a_day_off(claim: Claim, statements: list[SourceClause]) -> Iterator[M
 def _denies_the_allowed(claim: Claim, statements: list[SourceClause]) -> Mismatch | None:
     """A refusal often follows from a limit that the customer is past, so few of these are certain."""
     text = claim.clause.text
-    if grammar("needless").within(text) or listed("drafts.grants.free").within(text):
+    says_free = any(
+        grammar("negation").starts(text[start:]) for start, _ in listed("drafts.grants.free").spans(text)
+    )
+    if grammar("needless").within(text) or says_free:
         return None
     for denied in (it for it in claim.clause.denied if it.size >= _A_WORD):
         about = [it for it in statements if not it.clause.negation and _may_allow(it, denied, claim.clause)]

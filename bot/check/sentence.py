@@ -129,6 +129,8 @@ def _is_article(text: str, figure: Figure, following: Figure | None) -> bool:
         return False
     if dimension(figure.unit) in ("count", "label", "points") or text.endswith("的一天", 0, figure.end):
         return not cue("limit").ends(text[max(0, figure.start - 12) : figure.start].lower())
+    if cue("another").ends(text[max(0, figure.start - 2) : figure.start]):
+        return True
     if dimension(figure.unit) == "duration" and text.endswith(("元", "块", "块钱"), 0, figure.start):
         return True
     if following is None or kind_of(following) not in ("money", "count", ""):
