@@ -1,7 +1,7 @@
 """Reads a draft's wording: its status, and whether it claims anything."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from bot.check.vocabulary import listed
 from bot.events import Status
@@ -43,6 +43,7 @@ def stray_tag(reply: str) -> Status | None:
     return next(filter(None, (_status_of(match) for match in matches if match)), None)
 
 
+@lru_cache(maxsize=1024)  # A client sends the same history with every question.
 def apparent_status(text: str, *, cites_figures: bool) -> Status:
     """For a draft with no tag."""
     parts = sentences(text)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bot.check.claim import Claim, Grounds, Mismatch
 from bot.check.clauses import grammar, items_of
-from bot.check.statements import RowCell, cells_of, gist_of
+from bot.check.statements import RowCell, cells_of, gist_of, statements_of
 from bot.check.vocabulary import cue, listed
 from bot.check.words import Gist, gist
 from bot.evidence import Source
@@ -47,22 +47,20 @@ def _mismatches(claim: Claim, row: Source, grounds: Grounds) -> Iterator[Mismatc
     if claim.clause.negation:
         return
     own = gist_of(row)
-    # What a passage says of this product is the product's too.
-    known = Gist(
-        (),
-        own.parts.union(
-            *(
-                it.setting.parts
-                for it in grounds.statements
-                if it.source.kind != "product" and it.setting.shares_a_word(claim.clause.gist)
-            )
-        ),
-    )
+    is_a_list = cue("joiner").within(claim.clause.text)
     for cell in cells:
-        yield from _added_to_the_list(claim, cell, known, grounds)
+        if is_a_list and cell.is_list_of_words:
+            yield from _added_to_the_list(claim, cell, grounds)
         if _gives_another_value(claim, cell, own):
             yield Mismatch("cell", cell.quote, row, certain=claim.named or not claim.is_implied)
-    yield from _borrowed(claim, row, grounds, known)
+    yield from _borrowed(claim, row, grounds)
+
+
+def _known(claim: Claim, row: Source, grounds: Grounds) -> Gist:
+    """The row's words. What a passage says on the claim's subject may be the product's too."""
+    passages = (it for source in grounds.sources if source.kind != "product" for it in statements_of(source))
+    related = (it.setting.parts for it in passages if it.setting.shares_a_word(claim.clause.gist))
+    return Gist((), gist_of(row).parts.union(*related))
 
 
 def _stock(claim: Claim, cells: tuple[RowCell, ...]) -> Iterator[Mismatch]:
@@ -82,11 +80,9 @@ def _in_stock(text: str) -> bool | None:
     return True if listed("drafts.stock.yes").within(text) else None
 
 
-def _added_to_the_list(claim: Claim, cell: RowCell, known: Gist, grounds: Grounds) -> Iterator[Mismatch]:
+def _added_to_the_list(claim: Claim, cell: RowCell, grounds: Grounds) -> Iterator[Mismatch]:
     """Beside the cell's values it lists something that the row has no word for."""
     text = claim.clause.text.replace(cell.column, " ")
-    if not cell.is_list_of_words or not cue("joiner").within(text):
-        return
     items = items_of(text)
     in_cell = [any(value.share_in(item) >= _SAME for value in cell.items) for item in items]
     # The first and last items run on into the rest of the clause, so only the nearest words count.
@@ -94,7 +90,10 @@ def _added_to_the_list(claim: Claim, cell: RowCell, known: Gist, grounds: Ground
     extra = [gist(item.runs[0]) for (_, before), (item, own) in pairs if before and not own]
     extra += [gist(item.runs[-1]) for (item, own), (_, after) in pairs if after and not own]
     for item in extra:
-        if item.shares_a_word(known) or item.share_in(gist_of(cell.source)) >= _UNKNOWN:
+        if (
+            item.shares_a_word(_known(claim, cell.source, grounds))
+            or item.share_in(gist_of(cell.source)) >= _UNKNOWN
+        ):
             continue
         # With one of the cell's values left out, the item may be that value in other words.
         has_all = all(any(value.share_in(it) >= _SAME for it in items) for value in cell.items)
@@ -106,7 +105,12 @@ def _added_to_the_list(claim: Claim, cell: RowCell, known: Gist, grounds: Ground
 def _gives_another_value(claim: Claim, cell: RowCell, own: Gist) -> bool:
     """It names the column and then another value, or has a word of the column's kind: 红色 for 颜色."""
     text, column = claim.clause.text, cell.column
-    if any(map(str.isdigit, cell.value)) or len(cell.value) > _LONGEST_VALUE or not cell.items:
+    if (
+        column[-1:] not in text
+        or any(map(str.isdigit, cell.value))
+        or len(cell.value) > _LONGEST_VALUE
+        or not cell.items
+    ):
         return False
     _, named, rest = text.partition(column)
     if named and listed("drafts.grammar.copula").starts(rest):
@@ -125,23 +129,21 @@ def _gives_another_value(claim: Claim, cell: RowCell, own: Gist) -> bool:
     )
 
 
-def _borrowed(claim: Claim, row: Source, grounds: Grounds, known: Gist) -> Iterator[Mismatch]:
+def _borrowed(claim: Claim, row: Source, grounds: Grounds) -> Iterator[Mismatch]:
     """A value that another row has in one of this row's columns."""
-    if cue("compared").within(claim.clause.text):
+    clause = claim.clause
+    others = [
+        it for it in grounds.rows if it.title not in claim.subjects and clause.gist.shares_a_word(gist_of(it))
+    ]
+    if not others or cue("compared").within(clause.text):
         return
     columns = {cell.column: cell for cell in cells_of(row)}
-    for other in grounds.rows:
-        for cell in cells_of(other) if other.title not in claim.subjects else ():
-            for value in cell.items if cell.column in columns else ():
-                is_said = 2 <= value.size <= _LONGEST_VALUE and value.share_in(claim.clause.gist) == 1
-                if is_said and value.share_in(gist_of(row)) < _SAME:
-                    certain = (
-                        claim.named or grammar("affirming").within(claim.clause.text)
-                    ) and value.share_in(known) < 1
-                    if claim.named or certain:
-                        yield Mismatch(
-                            "cell",
-                            columns[cell.column].quote,
-                            row,
-                            certain=claim.named and (certain or len(items_of(claim.clause.text)) > 1),
-                        )
+    for cell in (cell for other in others for cell in cells_of(other) if cell.column in columns):
+        for value in cell.items:
+            is_said = 2 <= value.size <= _LONGEST_VALUE and value.share_in(clause.gist) == 1
+            if not is_said or value.share_in(gist_of(row)) >= _SAME:
+                continue
+            is_unknown = value.share_in(_known(claim, row, grounds)) < 1
+            if claim.named or (is_unknown and grammar("affirming").within(clause.text)):
+                certain = claim.named and (is_unknown or len(items_of(clause.text)) > 1)
+                yield Mismatch("cell", columns[cell.column].quote, row, certain)

@@ -1,7 +1,7 @@
 """The check's entry point, and the wording of its verdict."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from bot.check.citations import drawn_on, evidence_for
@@ -9,7 +9,7 @@ from bot.check.claim import Mismatch
 from bot.check.claims import check_claims
 from bot.check.codes import invented_codes
 from bot.check.customer import read_customer_figures, wrongly_confirmed
-from bot.check.facts import AnyEvidence, EvidenceFacts, as_sources, read_evidence
+from bot.check.facts import AnyEvidence, EvidenceFacts, as_sources, narrowed, read_evidence
 from bot.check.judging import judge
 from bot.check.outcome import ABSENT, UNCONFIRMED, Outcome
 from bot.check.quotation import quoted_sentences
@@ -78,7 +78,8 @@ def check_answer(
         quoted := quoted_sentences(answer, given)
     ):
         return _as_quoted(quoted, say)
-    facts = read_evidence(given, tuple(products), question, synonyms)
+    whole = {narrowed(source, f"{answer}\n{question}"): source for source in given}
+    facts = read_evidence(tuple(whole), tuple(products), question, synonyms)
     questions = (*earlier_questions, question)
     customer = read_customer_figures(questions, facts.names)
     topic = customer.topic or tuple(frozenset({name}) for name in about)
@@ -110,11 +111,16 @@ def check_answer(
     return Verdict(
         not reason,
         reason,
-        (*figures, *claims),
-        tuple(dict.fromkeys(sources)),
+        tuple(_with_whole_source(it, whole) for it in (*figures, *claims)),
+        tuple(dict.fromkeys(whole[source] for source in sources)),
         tuple(doubts.values()),
         settled=not reason and all(it.is_settled for it in checked),
     )
+
+
+def _with_whole_source(figure: FigureCheck, whole: dict[Source, Source]) -> FigureCheck:
+    source = figure.source and whole[figure.source]
+    return figure if source is figure.source else replace(figure, source=source)
 
 
 def _as_quoted(quoted: list[tuple[str, Source]], say: _Say) -> Verdict:

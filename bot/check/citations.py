@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from bot.check.sentence import Sentence
-from bot.check.statements import gist_of
+from bot.check.statements import gist_of, whole_text
 from bot.check.vocabulary import terms
 from bot.check.words import gist
 from bot.evidence import Source
 from bot.language.normalise import shorten
-from bot.language.readable import readable
 
 _SHARE = 0.4
 """Of a sentence's terms, this many must be in the source."""
@@ -46,4 +45,4 @@ def evidence_for(sentence: str, tied: Source | None, sources: tuple[Source, ...]
 
 @lru_cache(maxsize=1024)
 def _terms(source: Source) -> frozenset[str]:
-    return terms(readable(f"{source.title}\n{source.text}").lower())
+    return terms(whole_text(source))

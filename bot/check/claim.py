@@ -5,7 +5,7 @@ from functools import cached_property
 
 from bot.check.clauses import Clause
 from bot.check.products import Subjects
-from bot.check.statements import SourceClause, gist_of, statements_of
+from bot.check.statements import SourceClause, gist_of, restrictions_of, statements_of
 from bot.check.words import Gist
 from bot.evidence import Source
 
@@ -63,11 +63,15 @@ class Grounds:
     def words(self) -> Gist:
         return Gist((), frozenset[str]().union(*(gist_of(source).parts for source in self.sources)))
 
-    def about(self, claim: Claim) -> list[SourceClause]:
-        """All but the cells of other products' rows."""
+    @cached_property
+    def restrictions(self) -> list[SourceClause]:
+        return [statement for source in self.sources for statement in restrictions_of(source)]
+
+    def about(self, claim: Claim, *, restricting: bool = False) -> list[SourceClause]:
+        """All but the cells of other products' rows. With `restricting`, only those that deny or limit."""
         return [
             it
-            for it in self.statements
+            for it in (self.restrictions if restricting else self.statements)
             if it.source.kind != "product" or not claim.subjects or it.source.title in claim.subjects
         ]
 

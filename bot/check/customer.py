@@ -71,8 +71,11 @@ def read_customer_figures(questions: tuple[str, ...], names: ProductNames) -> Cu
     own: list[FigureMention] = []
     guesses: list[FigureMention] = []
     reading = ParsedText()
-    for question in questions:
-        reading = read(_in_digits(_abridged(question)), names, about=topic)
+    prepared = [_prepared(question) for question in questions]
+    # Earlier questions matter only for their figures, and for what those were about.
+    has_earlier_figures = any(has_figures for _, has_figures in prepared[:-1])
+    for question, _ in prepared if has_earlier_figures else prepared[-1:]:
+        reading = read(question, names, about=topic)
         topic = tuple(dict.fromkeys(reading.named)) or topic
         for mention in reading.mentions:
             (own if _is_own(mention) else guesses).append(mention)
@@ -88,6 +91,13 @@ def read_customer_figures(questions: tuple[str, ...], names: ProductNames) -> Cu
         sentences=tuple(reading.sentences),
         days=days_of(*(it.figure for it in reading.mentions if it.figure.kind == "weekday")),
     )
+
+
+@lru_cache(maxsize=1024)
+def _prepared(question: str) -> tuple[str, bool]:
+    """The question as it is read, and whether it has a figure."""
+    text = _in_digits(_abridged(question))
+    return text, bool(find_figures(text))
 
 
 def _abridged(question: str) -> str:

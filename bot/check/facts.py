@@ -17,6 +17,7 @@ from bot.tables.naming import Synonyms
 
 AnyEvidence = Evidence | Source | str
 
+_MOST_CELLS = 60  # Each figure of an answer is weighed against each cell, and no answer gives as many.
 _CALCULATION = re.compile(r"[\d\s.,+\-*/^×÷()%]+=\s*-?[\d.,]+\s*")
 _CELL = re.compile(r"(?P<column>[a-z ]+?(?= [$€£\d-])|[^ :：]+)[:： ] ?(?P<value>.+)", re.I)
 _OPENING_NAME = re.compile(r"(?P<name>[^\n:：，。；,;{\[\"]{1,40})[:：](?!//|\d\d)")
@@ -64,6 +65,16 @@ def as_sources(evidence: AnyEvidence | Iterable[AnyEvidence]) -> tuple[Source, .
         else:
             sources.append(_from_text(item) if isinstance(item, str) else item)
     return tuple(dict.fromkeys(sources))
+
+
+def narrowed(row: Source, text: str) -> Source:
+    """Of a very wide row, the first cells and those whose column or value is in the text."""
+    if len(row.fields) <= _MOST_CELLS:
+        return row
+    named = [cell for cell in row.fields if cell[0] in text]
+    quoted = [cell for cell in row.fields if len(cell[1]) > 2 and cell[1] in text]
+    cells = tuple(dict.fromkeys([*row.fields[: _MOST_CELLS // 3], *named, *quoted]))[:_MOST_CELLS]
+    return replace(row, fields=cells, text="; ".join([row.title, *map(" ".join, cells)]))
 
 
 @lru_cache(maxsize=512)

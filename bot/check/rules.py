@@ -18,18 +18,22 @@ def reversed_rule(claim: Claim, grounds: Grounds) -> Mismatch | None:
     clause = claim.clause
     if clause.is_advice or not clause.gist:
         return None
-    statements = grounds.about(claim)
     if clause.negation:
-        return _denies_the_allowed(claim, statements)
-    found = [
-        *_allows_the_denied(claim, statements),
-        *_allows_the_reserved(claim, statements),
-        *_opens_a_day_off(claim, statements),
-    ]
+        return _denies_the_allowed(claim, grounds.about(claim))
+    rules = grounds.about(claim, restricting=True)
+    found = (
+        [
+            *_allows_the_denied(claim, rules, grounds),
+            *_allows_the_reserved(claim, rules),
+            *_opens_a_day_off(claim, rules),
+        ]
+        if rules
+        else []
+    )
     return max(found, key=lambda it: it.certain, default=None)
 
 
-def _allows_the_denied(claim: Claim, statements: list[SourceClause]) -> Iterator[Mismatch]:
+def _allows_the_denied(claim: Claim, statements: list[SourceClause], grounds: Grounds) -> Iterator[Mismatch]:
     said = claim.clause.gist
     for rule in statements:
         topic, things = _denial(rule.clause)
@@ -41,7 +45,7 @@ def _allows_the_denied(claim: Claim, statements: list[SourceClause]) -> Iterator
         repeats_it = is_about_it and share == 1 and said.share_in(rule.clause.gist) >= _SAME
         affirms = claim.is_implied or grammar("affirming").within(claim.clause.text) or repeats_it
         applies = is_about_it or topic.shares_a_word(claim.asked)
-        if affirms and applies and not _is_allowed_elsewhere(claim, rule, denied, statements):
+        if affirms and applies and not _is_allowed_elsewhere(claim, rule, denied, grounds.about(claim)):
             # A figure in the rule limits it: "no delivery beyond 10 km".
             is_plain = not (rule.clause.has_figure or claim.is_implied)
             yield Mismatch(

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.check.clauses import Clause, clauses_of, items_of
+from bot.check.clauses import Clause, clauses_of, grammar, items_of
 from bot.check.products import NO_NAMES
 from bot.check.sentence import kind_of, parse_sentence
-from bot.check.vocabulary import listed
+from bot.check.vocabulary import cue, listed
 from bot.check.words import Gist, gist
 from bot.evidence import Source
 from bot.language.figures import find_figures
@@ -79,6 +79,21 @@ def statements_of(source: Source) -> tuple[SourceClause, ...]:
 
 
 @lru_cache(maxsize=1024)
+def restrictions_of(source: Source) -> tuple[SourceClause, ...]:
+    """Most rows have none, which one look at the whole text shows."""
+    words = (grammar("negation"), grammar("negation_after"), grammar("only"), cue("shut"))
+    text = whole_text(source)
+    if not any(it.within(text) for it in words):
+        return ()
+    return tuple(it for it in statements_of(source) if any(kind.within(it.clause.text) for kind in words))
+
+
+@lru_cache(maxsize=1024)
+def whole_text(source: Source) -> str:
+    return readable(f"{source.title}\n{source.text}").lower()
+
+
+@lru_cache(maxsize=1024)
 def cells_of(row: Source) -> tuple[RowCell, ...]:
     return tuple(
         RowCell(readable(column).lower(), readable(value).lower(), row) for column, value in row.fields
@@ -87,4 +102,4 @@ def cells_of(row: Source) -> tuple[RowCell, ...]:
 
 @lru_cache(maxsize=1024)
 def gist_of(source: Source) -> Gist:
-    return gist(readable(f"{source.title}\n{source.text}").lower())
+    return gist(whole_text(source))
