@@ -38,10 +38,11 @@ def label(context: AnswerContext, table: Table, column: str) -> str:
 def value(context: AnswerContext, cell: Cell) -> str:
     """The cell as written; but a plain Chinese amount in English units, for a customer who writes English."""
     figures = find_figures(cell.text) if context.language == "en" and has_han(cell.text) else []
-    if len(figures) == 1 and figures[0].text == cell.text and cell.low is not None:
+    aside = cell.text.removeprefix(figures[0].text) if len(figures) == 1 else cell.text
+    if cell.low is not None and figures and aside[:1] in ("", "（", "("):
         ends = sorted({cell.low, cell.high or cell.low})
         if cell.unit.isascii() or dimension(cell.unit) == "count":
-            return _in_english(ends, cell.unit if cell.unit.isascii() else "")
+            return _in_english(ends, cell.unit if cell.unit.isascii() else "") + aside
     text = one_line(cell.text)
     if len(text) > _LONGEST_LIST and text.count("、") > _LONGEST_LIST // 12:
         return context.say("facts.and_more", items=_LAST_SEPARATOR.sub("", text[:_LONGEST_LIST]))
@@ -110,7 +111,7 @@ def _feature(header: str) -> str:
 def _is_done(header: str) -> bool:
     """The feature is something that a row does or is, as 含早餐 and 防水 are, and not a thing that it has."""
     feature = _feature(header)
-    is_a_verb = has_han(feature) and part_of_speech(feature).startswith(("v", "a"))
+    is_a_verb = "有" not in header and has_han(feature) and part_of_speech(feature).startswith(("v", "a"))
     return is_a_verb or feature.startswith(tuple(listed("cells.verbs")))
 
 

@@ -67,7 +67,7 @@ def answer_hand_over(context: AnswerContext, request: HandOver) -> PartAnswer | 
     if not request.after_helping:
         return with_contact(context, context.say(f"handoff.{request.reason}"))
     offer = with_contact(context, context.say("handoff.also_complaint"))
-    return offer and replace(offer, is_aside=True)
+    return offer and replace(offer, is_aside=request.reason == "annoyance")
 
 
 def with_contact(context: AnswerContext, opening: str) -> PartAnswer | None:

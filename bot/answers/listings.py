@@ -6,9 +6,8 @@ from dataclasses import replace
 from bot.answers import cells
 from bot.answers.context import AnswerContext, PartAnswer
 from bot.answers.records import PRODUCT_TABLE
-from bot.language.figures import format_number
 from bot.tables.concepts import group
-from bot.tables.query import EITHER, YES, Condition, Query
+from bot.tables.query import Query
 from bot.tables.table import Table
 from bot.tables.tools import MOST_ROWS
 from bot.understanding.remembering import listed_rows
@@ -17,7 +16,6 @@ from bot.understanding.requests import Listing, Opening, RowList
 _MOST_CATEGORIES = 20
 _LONGEST_ENTRIES = 440  # In characters. More is not read in a chat.
 _MOST_NEEDS = 3
-_WISH_PHRASES = {"<=": "at_most", "<": "below", ">=": "at_least", ">": "above", "=": "equal", "!=": "without"}
 
 
 def answer_listing(context: AnswerContext, request: Listing) -> PartAnswer | None:
@@ -26,7 +24,11 @@ def answer_listing(context: AnswerContext, request: Listing) -> PartAnswer | Non
     if said is None or said.status != "answered":
         return said
     words = context.join("items", (context.say("marks.quoted", text=word) for word in request.unchecked))
-    wishes = context.join("items", (_wish(context, table, it) for it in request.remembered))
+    earlier = (
+        cells.label(context, table, it.column) if it.column in table.columns else str(it.value)
+        for it in request.remembered
+    )
+    wishes = context.join("items", dict.fromkeys(earlier))
     notes = [
         context.say("listing.unsure", words=words) if words else "",
         context.say("listing.remembered", wishes=wishes) if wishes else "",
@@ -129,14 +131,3 @@ def _entries(context: AnswerContext, table: Table, query: Query, rows: RowList) 
             break
         entries.append(entry)
     return entries
-
-
-def _wish(context: AnswerContext, table: Table, condition: Condition) -> str:
-    column = cells.label(context, table, condition.column) if condition.column in table.columns else ""
-    if isinstance(condition.value, str):
-        value = column if condition.value == YES else context.join("either", condition.value.split(EITHER))
-        return context.say("wishes.without" if condition.operator == "!=" else "wishes.value", value=value)
-    ends = "-".join(format_number(end) for end in (condition.value, condition.high) if end is not None)
-    return context.say(
-        f"wishes.{_WISH_PHRASES[condition.operator]}", column=column, value=ends + condition.unit
-    )

@@ -18,6 +18,7 @@ from bot.events import Status
 from bot.knowledge import Knowledge
 from bot.language.normalise import Language
 from bot.tables import Products
+from bot.tables.index import abridged
 from bot.understanding import requests
 from bot.understanding.focus import Focus
 from bot.understanding.message import Part, read_message
@@ -26,7 +27,6 @@ from bot.wording import Wording
 
 MISSES_BEFORE_HANDOFF = 2
 _FOLLOWED_EXCHANGES = 4096
-_LONGEST_FOLLOWED = 500  # Characters of each side of an earlier exchange.
 _WITHOUT_A_MODEL = (requests.SmallTalk, requests.HandOver, requests.Faq)
 # An answer in several parts takes the first of these that any part has.
 _STATUS_ORDER: tuple[Status, ...] = ("handoff", "clarify", "answered", "no_answer")
@@ -81,8 +81,7 @@ class Planner:
         self, focus: Mapping[str, Any], question: str, answer: str, status: Status
     ) -> Mapping[str, Any]:
         """The focus after an exchange of a client's history. Nothing is looked up, and each is read once."""
-        texts = question[-_LONGEST_FOLLOWED:], answer[:_LONGEST_FOLLOWED]
-        return self._follow(Focus.read(focus), *texts, status).stored()
+        return self._follow(Focus.read(focus), abridged(question), abridged(answer), status).stored()
 
     def _follow_afresh(self, focus: Focus, question: str, answer: str, status: Status) -> Focus:
         message = read_message(self._knowledge, self._products, question, focus)
@@ -125,7 +124,9 @@ def _together(context: AnswerContext, parts: list[PartAnswer]) -> PartAnswer:
     helped = any(said.status == "answered" for said in parts)
     statuses = {said.status for said in parts if not (said.is_aside and helped)}
     status = next(status for status in _STATUS_ORDER if status in statuses)
-    if helped or status == "clarify":
+    if status == "handoff" and not helped:
+        parts = [said for said in parts if said.status == "handoff"]
+    elif status != "no_answer":
         parts = [
             replace(it, text=context.say("decline.the_rest")) if it == context.not_found() else it
             for it in parts

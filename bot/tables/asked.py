@@ -40,7 +40,7 @@ class Asked(NamedTuple):
         return PRICE in self.attribute.concepts
 
 
-def asked_in(table: Table | None, links: Sequence[Link]) -> list[Asked]:
+def asked_in(table: Table, links: Sequence[Link]) -> list[Asked]:
     found: list[Asked] = []
     for at, link in enumerate(links):
         new = _asked(table, links, at) if link.attribute or link.word_class else None
@@ -51,25 +51,32 @@ def asked_in(table: Table | None, links: Sequence[Link]) -> list[Asked]:
             found[-1] = merged
         elif len(found) < _MOST_ASKED:
             found.append(new)
-    return _with_prices_chosen(table, links, found) if table else found
+    return _with_prices_chosen(table, links, found)
 
 
-def _asked(table: Table | None, links: Sequence[Link], at: int) -> Asked | None:
+def _asked(table: Table, links: Sequence[Link], at: int) -> Asked | None:
     link = links[at]
     if at and links[at - 1].name and link.plays(Cue.THING):
         return None  # "Piano lessons" names the row, and does not ask how many lessons it has.
     if link.attribute:
-        return Asked(at, at, link.attribute, table.columns_for(link.attribute) if table else ())
-    following = links[at + 1].attribute if at + 1 < len(links) else None
-    is_asked_for = any_plays(links[max(at - 1, 0) : at], Cue.LISTING, Cue.WHAT, Cue.WHICH)
-    is_measured = link.word_class == NOUN and (
-        (following is not None and following.is_vague and not following.direction)
-        or beside_plays(links, at, 1, Cue.LISTING, Cue.OVERVIEW)
-    )
-    columns = (
-        table.columns_like(link.keys) if table and link.is_chinese and (is_asked_for or is_measured) else ()
-    )
+        return Asked(at, at, link.attribute, table.columns_for(link.attribute))
+    columns = table.columns_like(link.keys) if link.is_chinese and _is_asked_for(links, at) else ()
     return Asked(at, at, Attribute(parts_of=columns, is_noun=True), columns) if columns else None
+
+
+def _is_asked_for(links: Sequence[Link], at: int) -> bool:
+    """The unknown word is what a question word asks about: 几驱, 有哪些好吃的菜, 屏多大, 门是啥样的."""
+    if any_plays(links[max(at - 1, 0) : at], Cue.LISTING, Cue.WHAT, Cue.WHICH):
+        return True
+    if links[at].word_class != NOUN:
+        return False
+    before = (it for it in links[max(at - _FURTHEST, 0) : at] if it.clause == links[at].clause)
+    following = links[at + 1].attribute if at + 1 < len(links) else None
+    is_measured = following is not None and following.is_vague and not following.direction
+    is_followed = beside_plays(links, at, 1, Cue.LISTING, Cue.OVERVIEW, Cue.WHAT) and not beside_plays(
+        links, at, 1, Cue.AMOUNT
+    )
+    return is_measured or is_followed or any_plays(before, Cue.LISTING)
 
 
 def _are_neighbours(links: Sequence[Link], old: Asked, at: int) -> bool:
@@ -84,7 +91,7 @@ def _are_neighbours(links: Sequence[Link], old: Asked, at: int) -> bool:
     )
 
 
-def _merged(table: Table | None, links: Sequence[Link], old: Asked, new: Asked) -> Asked | None:
+def _merged(table: Table, links: Sequence[Link], old: Asked, new: Asked) -> Asked | None:
     """The two as one, if one only says more exactly what the other asks."""
     noun, other = (old, new) if old.attribute.is_noun or not new.attribute.is_noun else (new, old)
     both = noun._replace(first=old.first, last=new.last)
@@ -96,7 +103,7 @@ def _merged(table: Table | None, links: Sequence[Link], old: Asked, new: Asked) 
         return other._replace(first=old.first, last=new.last)
     is_graded = other.attribute.direction and (other is old or new.first > old.last + 1)
     if other.is_price and noun.attribute.is_noun and not (other.attribute.is_noun or is_graded):
-        if table and noun.columns and all(table.tells_of_cost(name) for name in noun.columns):
+        if noun.columns and all(table.tells_of_cost(name) for name in noun.columns):
             return both
         return Asked(old.first, new.last, other.attribute, (), links[noun.first].text)
     # A header, or a part of one, and then a general word for it: 充电功率, 加热功能.

@@ -34,6 +34,7 @@ class Cue(StrEnum):
     CONFIRM = auto()
     HAVE = auto()
     WITH = auto()
+    SUITS = auto()
     FIND = auto()
     LISTING = auto()
     COUNT = auto()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from bot.knowledge import Knowledge
+from bot.language.normalise import half_width
 from bot.language.phrases import Phrases
 from bot.language.text import Keys, Text, is_han, keys_of, read, search_terms
 from bot.language.typos import Speller
@@ -14,12 +15,12 @@ from bot.tables.concepts import COLOUR
 from bot.tables.cues import Cue, listed
 from bot.tables.linker import FolderWords, link
 from bot.tables.links import Link, Value
-from bot.tables.naming import NO_ROWS, NameLinker, Rows, occurs_by_chance, synonym_phrases
+from bot.tables.naming import NameLinker, Rows, occurs_by_chance, synonym_phrases
 from bot.tables.table import Table
 from bot.tables.values import items_of
 
-LONGEST_MESSAGE = 2000
-"""In characters, after normalising. The rest of a longer one is not linked."""
+LONGEST_MESSAGE = 400
+"""In characters, after normalising. Of a longer one, only the start and the end are linked."""
 _SHORTEST_MENDED_IN_A_LONG_LIST = 4
 
 
@@ -71,13 +72,10 @@ class CatalogIndex:
         )
 
     def kinds_like(self, word: Link) -> tuple[int, ...]:
-        """The tables that an unknown noun may be the word for: 车子 for 车型, or 茶 for 绿茶 and 红茶."""
+        """The tables that an unknown noun may be the word for: 车子 for 车型."""
         if not word.is_chinese or len(word.keys) > 3:
             return ()
-        tables = [it for it in self.tables if not set(word.keys).isdisjoint(keys_of(it.kind))]
-        ending = self._words.categories.holding(word.keys[-1:]) if len(word.keys) == 1 else NO_ROWS
-        tables += [self.table_of(min(self._words.category_rows[number])) for number in ending]
-        return tuple(dict.fromkeys(table.number for table in tables))
+        return tuple(it.number for it in self.tables if not set(word.keys).isdisjoint("".join(it.kinds)))
 
     def warm_up(self) -> None:
         """Build now what the first question, or the first typo, would otherwise wait for."""
@@ -87,9 +85,7 @@ class CatalogIndex:
 
     def _link(self, message: str) -> tuple[Text, list[Link]]:
         """The message with its typos mended, and its links."""
-        text = read(message)
-        if len(text.folded) > LONGEST_MESSAGE:
-            text = read(text.shown[:LONGEST_MESSAGE])
+        text = read(abridged(message))
         links = link(self._words, text)
         doubtful = _doubtful(links) if self.products else set()
         keys = self._speller.mend(text.keys, doubtful) if doubtful else text.keys
@@ -131,6 +127,7 @@ class CatalogIndex:
             names=self.names,
             categories=NameLinker([(text, text.replace("-", " ")) for text in categories], self._synonyms),
             category_rows=[Rows(rows) for rows in categories.values()],
+            nouns=self._nouns(categories),
             kinds=Phrases(self._kinds()),
             attributes=attribute_phrases(
                 headers, {key for it in self.tables for key in it.concepts()}, self.synonyms_of
@@ -142,9 +139,17 @@ class CatalogIndex:
     def _has_columns(self, attribute: Attribute) -> bool:
         return any(table.columns_for(attribute) for table in self.tables)
 
+    def _nouns(self, categories: dict[str, set[int]]) -> dict[str, Rows]:
+        found: dict[str, set[int]] = defaultdict(set)
+        for row, product in enumerate(() if self.names.is_long else self.products):
+            found[product.name[-1]].add(row)
+        for text, rows in categories.items():
+            found[text[-1]] |= rows
+        return {noun: Rows(rows) for noun, rows in found.items() if is_han(noun) and len(rows) > 1}
+
     def _kinds(self) -> Iterator[tuple[Keys, int]]:
         for table in self.tables:
-            for keys in filter(None, map(keys_of, (table.kind, table.title))):
+            for keys in map(keys_of, table.kinds):
                 yield from ((spelling, table.number) for spelling in (keys, *self.synonyms_of(keys)))
 
     def _values(self) -> Iterator[tuple[Keys, Value]]:
@@ -180,6 +185,12 @@ class CatalogIndex:
         keys = keys_of(word)
         in_cells = any(values.mentions(keys) for table in self.tables for values in table.values.values())
         return in_cells or self.in_documents(word)
+
+
+def abridged(message: str) -> str:
+    """People ask at the start of a long message, or at its end."""
+    plain, half = half_width(message) if len(message) > LONGEST_MESSAGE // 4 else "", LONGEST_MESSAGE // 2
+    return f"{plain[:half]}\n{plain[-half:]}" if len(plain) > LONGEST_MESSAGE else message
 
 
 def _abbreviations(keys: Keys) -> list[Keys]:

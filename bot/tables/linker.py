@@ -5,7 +5,7 @@ wins, and the rest is divided as a general dictionary would.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bot.language.dictionary import part_of_speech
@@ -48,6 +48,8 @@ class FolderWords:
     names: NameLinker
     categories: NameLinker
     category_rows: Sequence[Rows]
+    nouns: Mapping[str, Rows]
+    """The characters that several names, or a category, end in: 面 for 牛肉面 and 素面."""
     kinds: Phrases[int]
     attributes: Phrases[Attribute]
     values: Phrases[Value]
@@ -86,7 +88,13 @@ def link(words: FolderWords, text: Text) -> list[Link]:
     for start, stop in _best_division(found, len(text.atoms)):
         clause += start > 0 and _starts_a_clause(text, start)
         links.append(_link(words, text, start, stop, clause, found.get((start, stop)) or _Candidate()))
-    return _with_names_settled(words.names, text, _with_words_whole(text, links))
+    links = [
+        it._replace(category=words.nouns[it.text], word_class="")
+        if it.word_class and it.text in words.nouns
+        else it
+        for it in _with_words_whole(text, links)
+    ]
+    return _with_names_settled(words.names, text, links)
 
 
 def _candidates(words: FolderWords, text: Text) -> dict[tuple[int, int], _Candidate]:

@@ -10,7 +10,7 @@ from bot.tables.cues import Cue
 from bot.tables.naming import NO_ROWS, NameLink, Rows
 
 NOUN, VERB, MODIFIER = "noun", "verb", "modifier"
-_IDLE = frozenset({Cue.FILLER, Cue.OF, Cue.BE, Cue.COMPANY})
+_IDLE = frozenset({Cue.FILLER, Cue.OF, Cue.BE, Cue.COMPANY, Cue.SUITS})
 
 
 class Value(NamedTuple):

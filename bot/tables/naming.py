@@ -117,6 +117,8 @@ class NameLinker:
 
     def _holding(self, keys: Keys) -> Rows:
         """The rows with a name that has these keys in a row."""
+        if len(keys) > _LONGEST_PART:
+            return frozenset(self._whole.meanings(keys))
         if len(keys) <= 2:
             return frozenset(self._postings.get(keys[0] if len(keys) == 1 else (keys[0], keys[1]), ()))
         rows = self.holding(keys[:-1]) & self.holding(keys[-2:])

@@ -35,7 +35,7 @@ def read_order(table: Table, links: Sequence[Link], asked: Sequence[Asked]) -> O
         is_extreme = attribute.degree == 2 or beside_plays(links, at, -1, Cue.MOST, Cue.LEAST)
         # "The second cheapest" gets the rows in order.
         is_runner_up = any_plays(links[max(at - 2, 0) : at], Cue.SECOND, Cue.THIRD)
-        is_comparative = is_graded(links, at) and not is_extreme
+        is_comparative = (is_graded(links, at) or any_plays(links, Cue.THAN)) and not is_extreme
         return Order(
             column, (direction > 0) != is_flipped, is_extreme and not is_runner_up, is_comparative, item
         )

@@ -24,9 +24,11 @@ class Table:
         self.number = number
         self.products = catalog.products
         self.rows = source.rows
-        self.kind = source.kind
-        self.title = source.title
-        self.is_incidental = source.is_incidental
+        self.is_incidental = source.is_incidental and not catalog.tables[0].is_incidental
+        self.label = source.kind or PurePosixPath(catalog.products[source.rows[0]].file).stem
+        """What a query calls it."""
+        self.kinds = tuple(filter(None, (source.kind, source.title)))
+        """What its rows are called: by the header of their names, and by its title."""
         self.columns = {column.name: column for column in source.columns}
         self.category = source.category_column.name if source.category_column else ""
         self.headers: dict[str, Keys] = dict(zip(self.columns, keys_of_all(self.columns), strict=True))
@@ -38,11 +40,6 @@ class Table:
         self.columns_for = lru_cache(maxsize=512)(self._columns_for)
         self.of_concept = lru_cache(maxsize=256)(self._of_concept)
         self.sample = lru_cache(maxsize=256)(self._sample)
-
-    @property
-    def label(self) -> str:
-        """What a query calls it."""
-        return self.kind or PurePosixPath(self.products[self.rows[0]].file).stem
 
     @cached_property
     def is_goods(self) -> bool:

@@ -10,7 +10,7 @@ from bot.knowledge import Knowledge
 from bot.knowledge.catalog import Cell, Product
 from bot.language.normalise import has_han, one_line, shorten
 from bot.language.text import keys_of, read
-from bot.tables.index import LONGEST_MESSAGE, CatalogIndex
+from bot.tables.index import CatalogIndex
 from bot.tables.query import ANY_COLUMN, EITHER, YES, Query, Selector
 from bot.tables.query_text import QueryError, parse_queries
 from bot.tables.table import Table
@@ -22,7 +22,9 @@ NAME_SEPARATOR = EITHER
 _MOST_WHOLE_ROWS = 3
 _MOST_NAMES = 12
 _MOST_TABLES = 3
+_LONGEST_INPUT = 2000
 _LONGEST_CELL = 300
+_LONGEST_LONE_CELL = 1000  # Of the only row, whose long list may be what is asked about.
 _LONGEST_ECHO = 60
 
 
@@ -36,15 +38,17 @@ class Products:
 
     def lookup(self, text: str) -> Evidence:
         """The rows for names, parts of names or categories, alone or inside a question."""
-        rows, missing, related = self._named(text[:LONGEST_MESSAGE])
+        rows, missing, related = self._named(text[:_LONGEST_INPUT])
         notes = []
         if missing or not rows:
             notes.append(self._say("not_found", text=_echo(", ".join(missing) or text)))
             notes.append(self._say("similar", names=self._names(related)) if related else self._on_offer())
         if len(rows) > MOST_ROWS:
             notes.append(self._say("more", names=self._names(rows[MOST_ROWS:])))
-        products = (self.index.products[row] for row in rows[:MOST_ROWS])
-        return Evidence(tuple(_bounded(product).source for product in products), " ".join(notes))
+        products = [self.index.products[row] for row in rows[:MOST_ROWS]]
+        return Evidence(
+            tuple(_bounded(product, len(products)).source for product in products), " ".join(notes)
+        )
 
     def query(self, request: str | Mapping[str, Any]) -> Evidence:
         """The rows that match, after a line that counts them."""
@@ -52,7 +56,7 @@ class Products:
             return Evidence(note=self._on_offer())
         try:
             queries = (
-                self.parse(request[:LONGEST_MESSAGE]) if isinstance(request, str) else self._parse(request)
+                self.parse(request[:_LONGEST_INPUT]) if isinstance(request, str) else self._parse(request)
             )
         except QueryError as error:
             return Evidence(note=self._say("unreadable", text=_echo(str(error)), columns=self._columns()))
@@ -63,7 +67,7 @@ class Products:
 
     def names_in(self, text: str) -> list[str]:
         """The rows whose whole name or alias is in the text. Quick enough for every streamed sentence."""
-        links = self.index.names.whole_names(read(text[:LONGEST_MESSAGE])) if self.index.products else ()
+        links = self.index.names.whole_names(read(text[:_LONGEST_INPUT])) if self.index.products else ()
         rows = (min(link.rows) for link in links if len(link.rows) == 1)
         return [self.index.products[row].name for row in dict.fromkeys(rows)]
 
@@ -97,11 +101,19 @@ class Products:
             Source(file, "", self._wording.say(self._language, phrase, count=selection.matched), "table")
         ]
         for product in shown:
+            chosen = {cell.column: cell for cell in self.chosen_cells(query, product)}
             if len(shown) > _MOST_WHOLE_ROWS and (query.conditions or query.columns):
-                category = [cell] if (cell := product.cells.get(table.category)) else []
-                cells = {it.column: it for it in (*category, *self.chosen_cells(query, product))}
-                product = replace(product, cells=cells)
-            sources.append(_bounded(product).source)
+                cells = {
+                    name: chosen.get(name, it)
+                    for name, it in product.cells.items()
+                    if name in chosen or name == table.category
+                }
+            else:
+                cells = {
+                    name: chosen.get(name, it) if len(it.text) > _LONGEST_CELL else it
+                    for name, it in product.cells.items()
+                }
+            sources.append(_bounded(replace(product, cells=cells), len(shown)).source)
         return Evidence(tuple(sources), self._note(query, selection.rows))
 
     def _named(self, text: str) -> tuple[Sequence[int], list[str], list[int]]:
@@ -159,10 +171,10 @@ def _echo(text: str) -> str:
     return shorten(one_line(text), _LONGEST_ECHO)
 
 
-def _bounded(product: Product) -> Product:
-    if all(len(cell.text) <= _LONGEST_CELL for cell in product.cells.values()):
+def _bounded(product: Product, among: int) -> Product:
+    limit = _LONGEST_LONE_CELL if among == 1 else _LONGEST_CELL
+    if all(len(cell.text) <= limit for cell in product.cells.values()):
         return product
-    cells = {
-        name: replace(cell, text=shorten(cell.text, _LONGEST_CELL)) for name, cell in product.cells.items()
-    }
-    return replace(product, cells=cells)
+    return replace(
+        product, cells={name: replace(it, text=shorten(it.text, limit)) for name, it in product.cells.items()}
+    )

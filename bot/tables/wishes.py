@@ -73,7 +73,9 @@ def is_in_wish_position(links: Sequence[Link], at: int) -> bool:
         return True
     if following and following.is_chinese and following.plays(Cue.OF):
         return True
-    return links[at].word_class != VERB and beside_plays(links, at, -1, Cue.HAVE, Cue.WITH, Cue.WITHOUT)
+    return links[at].word_class != VERB and beside_plays(
+        links, at, -1, Cue.HAVE, Cue.WITH, Cue.WITHOUT, Cue.SUITS
+    )
 
 
 class _WishReader:
@@ -197,8 +199,10 @@ class _WishReader:
             self._wishes.unchecked.append(at)
 
     def _is_a_setting(self, at: int) -> bool:
-        """A time or a place says nothing alone, but 周末的课 and 海边的房间 are wishes."""
+        """A time, a place or a person says nothing alone, but 周末的课 and 适合老人 are wishes."""
         link, following = self._links[at], self._links[at + 1 : at + 2]
+        if at and self._links[at - 1].plays(Cue.SUITS) and link.cues == {Cue.FILLER}:
+            return len(link.text) > 1
         is_plain = len(link.keys) > 1 and not (link.is_linked or link.cues - {Cue.AROUND})
         return (
             is_plain

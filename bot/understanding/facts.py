@@ -16,7 +16,7 @@ from bot.understanding.question import Question
 from bot.understanding.requests import Choose, Decline, Documents, Facts, Request, RowList
 from bot.understanding.subjects import Subject
 from bot.understanding.suppositions import features, suppositions
-from bot.understanding.unknown_words import is_the_thing_asked_about, stands_for_what_is_known, version_named
+from bot.understanding.unknown_words import is_the_thing_asked_about, stands_for_what_is_known
 
 _MOST_COLUMNS = 3  # For one word of the question, such as "size".
 
@@ -26,9 +26,8 @@ def read_facts(question: Question, subject: Subject, table: Table) -> list[Reque
     links, rows = question.links, subject.rows
     wishes = read_wishes(question.index, table, links)
     asked = [_in_prose(table, rows, it) for it in asked_in(table, links) if _is_asked(question, it)]
-    version, supposed = version_named(question, subject), suppositions(question, wishes)
-    asked = [item for item in asked if item.first not in version]
-    explained = {*version, *supposed, *(at for item in asked for at in range(item.first, item.last + 1))}
+    supposed = suppositions(question, wishes)
+    explained = {*supposed, *(at for item in asked for at in range(item.first, item.last + 1))}
     unknown = [
         at
         for at, it in enumerate(links)
@@ -53,7 +52,7 @@ def read_facts(question: Question, subject: Subject, table: Table) -> list[Reque
         and (not has_columns or (is_explicit and question.yes_or_no_clauses))
         and not question.says(Cue.WHY)
     ):
-        supposed = dict(it for it in features(question, rows, table) if it[0] not in version) | supposed
+        supposed = dict(features(question, rows, table)) | supposed
         asked = [item for item in asked if item.columns or item.first not in supposed]
     words = [links[at].text for at in unknown if at not in supposed]
     facts = _facts(question, subject, table, asked, wishes.order)
@@ -61,7 +60,7 @@ def read_facts(question: Question, subject: Subject, table: Table) -> list[Reque
         facts,
         columns=tuple(dict.fromkeys((*facts.columns, *(it.column for it in supposed.values())))),
         supposed=tuple(supposed.values()),
-        version=question.written(links[version.start : version.stop]),
+        version=subject.version,
     )
     lacking = [
         it
@@ -76,7 +75,9 @@ def read_facts(question: Question, subject: Subject, table: Table) -> list[Reque
             if lacking
             else _overview(question, subject, documents, facts, bool(words))
         ]
-    request = _after_the_documents(question, subject, documents, facts, words, asked)
+    request = _after_the_documents(
+        question, documents, Choose(rows) if subject.is_ambiguous or not rows else facts, words, asked
+    )
     return [request, *(_lacking(question, documents, item) for item in lacking[:1] if rows)]
 
 
@@ -140,7 +141,7 @@ def _facts(
         not asked
         and subject.named
         and question.links[-1].plays(Cue.AMOUNT)
-        and not any(it.word_class for it in question.links)
+        and not any(it.word_class or it.attribute for it in question.links)
     ):
         columns = list(table.prices)
     packs = (
@@ -165,27 +166,21 @@ def _facts(
 
 def _after_the_documents(
     question: Question,
-    subject: Subject,
     documents: Documents,
-    facts: Facts,
+    request: Facts | Choose,
     words: Sequence[str],
     asked: Sequence[Asked],
 ) -> Request:
-    """The documents come first if they use the question's other words, or if it may be about the company."""
-    request = Choose(facts.rows) if subject.is_ambiguous or not facts.rows else facts
-    written = tuple(filter(question.index.in_documents, (*words, *filter(None, [facts.version]))))
+    """With no word for the subject, the question may be about the company, or go on to another topic."""
     if documents.named:
-        return (
-            replace(documents, must_mention=written, must_name=True, otherwise=request)
-            if written and facts.rows
-            else request
-        )
-    if not facts.rows and words:
+        return request
+    written = tuple(filter(question.index.in_documents, words))
+    if not documents.rows and words:
         is_a_column = any(item.attribute.is_noun and item.attribute.headers for item in asked)
         return replace(documents, otherwise=request if is_a_column and not written else Decline())
     is_a_policy = any(not group("policies").isdisjoint(item.attribute.concepts) for item in asked)
-    is_the_company_s = is_a_policy and (not facts.rows or question.asks_of_the_company)
-    is_the_company_s |= not facts.rows and all(item.attribute.direction for item in asked)
+    is_general = is_a_policy or all(item.attribute.direction for item in asked)
+    is_the_company_s = (is_a_policy and question.asks_of_the_company) or (is_general and not documents.rows)
     return (
         replace(documents, must_mention=written, otherwise=request)
         if written or is_the_company_s

@@ -7,6 +7,7 @@ from bot.tables.bounds import handful
 from bot.tables.cues import Cue
 from bot.tables.links import NOUN, any_plays, beside_plays
 from bot.tables.query import ANY_COLUMN, Condition, Query, sort_keys
+from bot.tables.tools import MOST_ROWS
 from bot.tables.wishes import is_ruled_out
 from bot.understanding.requests import Decline, Documents, Facts, Listing, Opening, Request
 from bot.understanding.searches import Search
@@ -127,7 +128,7 @@ def _with_earlier_wishes(search: Search, listing: Listing) -> Listing:
     kept = tuple(it for it in earlier.conditions if it.column not in restated and it not in query.conditions)
     within = replace(query, names=query.names or earlier.names)
     both = replace(within, conditions=(*kept, *query.conditions))
-    if selector.select(both).rows:
+    if selector.select(both).rows or not (query.conditions or query.names):
         return replace(listing, query=both, remembered=kept)
     return replace(listing, query=within, dropped=bool(kept and selector.select(within).rows))
 
@@ -153,13 +154,12 @@ def _unless_about_something_else(search: Search, listing: Listing) -> Request:
     stranger = "" if is_specific or search.kinds else _unknown_head(search)
     is_bare = not (query.conditions or query.order or query.without)
     has_a_topic = any(
-        links[at].word_class == NOUN or not question.says(Cue.FIND, Cue.BUY) for at in search.other_words
+        links[at].word_class == NOUN or not question.says(Cue.FIND, Cue.BUY)
+        for at in search.other_words
+        if at not in wishes.unchecked
     )
-    if (
-        question.says(Cue.AVOID)
-        or stranger
-        or (is_bare and (has_a_topic or (wishes.unchecked and not query.names)))
-    ):
+    is_a_mere_wish = bool(wishes.unchecked) and not query.names and len(search.table.rows) > MOST_ROWS
+    if question.says(Cue.AVOID) or stranger or (is_bare and (has_a_topic or is_a_mere_wish)):
         return Documents(
             question.text,
             must_mention=(stranger,) if stranger else (),
@@ -168,11 +168,17 @@ def _unless_about_something_else(search: Search, listing: Listing) -> Request:
         )
     is_open = is_bare and not query.names and not question.says(Cue.LISTING, Cue.COUNT, Cue.HAVE, Cue.WHAT)
     is_open = is_open or (is_bare and not query.names and not search.heads and question.says(Cue.FIND))
-    request: Request = Opening(query) if is_open else listing
+    request: Request = Opening(query) if is_open and not listing.unchecked else listing
     rows = question.products.selector.select(query).rows
     if len(rows) == 1 and query.show and not (search.is_sought or listing.unchecked or listing.remembered):
         request = Facts(rows, query.show)  # The wishes only said which row is asked about.
-    others = (links[at].text for at in (*search.other_words, *wishes.unchecked))
+    # The documents may say which rows have a feature, but a word that describes the rows is not their topic.
+    features = [at for at in wishes.unchecked if beside_plays(links, at, -1, Cue.HAVE, Cue.WITH)]
+    others = (
+        links[at].text
+        for at in (*search.other_words, *features)
+        if at in features or at not in wishes.unchecked
+    )
     words = () if is_specific else tuple(filter(question.index.in_documents, others))
     return Documents(question.text, must_mention=words, otherwise=request) if words else request
 
@@ -181,7 +187,13 @@ def _unknown_head(search: Search) -> str:
     """What is sought, if the table knows nothing of it: the 洗碗机 of 最便宜的洗碗机."""
     links = search.question.links
     for at, link in enumerate(links):
-        if link.word_class == NOUN and at not in search.placed and len(link.text) > 1:
+        is_before_a_head = any(at < head <= at + 2 for head in search.heads)
+        if (
+            link.word_class == NOUN
+            and at not in search.placed
+            and len(link.text) > 1
+            and not is_before_a_head
+        ):
             before = (it for it in links[max(at - 2, 0) : at] if it.clause == link.clause)
             is_led = any(it.plays(*_LEADING) or it.is_adjective or handful(it.figure) for it in before)
             if is_led or any_plays(links[at + 1 : at + 2], Cue.LISTING):

@@ -1,11 +1,12 @@
 """Reading a whole message: its language, its questions, and what each one asks for."""
 
+import re
 from dataclasses import dataclass, replace
 
 from bot.documents import TOPIC_MARK
 from bot.knowledge import Knowledge
 from bot.language.normalise import LANGUAGES, Language
-from bot.language.text import Text
+from bot.language.text import Text, read
 from bot.tables import Products
 from bot.tables.cues import Cue
 from bot.tables.links import Link
@@ -15,12 +16,14 @@ from bot.understanding.focus import Focus
 from bot.understanding.language import language_of
 from bot.understanding.parser import parse
 from bot.understanding.question import Question
-from bot.understanding.remembering import after_request
+from bot.understanding.remembering import after_request, rows_in, talking_about
 from bot.understanding.requests import Documents, Faq, HandOver, Listing, Opening, Request, SmallTalk
-from bot.understanding.social import read_social
+from bot.understanding.social import read_social, without_the_anger
 from bot.understanding.splitting import split
 from bot.understanding.subjects import Subject, subject_of
 
+# As WeChat writes a reply to an earlier message.
+_QUOTED = re.compile(r"「(.{1,500}?)」\s*\n(?:[-—] ?){5,40}\n(?=.)", re.DOTALL)
 _LONGEST_TOPIC = 58  # Two of them must fit the focus.
 
 
@@ -42,6 +45,11 @@ class Message:
 
 def read_message(knowledge: Knowledge, products: Products, message: str, focus: Focus) -> Message:
     index = products.index
+    if quoted := _QUOTED.match(message):
+        message, focus = (
+            message[quoted.end() :],
+            talking_about(index, focus, rows_in(index, quoted[1]) or index.rows_named(focus.products)),
+        )
     text, links = index.link(message)
     remembered = next((language for language in LANGUAGES if language == focus.language), None)
     language = language_of(links) or remembered or knowledge.language
@@ -59,9 +67,10 @@ def read_message(knowledge: Knowledge, products: Products, message: str, focus: 
             language, (Part(Faq(entry) if entry else Documents(message, topic=focus.topic), asked),)
         )
     is_a_name = len(links) == 1 and links[0].name is not None and links[0].name.exact
-    request = None if is_a_name else read_social(text, links) or read_arithmetic(index, text)
+    request = None if is_a_name else read_social(read(message), links) or read_arithmetic(index, text)
     if request and not (isinstance(request, HandOver) and request.after_helping):
         return Message(language, (Part(request, focus),))
+    links = (without_the_anger(text, links) or links) if request else links
     if again := follow_ups.repeated(Question(products, message, links, focus)):
         message, (text, links) = again, index.link(again)
     parts = _parts(products, message, text, links, focus)

@@ -11,7 +11,7 @@ from bot.understanding.requests import Decline, Documents, Request, RowList
 from bot.understanding.searches import searches_in
 from bot.understanding.subjects import Subject, with_names_linked
 from bot.understanding.sums import read_sum
-from bot.understanding.unknown_words import rival_named
+from bot.understanding.unknown_words import rival_named, version_named
 
 
 def parse(question: Question, subject: Subject) -> list[Request]:
@@ -22,11 +22,15 @@ def parse(question: Question, subject: Subject) -> list[Request]:
         is_a_rival = bool(subject.named)
         decline = Decline(unknown, rows=subject.rows if is_a_rival else subject.relatives, rival=is_a_rival)
         return [Documents(question.text, must_mention=(unknown,), otherwise=decline)]
+    if version := version_named(question, subject):
+        subject = replace(subject, version=question.written(question.links[version.start : version.stop]))
+        question = question.without(version)
     if searches := searches_in(question, subject):
         return listings_for(searches)
     subject = replace(subject, rows=_rows_meant(question, subject))
     table = question.index.table_of(subject.rows[0]) if subject.rows else _likeliest_table(question)
-    total = read_sum(question, subject, table) if subject.rows and not subject.is_ambiguous else None
+    is_definite = bool(subject.rows) and not (subject.is_ambiguous or subject.version)
+    total = read_sum(question, subject, table) if is_definite else None
     return [total] if total else read_facts(question, subject, table)
 
 

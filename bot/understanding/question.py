@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -78,6 +78,11 @@ class Question:
     @property
     def _ends_in_a_mark(self) -> bool:
         return self.text.rstrip().endswith(("?", "？"))
+
+    def without(self, places: range) -> "Question":
+        """The links at these places keep their place, and mean nothing."""
+        links = [Link(*it[:5]) if at in places else it for at, it in enumerate(self.links)]
+        return replace(self, links=links)
 
     def written(self, links: Sequence[Link]) -> str:
         return ("" if any(link.is_chinese for link in links) else " ").join(link.text for link in links)

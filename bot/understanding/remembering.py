@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.language.text import read
 from bot.tables import Products
-from bot.tables.index import LONGEST_MESSAGE, CatalogIndex
+from bot.tables.index import CatalogIndex, abridged
 from bot.tables.query import Query
 from bot.tables.tools import MOST_ROWS
 from bot.understanding.focus import Focus
@@ -78,7 +78,7 @@ def rows_in(index: CatalogIndex, reply: str, likely: RowList = ()) -> RowList:
     """The rows that a reply names, whole or by a long part that fits one row."""
     if not index.products:
         return ()
-    text = read(reply[:LONGEST_MESSAGE])
+    text = read(abridged(reply))
     whole = index.names.whole_names(text)
     links = whole or [
         it

@@ -19,7 +19,7 @@ class SmallTalk:
 
 @dataclass(frozen=True)
 class HandOver:
-    reason: Literal["person", "complaint", "incident"]
+    reason: Literal["person", "complaint", "annoyance", "incident"]
     after_helping: bool = False
     """The message also asks something, which is answered first."""
 

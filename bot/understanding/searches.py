@@ -7,6 +7,7 @@ from bot.tables.concepts import COLOUR
 from bot.tables.cues import POINTERS, Cue
 from bot.tables.links import NOUN, Link, any_plays, beside, beside_plays
 from bot.tables.table import Table
+from bot.tables.tools import MOST_ROWS
 from bot.tables.wishes import Wishes, read_wishes
 from bot.understanding.question import Question
 from bot.understanding.subjects import Subject
@@ -167,7 +168,8 @@ def _is_a_search(search: Search) -> bool:
     is_scoped = any(links[at].category for at in search.heads)
     if wishes.asked:
         is_plain = not any(it.word_class for it in links) and all(item.columns for item in wishes.asked)
-        return is_scoped and is_plain and not named
+        is_small = bool(search.kinds) and not search.subject.rows and len(search.table.rows) <= MOST_ROWS
+        return (is_scoped or is_small) and is_plain and not named
     if named or (search.subject.is_pointed_at and question.says(Cue.IT, Cue.THEM)):
         return bool(named) and question.says(*_SEEKING)
     if search.heads:

@@ -7,7 +7,7 @@ from bot.language.lexicon import lists_under
 from bot.language.phrases import Match, Phrases
 from bot.language.text import Text
 from bot.tables.cues import Cue
-from bot.tables.links import NOUN, Link
+from bot.tables.links import NOUN, Link, any_plays
 from bot.understanding.question import asks_outright, clauses
 from bot.understanding.requests import HandOver, SmallTalk
 
@@ -24,6 +24,10 @@ def read_social(text: Text, links: Sequence[Link]) -> SmallTalk | HandOver | Non
         return None
     if hand_over := _hand_over(text, links, matches):
         return hand_over
+    if _says(matches, "refusal") and _is_made_of(
+        text, matches, {"refusal", "person", "person_alone", "padding", *_KINDS}
+    ):
+        return SmallTalk("acknowledge" if _says(matches, "person_alone") else "goodbye")
     kinds = [kind for kind in _KINDS if _says(matches, kind)]
     if len(text.keys) > _LONGEST_SMALL_TALK:
         return None
@@ -42,38 +46,49 @@ def _hand_over(text: Text, links: Sequence[Link], matches: list[Match[str]]) -> 
     is_own_report = is_personal or (len(text.keys) <= _LONGEST_BARE_REPORT and not asks)
     if says("incident") and is_own_report and not says("hypothetical") and not says("factual"):
         return HandOver("incident")
+    wonders = any_plays(links[-1:], Cue.WHETHER, Cue.CONFIRM) and "!" not in text.folded
+    is_aggrieved = says("complaint") or (says("grievance") and not wonders)
+    if is_aggrieved and (is_personal or not asks or says("how_to_complain")):
+        return HandOver("complaint", after_helping=_also_asks(links, matches))
     refusals = {it.stop for it in matches if "refusal" in it.meanings}
-    wanted = [
-        it for it in matches if "person" in it.meanings and refusals.isdisjoint((it.start, it.start + 1))
-    ]
-    wonders = links[-1].plays(Cue.WHETHER, Cue.CONFIRM) and "!" not in text.folded
-    if says("complaint") or (says("grievance") and not wonders):
-        if not wanted and _also_asks(links, matches):
-            return HandOver("complaint", after_helping=True)
-        if is_personal or not asks or says("how_to_complain"):
-            return HandOver("complaint")
-    if wanted and not says("hours") and (is_personal or not says("factual")):
+    wants_one = any(
+        "person" in it.meanings and refusals.isdisjoint((it.start, it.start + 1)) for it in matches
+    )
+    if wants_one and not says("hours") and (is_personal or not says("factual")):
         return HandOver("person")
+    if says("rude"):
+        has_a_topic = any(it.is_linked or it.word_class for it in _apart_from(links, matches, {"rude"}, 1))
+        return HandOver("annoyance" if has_a_topic else "complaint", after_helping=has_a_topic)
     is_alone = says("person_alone") and _is_made_of(text, matches, {"person_alone", "person_padding"})
     return HandOver("person") if is_alone and not says("greeting") else None
 
 
+def without_the_anger(text: Text, links: Sequence[Link]) -> list[Link]:
+    """What is left to answer of a message that complains."""
+    return _apart_from(
+        links, list(_phrases().find_all(text.keys)), {"rude", "complaint", "grievance", "person"}, 1
+    )
+
+
+def _apart_from(
+    links: Sequence[Link], matches: list[Match[str]], names: set[str], reach: int = 0
+) -> list[Link]:
+    """The links that do not start within these phrases, or within `reach` atoms after one: 什么破玩意."""
+    found = (it for it in matches if not names.isdisjoint(it.meanings))
+    covered = {at for it in found for at in range(it.start, it.stop + reach)}
+    return [link for link in links if link.start not in covered]
+
+
 def _also_asks(links: Sequence[Link], matches: list[Match[str]]) -> bool:
     """A clause with no complaint in it asks about something."""
-    angry = {it.start for it in matches if {"complaint", "grievance"}.intersection(it.meanings)}
+    angry = {it.start for it in matches if {"complaint", "grievance", "person"}.intersection(it.meanings)}
     calm = (it for it in clauses(links) if angry.isdisjoint(range(it[0].start, it[-1].stop)))
     return any(asks_outright(it) and any(link.is_linked or link.word_class for link in it) for it in calm)
 
 
 def _asks_nothing(links: Sequence[Link], matches: list[Match[str]]) -> bool:
     """Outside its courtesies, the message has no question, no wish and no topic."""
-    courteous = {
-        at
-        for it in matches
-        if {*_KINDS, "padding"}.intersection(it.meanings)
-        for at in range(it.start, it.stop)
-    }
-    rest = [it for it in links if not courteous.issuperset(range(it.start, it.stop))]
+    rest = _apart_from(links, matches, {*_KINDS})
     if any(
         (it.attribute and not it.is_adjective) or it.name or it.category or it.is_value or it.plays(Cue.FIND)
         for it in rest

@@ -66,7 +66,7 @@ def _has_topic(links: Links) -> bool:
     """More than 好吗 or 多少."""
     telling = [it for it in links if it.word_class or it.is_linked or it.plays(*_TOPICS)]
     return any(not (it.attribute and it.attribute.is_vague) for it in telling) or (
-        bool(telling) and any_plays(links, Cue.COMPANY, Cue.BUY)
+        bool(telling) and (any_plays(links, Cue.COMPANY, Cue.BUY) or telling[0].has_columns)
     )
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from bot.language.figures import dimension
 from bot.tables.bounds import operator_at
 from bot.tables.cues import ORDINALS, POINTERS, Cue
 from bot.tables.links import NOUN, Link, any_plays, beside_plays
 from bot.tables.naming import NameLink, Rows
+from bot.tables.query import Condition
 from bot.tables.wishes import is_ruled_out
 from bot.understanding.question import Question
 from bot.understanding.requests import RowList
@@ -35,6 +37,8 @@ class Subject:
     """A word such as "it" or 这家门店 stands for the rows."""
     is_ambiguous: bool = False
     """A name or a pointer fits several rows, and nothing says that all of them are meant."""
+    version: str = ""
+    """A version of the row that the customer names, such as 高性能版."""
     missing: str = ""
     """A name that no row has."""
     relatives: RowList = ()
@@ -108,9 +112,30 @@ def _rows_at(question: Question, at: int, context: Sequence[int], follows_a_name
         return names.plainest(names.related(link.name.rows, context) or link.name.rows, link.keys[-1])
     if link.figure and _may_be_a_name(question.links, at):
         rows = names.holding(link.keys)
-        return names.related(rows, context) or (rows if len(rows) == 1 and not link.figure.unit else Rows())
+        rows = names.related(rows, context) or (rows if len(rows) == 1 and not link.figure.unit else Rows())
+        return rows or _costing(question, at)
     # A common word is a name once that row is under discussion: 博物馆, after the museum was suggested.
     return link.hint.intersection(context) if link.word_class == NOUN else Rows()
+
+
+def _costing(question: Question, at: int) -> Rows:
+    """The one row whose price the figure is: 39的和59的, 2999那款."""
+    figure, index = question.links[at].figure, question.index
+    is_sought = question.says(Cue.FIND, Cue.HAVE, Cue.LISTING) and not question.says(Cue.COMPARE)
+    is_a_label = any_plays(question.links[at + 1 : at + 2], Cue.OF, Cue.IT) and not is_sought
+    if (
+        figure is None
+        or figure.value is None
+        or figure.high
+        or not is_a_label
+        or dimension(figure.unit) not in ("money", "")
+    ):
+        return Rows()
+    priced = ((it, Condition(it.prices[0], "=", figure.value)) for it in index.tables if it.prices)
+    rows = Rows(
+        row for table, condition in priced for row in question.products.selector.meeting(table, condition)
+    )
+    return rows if len(rows) == 1 else Rows()
 
 
 def _describes_a_kind(question: Question, at: int) -> bool:

@@ -15,6 +15,8 @@ from bot.understanding.question import Question
 from bot.understanding.requests import Extra, Item, RowList, Sum
 from bot.understanding.subjects import Subject
 
+_MOST_QUANTITIES = 8
+
 
 def read_sum(question: Question, subject: Subject, table: Table) -> Sum | None:
     links, rows = question.links, subject.rows
@@ -31,6 +33,8 @@ def read_sum(question: Question, subject: Subject, table: Table) -> Sum | None:
     column = _price_column(question, asked, rows[0])
     counted = (at for at, it in enumerate(links) if it.figure and at not in {*terms.values(), *extra, *names})
     quantities = {at: count for at in counted if (count := quantity(question, table, at, rows[0], column))}
+    if len(quantities) > _MOST_QUANTITIES:
+        return None
     adds_up = _adds_up(question, rows, asked, list(quantities.values()), bool(extra))
     if not (terms or sessions or rule or fees or adds_up):
         return None

@@ -21,14 +21,17 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
     own = [item for item in asked if links[item.first].clause == link.clause and item.columns]
     is_explicit = bool(subject.named) or subject.is_pointed_at
     if not any(it.is_chinese for it in links):
-        return bool(own) and (any(item.is_price for item in own) or not is_explicit)
+        is_elsewhere = not is_explicit or (
+            question.index.in_documents(link.text) and not any(it.attribute.is_noun for it in own)
+        )
+        return bool(own) and (any(item.is_price for item in own) or is_elsewhere)
     item = own[0] if own and own[0].first > at else None
     if item is None or any(_is_an_anchor(it, subject) for it in links[at + 1 : item.first]):
         return False
     if item.is_price:
         return link.word_class in (NOUN, VERB)
     if link.word_class == VERB:
-        return not (item.attribute.is_noun or is_explicit)
+        return not item.attribute.is_noun and (not is_explicit or question.index.in_documents(link.text))
     # A part has its own weight, but no address or rating of its own.
     is_the_whole_s = not group("of_the_whole").isdisjoint(item.attribute.concepts) and is_explicit
     is_a_pointer = beside_plays(links, at, -1, Cue.IT) and bool(subject.rows)
@@ -47,10 +50,11 @@ def stands_for_what_is_known(
     table, name = index.table_of(rows[0]), keys_of(index.products[rows[0]].name)
     if not link.is_chinese:
         return any(key.startswith(link.keys[0]) for key in name)
-    headers = (
-        table.headers.get(column, ()) for item in asked if not item.is_price for column in item.columns[:1]
+    # Every fee shares its last character with every other.
+    telling = {key for key in link.keys if (key,) not in listed("words.cost").keys}
+    is_like_a_header = any(
+        not telling.isdisjoint(table.headers.get(name, ())) for it in asked for name in it.columns[:1]
     )
-    is_like_a_header = any(not set(link.keys).isdisjoint(header) for header in headers)
     is_like_the_name = link.keys[-1:] == name[-1:] or not link.hint.isdisjoint(rows)
     return is_like_a_header or is_like_the_name or table.number in index.kinds_like(link)
 

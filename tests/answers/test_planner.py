@@ -103,3 +103,21 @@ def test_any_conversation_ends_in_answers_with_a_small_focus(request, name):
             assert turn.answer.text.strip(), questions
             assert len(json.dumps(turn.answer.focus, ensure_ascii=False)) < 1000
             assert len({(it.tool, it.input) for it in turn.findings}) == len(turn.findings)
+
+
+def test_a_plan_says_whether_it_leaned_on_an_earlier_turn(home):
+    turns = home.talk("A1多少钱", "它多重", "A2呢", "R3多少钱")
+    assert [turn.plan.follows_up for turn in turns] == [False, True, True, False]
+
+
+def test_a_focus_stored_by_the_first_release_is_followed(home):
+    stored = {
+        "version": 1,
+        "products": ["晨风 A1"],
+        "scope": ["净化器"],
+        "columns": ["售价"],
+        "after": "多少钱",
+    }
+    conversation = Conversation((Exchange("", "", focus=stored),))
+    assert "4.5" in home.turn("它多重", conversation).answer.text
+    assert "2300" in home.turn("A2呢", conversation).answer.text

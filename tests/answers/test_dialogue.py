@@ -1,0 +1,164 @@
+"""People's way of asking: around the question, over several turns, and after someone else's answer."""
+
+import sys
+
+import pytest
+
+from bot import Bot
+from bot.conversation import Conversation
+from bot.resources import SAMPLE_DATA
+from tests.answers import trades
+from tests.answers.harness import Shop
+from tests.support.costly_messages import costly_messages
+
+
+@pytest.fixture
+def talk(make_folder):
+    """`talk(files, "a||b")` gives the reply to b, after a."""
+
+    def ask(files, questions, history=None):
+        with Bot(data=make_folder(files) if files else SAMPLE_DATA, agent="offline", log=False) as bot:
+            if history:
+                return bot.ask(questions, history=history)
+            return [bot.ask(question, session="one") for question in questions.split("||")][-1]
+
+    return ask
+
+
+def assert_says(reply, has, lacks="", status="answered"):
+    assert reply.status == status, reply.answer
+    assert [word for word in has.split() if word not in reply.answer] == [], reply.answer
+    assert [word for word in lacks.split() if word in reply.answer] == [], reply.answer
+
+
+@pytest.mark.parametrize(
+    ("files", "questions", "has", "lacks"),
+    [
+        (
+            trades.CLINICS,
+            "你好，我最近腰不舒服，想找个南湖区的公立医院看看，谢谢",
+            "南湖人民",
+            "明德 第一 款 产品 资料里",
+        ),
+        (trades.CLINICS, "我想看骨科，哪家医院好", "第一 南湖人民", "明德 款 血液科"),
+        (trades.CLINICS, "有哪些三级医院||要高新区的", "儿童 等级", "第一"),
+        (trades.CLINICS, "有哪些三级医院||要南湖区的", "明德 只按这次", "第一"),
+        (trades.CLINICS, "找个停车方便的三级医院", "资料里没有 第一", "明德"),
+        (trades.CARS, "想给家里买辆车||要7座的||预算三十万以内吧", "V7", "X9 X5"),
+        (trades.CARS, "推荐个混动的SUV，要带座椅加热的", "X9 有座椅加热", "V7 X5"),
+        (trades.CARS, "有没有五座的车", "S3 X5", "V7 X9"),
+        (trades.CARS, "有哪些SUV||还有别的吗", "没有找到", "X5"),
+        (trades.CARS, "X5多少钱||有没有比它便宜的", "S3 V7", "X9"),
+        (trades.TOWN, "想在古城找个价格适中的民宿", "平江人家", "如意 松月楼"),
+        (trades.TOWN, "想吃绿豆糕，去哪家好", "听雨轩", "松月楼"),
+        (trades.TOWN, "找家贵一点的民宿，带停车位的", "云水小院", "平江"),
+    ],
+)
+def test_wishes_are_met_or_owned_up_to(talk, files, questions, has, lacks):
+    assert_says(talk(files, questions), has, lacks, "no_answer" if has == "没有找到" else "answered")
+
+
+@pytest.mark.parametrize(
+    ("files", "questions", "has", "lacks"),
+    [
+        (trades.CARS, "V7有定速巡航吗", "V7有定速巡航", "是 X5"),
+        (trades.CARS, "V7多少钱||带座椅加热功能吗", "V7没有座椅加热", "X5 另一个"),
+        (trades.CARS, "X5是几驱的", "四驱", "23.6"),
+        (trades.CARS, "X5是前驱吗", "不是 四驱", "S3"),
+        (trades.CARS, "S3舒适版加速多少", "9.1", "不一定"),
+        (trades.CARS, "S3多少钱||说错了，我问的是X9", "46.8", "14.8"),
+        (trades.CARS, "S3多少钱||不是S3，是V7", "22.9", "14.8"),
+        (trades.CARS, "14.8万的和22.9万的有啥区别", "S3 V7", "X5"),
+        (trades.CLINICS, "明德眼科医院有急诊吗", "没有急诊", "是否"),
+        (trades.CLINICS, "带孩子去江城儿童医院，几点能挂号啊，怎么联系他们", "7:00 60001002", "钟南街"),
+        (trades.TOWN, "云水小院有健身房和洗衣机吗", "没有洗衣机", "如意"),
+        (trades.TOWN, "如意客栈电话多少||松月楼几点关门||那家民宿多少钱", "180", "60元"),
+        (trades.TOWN, "听雨轩有什么好吃的点心", "绿豆糕", "桂花糕"),
+        (trades.TOWN, "听雨轩电话发我一下", "60003002", "35"),
+    ],
+)
+def test_a_row_is_asked_about_in_everyday_words(talk, files, questions, has, lacks):
+    assert_says(talk(files, questions), has, lacks)
+
+
+@pytest.mark.parametrize(
+    ("history", "question", "has"),
+    [
+        ([("推荐个住的地方", "平江人家不错。")], "好的，他家电话是多少？", "60002004"),
+        ([("找个古城的民宿", "如意客栈吧。"), ("附近能喝茶吗", "可以去松月楼。")], "这家民宿多少钱", "180"),
+        ([("找个古城的民宿", "如意客栈吧。"), ("附近能喝茶吗", "可以去松月楼。")], "电话呢", "60003001"),
+        ([("如意客栈周边有什么", "有松月楼、听雨轩。")], "它的电话呢", "60002002"),
+        ([("有什么民宿", "有云水小院和平江人家。")], "第二个多少钱", "420"),
+    ],
+)
+def test_a_follow_up_is_about_the_row_that_either_side_last_named(talk, history, question, has):
+    assert_says(talk(trades.TOWN, question, history), has)
+
+
+def test_a_quoted_message_says_what_is_meant_and_is_not_asked_again(talk):
+    quote = "「客服：远山 V7的指导价是22.9万元。」\n- - - - - - - - -\n"
+    assert_says(talk(trades.CARS, f"{quote}这个几座"), "V7 7", "22.9")
+    assert_says(talk(trades.CARS, f"{quote}X9多少钱"), "46.8", "22.9")
+
+
+def test_a_version_that_the_row_does_not_cover_is_said_to_be_unknown(talk):
+    assert_says(talk(None, "Model Y高性能版加速多少"), "没有Model 后轮驱动版", status="no_answer")
+    assert_says(talk(None, "Model Y后驱版加速多少"), "6.9", "不一定")
+    assert_says(talk(trades.CARS, "X5运动版加速多少"), "运动版 不一定", status="no_answer")
+
+
+@pytest.mark.parametrize(
+    "question", ["Model 3能打五折吗", "Model 3打五折多少钱", "Model 3多少钱||便宜点，五折行不行"]
+)
+def test_a_discount_that_only_the_customer_named_is_never_priced(talk, question):
+    assert_says(talk(None, question), "23.19", "11.595 115,950 115950")
+
+
+@pytest.mark.parametrize(("files", "question"), [(None, "想给家里买辆车"), (trades.CLINICS, "想找家医院")])
+def test_an_opener_gets_a_question_that_narrows_the_choice(talk, files, question):
+    assert_says(talk(files, question), "有什么要求", "抱歉", "clarify")
+
+
+@pytest.mark.parametrize("message", ["好的谢谢，我再商量一下", "👍", "行，那我先考虑考虑吧", "不用转人工"])
+def test_a_goodbye_is_closed_politely(talk, message):
+    assert_says(talk(None, f"Model 3多少钱||{message}"), "随时", "抱歉 示例数据 400-")
+
+
+def test_an_annoyed_customer_is_helped_and_then_offered_a_person(talk):
+    assert_says(talk(None, "什么破车，Model Y续航多少"), "545 400-910-0707", "找到")
+    assert_says(talk(None, "不用转人工，Model Y续航多少"), "545", "400-910-0707")
+    assert_says(talk(None, "太差了"), "400-910-0707", status="handoff")
+
+
+def calls_made(work, *arguments):
+    count = 0
+
+    def counted(frame, event, argument):
+        nonlocal count
+        count += event in ("call", "c_call")
+
+    sys.setprofile(counted)
+    try:
+        work(*arguments)
+    finally:
+        sys.setprofile(None)
+    return count
+
+
+def test_no_message_takes_more_than_a_bounded_multiple_of_the_work_of_ordinary_ones(tmp_path):
+    shop = Shop(SAMPLE_DATA, tmp_path)
+    shop.products.warm_up()
+    shop.talk("Model X续行多少", "怎么预约试驾", "modle 3 range")
+    questions = ["Model 3比Model Y便宜多少", "三十万以内的SUV有哪些", "电池的质保是几年", "在家里能充电吗"]
+    ordinary = sum(calls_made(shop.ask, question) for question in questions) / len(questions)
+    work = {
+        message[:12]: calls_made(shop.planner.plan, message, Conversation()) / ordinary
+        for message in costly_messages(seed=7)
+    }
+    assert {message: round(ratio) for message, ratio in work.items() if ratio > 20} == {}
+
+
+def test_an_exchange_of_a_client_s_history_is_read_once(home):
+    exchange = ({}, "给老人用的话，你觉得哪一款电饭煲好", "推荐谷香 R3。", "answered")
+    first, again = (calls_made(home.planner.follow, *exchange) for _ in range(2))
+    assert again < first / 10
