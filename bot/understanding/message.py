@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.documents import TOPIC_MARK
 from bot.knowledge import Knowledge
 from bot.language.normalise import LANGUAGES, Language
-from bot.language.text import Text, read
+from bot.language.text import Text
 from bot.tables import Products
 from bot.tables.cues import Cue
 from bot.tables.links import Link
@@ -67,10 +67,10 @@ def read_message(knowledge: Knowledge, products: Products, message: str, focus: 
             language, (Part(Faq(entry) if entry else Documents(message, topic=focus.topic), asked),)
         )
     is_a_name = len(links) == 1 and links[0].name is not None and links[0].name.exact
-    request = None if is_a_name else read_social(read(message), links) or read_arithmetic(index, text)
+    request = None if is_a_name else read_social(message, links) or read_arithmetic(index, text)
     if request and not (isinstance(request, HandOver) and request.after_helping):
         return Message(language, (Part(request, focus),))
-    links = (without_the_anger(text, links) or links) if request else links
+    links = (without_the_anger(message, links) or links) if request else links
     if again := follow_ups.repeated(Question(products, message, links, focus)):
         message, (text, links) = again, index.link(again)
     parts = _parts(products, message, text, links, focus)

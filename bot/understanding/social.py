@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 
 from bot.language.lexicon import lists_under
-from bot.language.phrases import Match, Phrases
-from bot.language.text import Text
+from bot.language.normalise import fold
+from bot.language.phrases import Phrases
+from bot.language.text import keys_of
 from bot.tables.cues import Cue
 from bot.tables.links import NOUN, Link, any_plays
 from bot.understanding.question import asks_outright, clauses
@@ -16,99 +17,97 @@ _LONGEST_SMALL_TALK = 30
 _LONGEST_BARE_REPORT = 14  # Someone reporting an accident says so briefly, or speaks of themselves.
 
 
-def read_social(text: Text, links: Sequence[Link]) -> SmallTalk | HandOver | None:
-    if not text.keys:
-        return SmallTalk("prompt" if "?" in text.folded else "acknowledge")
-    matches = list(_phrases().find_all(text.keys))
-    if not matches:
-        return None
-    if hand_over := _hand_over(text, links, matches):
+class _Spotted:
+    """The social phrases of a whole message, however long: an accident may be told in the middle."""
+
+    def __init__(self, message: str) -> None:
+        self.folded, self.keys = fold(message), keys_of(message)
+        self._matches = list(_phrases().find_all(self.keys))
+        self._lists = {name for match in self._matches for name in match.meanings}
+
+    def says(self, *lists: str) -> bool:
+        return not self._lists.isdisjoint(lists)
+
+    def spans(self, *lists: str) -> list[range]:
+        names = set(lists)
+        return [range(it.start, it.stop) for it in self._matches if not names.isdisjoint(it.meanings)]
+
+    def is_made_of(self, *lists: str) -> bool:
+        reached = {0}
+        for span in self.spans(*lists) if len(self.keys) <= _LONGEST_SMALL_TALK else ():
+            if span.start in reached:
+                reached.add(span.stop)
+        return len(self.keys) in reached
+
+    def apart_from(self, links: Sequence[Link], *lists: str, reach: int = 0) -> list[Link]:
+        """The links that do not start in these phrases, or within `reach` atoms after one: 什么破玩意."""
+        covered = {at for span in self.spans(*lists) for at in range(span.start, span.stop + reach)}
+        return [link for link in links if link.start not in covered]
+
+
+def read_social(message: str, links: Sequence[Link]) -> SmallTalk | HandOver | None:
+    spotted = _Spotted(message)
+    if not spotted.keys:
+        return SmallTalk("prompt" if "?" in spotted.folded else "acknowledge")
+    if hand_over := _hand_over(spotted, links):
         return hand_over
-    if _says(matches, "refusal") and _is_made_of(
-        text, matches, {"refusal", "person", "person_alone", "padding", *_KINDS}
+    if spotted.is_made_of(*_KINDS, "padding"):
+        return SmallTalk(next(filter(spotted.says, _KINDS), "greeting"))
+    if spotted.says("refusal") and spotted.is_made_of(
+        "refusal", "person", "person_alone", "padding", *_KINDS
     ):
-        return SmallTalk("acknowledge" if _says(matches, "person_alone") else "goodbye")
-    kinds = [kind for kind in _KINDS if _says(matches, kind)]
-    if len(text.keys) > _LONGEST_SMALL_TALK:
-        return None
-    if _is_made_of(text, matches, {*_KINDS, "padding"}):
-        return SmallTalk(next(iter(kinds), "greeting"))
-    is_closing = bool({"goodbye", "thanks"}.intersection(kinds)) and _asks_nothing(links, matches)
-    return SmallTalk("goodbye" if "goodbye" in kinds else "thanks") if is_closing else None
+        return SmallTalk("acknowledge" if spotted.says("person_alone") else "goodbye")
+    closing = next(filter(spotted.says, ("goodbye", "thanks")), "")
+    return SmallTalk(closing) if closing and _asks_nothing(spotted, links) else None
 
 
-def _hand_over(text: Text, links: Sequence[Link], matches: list[Match[str]]) -> HandOver | None:
-    def says(name: str) -> bool:
-        return _says(matches, name)
+def without_the_anger(message: str, links: Sequence[Link]) -> list[Link]:
+    """What is left to answer of a message that complains."""
+    return _Spotted(message).apart_from(links, "rude", "complaint", "grievance", "person", reach=1)
 
-    is_personal = says("personal") or "!" in text.folded
-    asks = says("factual") or text.folded.rstrip().endswith("?")
-    is_own_report = is_personal or (len(text.keys) <= _LONGEST_BARE_REPORT and not asks)
-    if says("incident") and is_own_report and not says("hypothetical") and not says("factual"):
+
+def _hand_over(spotted: _Spotted, links: Sequence[Link]) -> HandOver | None:
+    says, folded = spotted.says, spotted.folded
+    is_personal = says("personal") or "!" in folded
+    asks = says("factual") or folded.rstrip().endswith("?")
+    is_own_report = is_personal or (len(spotted.keys) <= _LONGEST_BARE_REPORT and not asks)
+    if says("incident") and is_own_report and not says("hypothetical", "factual"):
         return HandOver("incident")
-    wonders = any_plays(links[-1:], Cue.WHETHER, Cue.CONFIRM) and "!" not in text.folded
+    wonders = any_plays(links[-1:], Cue.WHETHER, Cue.CONFIRM) and "!" not in folded
     is_aggrieved = says("complaint") or (says("grievance") and not wonders)
     if is_aggrieved and (is_personal or not asks or says("how_to_complain")):
-        return HandOver("complaint", after_helping=_also_asks(links, matches))
-    refusals = {it.stop for it in matches if "refusal" in it.meanings}
-    wants_one = any(
-        "person" in it.meanings and refusals.isdisjoint((it.start, it.start + 1)) for it in matches
-    )
-    if wants_one and not says("hours") and (is_personal or not says("factual")):
+        return HandOver("complaint", after_helping=_also_asks(spotted, links))
+    if _wants_a_person(spotted) and not says("hours") and (is_personal or not says("factual")):
         return HandOver("person")
     if says("rude"):
-        has_a_topic = any(it.is_linked or it.word_class for it in _apart_from(links, matches, {"rude"}, 1))
+        has_a_topic = any(it.is_linked or it.word_class for it in spotted.apart_from(links, "rude", reach=1))
         return HandOver("annoyance" if has_a_topic else "complaint", after_helping=has_a_topic)
-    is_alone = says("person_alone") and _is_made_of(text, matches, {"person_alone", "person_padding"})
+    is_alone = says("person_alone") and spotted.is_made_of("person_alone", "person_padding")
     return HandOver("person") if is_alone and not says("greeting") else None
 
 
-def without_the_anger(text: Text, links: Sequence[Link]) -> list[Link]:
-    """What is left to answer of a message that complains."""
-    return _apart_from(
-        links, list(_phrases().find_all(text.keys)), {"rude", "complaint", "grievance", "person"}, 1
-    )
+def _wants_a_person(spotted: _Spotted) -> bool:
+    refusals = {span.stop for span in spotted.spans("refusal")}
+    return any(refusals.isdisjoint((span.start, span.start + 1)) for span in spotted.spans("person"))
 
 
-def _apart_from(
-    links: Sequence[Link], matches: list[Match[str]], names: set[str], reach: int = 0
-) -> list[Link]:
-    """The links that do not start within these phrases, or within `reach` atoms after one: 什么破玩意."""
-    found = (it for it in matches if not names.isdisjoint(it.meanings))
-    covered = {at for it in found for at in range(it.start, it.stop + reach)}
-    return [link for link in links if link.start not in covered]
-
-
-def _also_asks(links: Sequence[Link], matches: list[Match[str]]) -> bool:
+def _also_asks(spotted: _Spotted, links: Sequence[Link]) -> bool:
     """A clause with no complaint in it asks about something."""
-    angry = {it.start for it in matches if {"complaint", "grievance", "person"}.intersection(it.meanings)}
+    angry = {span.start for span in spotted.spans("complaint", "grievance", "person")}
     calm = (it for it in clauses(links) if angry.isdisjoint(range(it[0].start, it[-1].stop)))
     return any(asks_outright(it) and any(link.is_linked or link.word_class for link in it) for it in calm)
 
 
-def _asks_nothing(links: Sequence[Link], matches: list[Match[str]]) -> bool:
+def _asks_nothing(spotted: _Spotted, links: Sequence[Link]) -> bool:
     """Outside its courtesies, the message has no question, no wish and no topic."""
-    rest = _apart_from(links, matches, {*_KINDS})
-    if any(
-        (it.attribute and not it.is_adjective) or it.name or it.category or it.is_value or it.plays(Cue.FIND)
-        for it in rest
-    ):
-        return False
-    is_leaving = _says(matches, "goodbye")
-    has_topic = any(it.word_class == NOUN or (it.word_class and not is_leaving) for it in rest)
-    return not has_topic and not any(map(asks_outright, clauses(rest)))
-
-
-def _says(matches: list[Match[str]], name: str) -> bool:
-    return any(name in match.meanings for match in matches)
-
-
-def _is_made_of(text: Text, matches: list[Match[str]], names: set[str]) -> bool:
-    reached = {0}
-    for match in matches:
-        if match.start in reached and not names.isdisjoint(match.meanings):
-            reached.add(match.stop)
-    return len(text.keys) in reached
+    rest = spotted.apart_from(links, *_KINDS)
+    is_leaving = spotted.says("goodbye")
+    has_a_topic = any(it.word_class == NOUN or (it.word_class and not is_leaving) for it in rest)
+    has_a_wish = any(
+        it.plays(Cue.FIND) or (it.is_linked and not (it.is_adjective or it.figure)) for it in rest
+    )
+    is_short = len(spotted.keys) <= _LONGEST_SMALL_TALK
+    return is_short and not (has_a_topic or has_a_wish or any(map(asks_outright, clauses(rest))))
 
 
 @cache

@@ -65,9 +65,7 @@ def costliest(bot):
     # The least of three, each new to the bot, since one run may meet the garbage collector.
     variants = zip(*([message[cut:] for message in costly_messages(cut)] for cut in range(3)), strict=True)
     cost, message = max((min(milliseconds(bot.ask, it) for it in three), three[0]) for three in variants)
-    print(
-        f"The costliest message ({message[:8]!r}…): {cost:.0f} ms, {cost / ordinary:.1f} ordinary turns (target: 20)"
-    )
+    print(f"The costliest message, {message[:8]!r}…: {cost / ordinary:.1f} ordinary turns (target: 20)")
     history = [(f"Model Y买{count}台多少钱", "Model Y的价格是26.39-36.39万元。") for count in range(2, 22)]
     grown = [
         milliseconds(bot.ask, "续航呢", history=history[:length]) for length in range(1, len(history) + 1)
@@ -87,9 +85,8 @@ def wide_comparison(bot_for):
         (Path(folder) / "产品.csv").write_text("\n".join(map(",".join, [header, *rows])), "utf-8")
         with bot_for(folder) as bot:
             bot.warm_up()
-            print(
-                f"Comparing two rows of {WIDE_COLUMNS} columns: {milliseconds(bot.ask, 'A1和A2有什么区别'):.0f} ms"
-            )
+            cost = milliseconds(bot.ask, "A1和A2有什么区别")
+    print(f"Comparing two rows of {WIDE_COLUMNS} columns: {cost:.0f} ms")
 
 
 def main():
