@@ -40,6 +40,10 @@ class Wording:
         """`key` is a prompt's name, or a phrase's `file.table.name`."""
         return self._texts[language][key]
 
+    def templates(self, language: Language, prefix: str) -> dict[str, str]:
+        """Every phrase whose key starts so, for a page that fills them in itself."""
+        return {key: text for key, text in self._texts[language].items() if key.startswith(prefix)}
+
     def say(self, language: Language, key: str, /, **values: object) -> str:
         return fill(self.template(language, key), **values)
 

@@ -21,6 +21,7 @@ CLIENT = "bot.client"
 _THIS_MACHINE = "loopback"
 _KEY_HOLDER = "key"
 _ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
+_NOT_STORED = [(b"cache-control", b"no-store")]
 _ANY_ORIGIN = [(b"access-control-allow-origin", b"*"), (b"access-control-expose-headers", b"retry-after")]
 
 
@@ -38,6 +39,8 @@ class AccessControl:
         # A browser never adds the key by itself, so with one, chat clients on any site may call.
         keyed = self._key_digest is not None and _is_api(scope)
         send = _adding_headers(send, _ALWAYS + _ANY_ORIGIN if keyed else _ALWAYS)
+        if _is_staff(scope):
+            send = _adding_headers(send, _NOT_STORED)
         headers = Headers(scope=scope)
         if keyed and scope["method"] == "OPTIONS":
             return await _preflight(headers)(scope, receive, send)
@@ -68,7 +71,8 @@ class AccessControl:
             raise Refusal(
                 403, "host_not_allowed", "Under this host name, /v1 needs BOT_SERVER_KEY to be set."
             )
-        if not (local or self._config.public or not self._config.serves_page):
+        # The staff page has a password, so it may go by any name.
+        if not (local or self._config.public or not self._config.serves_page or _is_staff(scope)):
             raise Refusal(
                 403, "host_not_allowed", "Under this host name, the page needs `bot serve --public`."
             )
@@ -88,6 +92,10 @@ class AccessControl:
 
 def _is_api(scope: Scope) -> bool:
     return bool(scope["path"] == "/v1" or scope["path"].startswith("/v1/"))
+
+
+def _is_staff(scope: Scope) -> bool:
+    return bool(scope["path"] == "/staff" or scope["path"].startswith("/staff/"))
 
 
 def _digest(text: str) -> bytes:

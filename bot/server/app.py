@@ -9,15 +9,18 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 from bot.api import Bot
+from bot.errors import StoreError
 from bot.server.access import AccessControl
 from bot.server.chat import chat_routes
 from bot.server.completions import completion_routes
 from bot.server.config import ServerConfig
 from bot.server.page import page_routes
 from bot.server.slots import Slots
+from bot.server.staff.shell import staff_routes
+from bot.server.staff.tabs import staff_tabs
 from bot.server.turns import Turns
 from bot.server.watch import FolderWatcher
-from bot.server.wire import Refusal, internal_error, json_response
+from bot.server.wire import Refusal, internal_error, json_response, log_unavailable
 
 
 def build_app(bot: Bot, config: ServerConfig) -> ASGIApp:
@@ -33,13 +36,15 @@ def build_app(bot: Bot, config: ServerConfig) -> ASGIApp:
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False},
         lifespan=watching_the_folder,
-        exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), _error_response),
+        exception_handlers=dict.fromkeys((Refusal, StoreError, HTTPException, Exception), _error_response),
     )
     turns = Turns(bot, Slots(config.max_turns, config.max_client_turns))
     app.include_router(completion_routes(bot, turns, config))
     if config.serves_page:
         app.include_router(chat_routes(bot, turns, config))
         app.include_router(page_routes(bot, config))
+    if config.staff_password:
+        app.include_router(staff_routes(bot, config.staff_password, staff_tabs(bot, config)))
     app.add_api_route("/healthz", _health, methods=["GET", "HEAD"])
     return AccessControl(app, config, bot.settings.server_key)
 
@@ -50,6 +55,8 @@ async def _health() -> Response:
 
 
 async def _error_response(request: Request, error: Exception) -> Response:
+    if isinstance(error, StoreError):
+        error = log_unavailable()
     if isinstance(error, HTTPException):
         code = error.detail.lower().replace(" ", "_")
         error = Refusal(error.status_code, code, f"{error.detail}.", headers=error.headers)

@@ -4,10 +4,12 @@ import ipaddress
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.errors import SettingsError
 from bot.settings import positive_number, read_environment
+
+MIN_PASSWORD_LENGTH = 8
 
 _ORIGIN = re.compile(r"https?://(?:\*\.)?[A-Za-z0-9.-]+(?::\d+)?|\*")
 
@@ -27,6 +29,7 @@ class ServerConfig:
     """The same for this machine, and for the key: a bridge carries many customers."""
     trusted_proxies: tuple[str, ...] = ()
     embed_origins: tuple[str, ...] = ()
+    staff_password: str | None = field(default=None, repr=False)
 
     @property
     def serves_page(self) -> bool:
@@ -50,7 +53,19 @@ def load_config(*, loopback: bool = True, public: bool = False) -> ServerConfig:
         trusted_rate=count("BOT_TRUSTED_RATE", ServerConfig.trusted_rate),
         trusted_proxies=tuple(map(_proxy, _listed(values, "BOT_TRUSTED_PROXIES"))),
         embed_origins=tuple(map(_origin, _listed(values, "BOT_EMBED_ORIGINS"))),
+        staff_password=_staff_password(values),
     )
+
+
+def _staff_password(values: Mapping[str, str]) -> str | None:
+    password = values.get("BOT_STAFF_PASSWORD")
+    if password is not None and len(password) < MIN_PASSWORD_LENGTH:
+        raise SettingsError(f"BOT_STAFF_PASSWORD is too short. Use {MIN_PASSWORD_LENGTH} characters or more.")
+    if password is not None and password == values.get("BOT_SERVER_KEY"):
+        raise SettingsError(
+            "BOT_STAFF_PASSWORD is the same as BOT_SERVER_KEY. Give staff a password of their own."
+        )
+    return password
 
 
 def _listed(values: Mapping[str, str], name: str) -> list[str]:

@@ -16,8 +16,8 @@ STATIC = Path(__file__).parent / "static"
 SUGGESTIONS = 4
 
 # Not `mimetypes`: the Windows registry often calls scripts text/plain, and browsers then refuse them.
-_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_POLICY = (
+MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors 'self'"
 )
@@ -32,9 +32,9 @@ _CONTACT_LINKS = (
 def page_routes(bot: Bot, config: ServerConfig) -> APIRouter:
     router = APIRouter()
     template = (STATIC / "index.html").read_text("utf-8")
-    files = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in _MEDIA_TYPES}
+    files = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in MEDIA_TYPES}
     fresh = {"Cache-Control": "no-cache"}
-    policy = {"Content-Security-Policy": " ".join((_POLICY, *config.embed_origins))}
+    policy = {"Content-Security-Policy": " ".join((POLICY, *config.embed_origins))}
 
     @router.api_route("/", methods=["GET", "HEAD"])
     async def page() -> Response:
@@ -46,7 +46,7 @@ def page_routes(bot: Bot, config: ServerConfig) -> APIRouter:
         name = request.path_params["name"]
         if name not in files:
             raise HTTPException(404)
-        return Response(files[name], headers=fresh, media_type=_MEDIA_TYPES[Path(name).suffix])
+        return Response(files[name], headers=fresh, media_type=MEDIA_TYPES[Path(name).suffix])
 
     return router
 

@@ -45,6 +45,10 @@ def internal_error() -> Refusal:
     return Refusal(500, "internal_error", "The server could not answer. Try again.")
 
 
+def log_unavailable() -> Refusal:
+    return Refusal(503, "log_unavailable", "The conversation log is off or cannot be reached.")
+
+
 def json_response(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     return Response(_encode(value), status, headers, media_type="application/json")
 

@@ -43,7 +43,8 @@ def command(
         def announce() -> None:
             page = f"{url}/" if config.serves_page else "off (--public serves it)"
             key = "needs BOT_SERVER_KEY" if settings.server_key else "no key; this machine only"
-            print(f"API: {url}/v1 ({key})\nChat page: {page}", flush=True)
+            staff = f"{url}/staff" if config.staff_password else "off (BOT_STAFF_PASSWORD turns it on)"
+            print(f"API: {url}/v1 ({key})\nChat page: {page}\nStaff page: {staff}", flush=True)
 
         with terminal.index_progress() as progress:
             bot = Bot(settings=settings, progress=progress)

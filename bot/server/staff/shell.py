@@ -1,0 +1,65 @@
+"""The page that holds the tabs, and its static files. They hold no data, so they need no sign-in."""
+
+import html
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+
+from bot.api import Bot
+from bot.server.page import MEDIA_TYPES, POLICY, STATIC
+from bot.server.staff.signin import MAX_NAME_LENGTH, SignIn
+from bot.wording import fill
+
+_STAFF_STATIC = Path(__file__).parent / "static"
+
+
+def staff_routes(bot: Bot, password: str, tabs: Mapping[str, APIRouter]) -> APIRouter:
+    """A tab called NAME has its routes under /staff/api/NAME, static/NAME.js, and staff_NAME.toml."""
+    router = APIRouter(prefix="/staff")
+    sign_in = SignIn(password, bot.settings.folder_key)
+    router.include_router(sign_in.routes())
+    for name, routes in tabs.items():
+        router.include_router(routes, prefix=f"/api/{name}", dependencies=[Depends(sign_in.require)])
+    template = (_STAFF_STATIC / "index.html").read_text("utf-8")
+    paths = [STATIC / "icon.svg", *_STAFF_STATIC.iterdir()]
+    files = {path.name: path.read_bytes() for path in paths if path.suffix in MEDIA_TYPES}
+    styles = [f"{name}.css" for name in ("staff", *tabs) if f"{name}.css" in files]
+
+    @router.api_route("", methods=["GET", "HEAD"])
+    async def page() -> Response:
+        text = _render(template, bot, list(tabs), styles)
+        policy = {"Content-Security-Policy": POLICY}
+        return Response(text.encode("utf-8", "replace"), headers=policy, media_type="text/html")
+
+    @router.api_route("/", methods=["GET", "HEAD"])
+    async def without_the_slash() -> Response:
+        return Response(status_code=307, headers={"Location": "../staff"})
+
+    @router.api_route("/static/{name}", methods=["GET", "HEAD"])
+    async def static_file(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in files:
+            raise HTTPException(404)
+        return Response(files[name], media_type=MEDIA_TYPES[Path(name).suffix])
+
+    return router
+
+
+def _render(template: str, bot: Bot, tabs: list[str], styles: list[str]) -> str:
+    language = bot.knowledge.language
+    setup = {
+        "company": bot.knowledge.profile.name,
+        "tabs": tabs,
+        "maxName": MAX_NAME_LENGTH,
+        "phrases": bot.wording.templates(language, "staff"),
+    }
+    return fill(
+        template,
+        language="zh-CN" if language == "zh" else language,
+        title=html.escape(bot.wording.say(language, "staff.title")),
+        needs_script=html.escape(bot.wording.say(language, "page.needs_script")),
+        styles="\n  ".join(f'<link rel="stylesheet" href="staff/static/{name}">' for name in styles),
+        setup=html.escape(json.dumps(setup, ensure_ascii=False)),
+    )

@@ -1,0 +1,95 @@
+// What every tab uses: phrases, elements, requests and notices.
+
+const NOTICE_MS = 5000;
+// Longer than any route holds a request.
+const TIMEOUT_MS = 60_000;
+
+export const setup = JSON.parse(document.body.dataset.setup);
+
+/** A phrase of prompts/LANGUAGE/staff*.toml, by `file.table.name`. */
+export function say(key, values = {}) {
+  return (setup.phrases[key] ?? key).replace(/\{(\w+)\}/g, (slot, name) => values[name] ?? slot);
+}
+
+/** `el("button.pill", { onclick }, "text")`. Children that are strings stay text; null and false are left out. */
+export function el(selector, properties = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-") || name === "role") element.setAttribute(name, value);
+    else element[name] = value;
+  }
+  element.append(...children.flat().filter((child) => child != null && child !== false));
+  return element;
+}
+
+/** A button that is disabled while its action runs, and reports the action's failure. */
+export function button(label, action, style = "") {
+  const element = el(`button.pill${style && `.${style}`}`, { type: "button" }, label);
+  element.addEventListener("click", async () => {
+    element.disabled = true;
+    await Promise.resolve().then(action).catch(report);
+    element.disabled = false;
+  });
+  return element;
+}
+
+export class Refused extends Error {
+  constructor(status, { code, message } = {}) {
+    super(message ?? `HTTP ${status}`);
+    Object.assign(this, { status, code });
+  }
+}
+
+/** `call("inbox/take", { id })` posts JSON, or a Blob as it is, to /staff/api/. With no body it is a GET. */
+export function call(route, body, options) {
+  return request(`api/${route}`, body, options);
+}
+
+export async function request(path, body, { method = body === undefined ? "GET" : "POST" } = {}) {
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
+  try {
+    const response = await fetch(`staff/${path}`, {
+      method,
+      headers: { "X-Staff-Page": "1" },
+      body: body instanceof Blob ? body : JSON.stringify(body),
+      signal: timeout.signal,
+    });
+    if (response.ok) return response.status === 204 ? null : await response.json();
+    const refused = new Refused(response.status, (await response.json().catch(() => ({}))).error);
+    if (refused.code === "signed_out") window.dispatchEvent(new Event("signed-out"));
+    throw refused;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** The phrase `problem.CODE` of any staff*.toml, or else the server's own words. */
+export function explain(error) {
+  if (!(error instanceof Refused)) return say("staff.problem.network");
+  const key = Object.keys(setup.phrases).find((name) => name.endsWith(`.problem.${error.code}`));
+  return key ? say(key) : say("staff.problem.other", { message: error.message });
+}
+
+export function report(error) {
+  if (!(error instanceof Refused)) console.error(error);
+  notify(explain(error));
+}
+
+let noticeTimer;
+
+export function notify(text) {
+  const notice = document.getElementById("notice");
+  notice.textContent = text;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
+}
+
+/** A Unix time as the time of day, with the date unless it is today. */
+export function when(seconds) {
+  const moment = new Date(seconds * 1000);
+  const date = moment.toDateString() === new Date().toDateString() ? {} : { month: "short", day: "numeric" };
+  return moment.toLocaleString(document.documentElement.lang, { ...date, hour: "2-digit", minute: "2-digit" });
+}

@@ -1,0 +1,92 @@
+// Signing in, and the tabs. A tab's script exports `mount(panel, tab)`, which is called once after
+// sign-in. It may return a function, which is called each time the tab is opened.
+
+import { button, el, explain, report, request, say, setup } from "./common.js";
+
+const title = [setup.company, say("staff.title")].filter(Boolean).join(" · ");
+const logo = () => el("img", { src: "staff/static/icon.svg", alt: "", width: 32, height: 32 });
+const who = el("span.muted");
+const links = el("nav", { "aria-label": say("staff.tabs") });
+const panels = el("main");
+const header = el("header", {}, logo(), el("h1", {}, title), links, who, button(say("staff.sign_out"), signOut, "quiet"));
+const desk = el("div.desk", { hidden: true }, header, panels);
+const signInForm = buildSignIn();
+const tabs = new Map();
+
+function buildSignIn() {
+  const name = el("input", { required: true, maxLength: setup.maxName, autocomplete: "username" });
+  const password = el("input", { required: true, type: "password", autocomplete: "current-password" });
+  const problem = el("p.warning", { role: "alert" });
+  async function onsubmit(event) {
+    event.preventDefault();
+    problem.textContent = "";
+    try {
+      const session = await request("session", { name: name.value, password: password.value });
+      password.value = "";
+      await enter(session.name);
+    } catch (error) {
+      problem.textContent = explain(error);
+    }
+  }
+  return el(
+    "form.card.sign-in",
+    { hidden: true, onsubmit },
+    el("div.row", {}, logo(), el("h1", {}, title)),
+    el("label", {}, say("staff.name"), name),
+    el("label", {}, say("staff.password"), password),
+    problem,
+    el("button.pill.primary", {}, say("staff.sign_in")),
+  );
+}
+
+// The tabs are only hidden, so that what was being typed is still there after signing in again.
+function askToSignIn() {
+  desk.hidden = true;
+  signInForm.hidden = false;
+}
+
+async function signOut() {
+  await request("session", undefined, { method: "DELETE" });
+  location.reload();
+}
+
+async function enter(name) {
+  who.textContent = name;
+  signInForm.hidden = true;
+  desk.hidden = false;
+  if (!tabs.size) await Promise.all(setup.tabs.map((tab) => addTab(tab).catch(report)));
+  openTab();
+}
+
+async function addTab(name) {
+  const count = el("span.badge");
+  const link = el("a", { href: `#${name}` }, say(`staff_${name}.title`), count);
+  const panel = el("section.panel", { id: `${name}-panel`, hidden: true });
+  const tab = { link, panel };
+  tabs.set(name, tab);
+  links.append(link);
+  panels.append(panel);
+  function setCount(number) {
+    count.textContent = number || "";
+    document.title = number ? `(${number}) ${title}` : title;
+  }
+  const { mount } = await import(`./${name}.js`);
+  tab.onOpen = await mount(panel, { setCount });
+}
+
+/** `#review/turn/ID` opens the tab `review`, and hands it "turn/ID". */
+function openTab() {
+  const [name, ...rest] = location.hash.slice(1).split("/");
+  const chosen = tabs.get(name) ?? tabs.get(setup.tabs[0]);
+  for (const tab of tabs.values()) {
+    tab.panel.hidden = tab !== chosen;
+    tab.link.setAttribute("aria-current", tab === chosen ? "page" : "false");
+  }
+  Promise.resolve(chosen?.onOpen?.(rest.join("/"))).catch(report);
+}
+
+document.title = title;
+document.body.prepend(signInForm, desk);
+window.addEventListener("hashchange", openTab);
+window.addEventListener("signed-out", askToSignIn);
+request("session").then(({ name }) => (name ? enter(name) : askToSignIn()), askToSignIn);
