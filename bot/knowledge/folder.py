@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.errors import DataError
-from bot.knowledge.formats import ADVICE, SUFFIXES
+from bot.knowledge.formats import ADVICE, PICTURE_TYPES, SUFFIXES
 from bot.knowledge.problems import Problem, Severity
 from bot.knowledge.profile import PROFILE_FILE, Profile, matches
 from bot.language.decoding import decode
@@ -38,12 +38,15 @@ class FolderListing:
     """The stamps of bot.toml and the files under prompts/."""
     paths: dict[str, str] = field(default_factory=dict)
     """Where each file to read really is."""
+    pictures: dict[str, str] = field(default_factory=dict)
+    """Where each picture really is. They are not read, but the chat page may show them."""
     skipped: list[Problem] = field(default_factory=list)
 
     @property
     def state(self) -> object:
         """Equal for as long as nothing is written that the owner should hear of."""
-        return self.files, self.own_files, [problem for problem in self.skipped if problem.severity != "note"]
+        serious = [problem for problem in self.skipped if problem.severity != "note"]
+        return self.files, self.own_files, self.pictures, serious
 
 
 def list_folder(folder: Path, profile: Profile, home: Path) -> FolderListing:
@@ -151,6 +154,9 @@ def _sort_file(file: str, entry: os.DirEntry[str], listing: FolderListing) -> No
         listing.skipped.append(Problem(file, "skipped: regression files are never evidence.", "note"))
     elif suffix in SUFFIXES:
         listing.files[file], listing.paths[file] = _stamp(entry), entry.path
+    elif suffix in PICTURE_TYPES:
+        listing.pictures[file] = entry.path
+        listing.skipped.append(Problem(file, "skipped: a picture is shown where a text names it.", "note"))
     elif suffix in ADVICE:
         listing.skipped.append(Problem(file, f"{suffix} files cannot be read. {ADVICE[suffix]}", "error"))
     else:

@@ -45,6 +45,11 @@ class Knowledge:
     def passage_count(self) -> int:
         return self.index.count
 
+    @property
+    def pictures(self) -> Mapping[str, str]:
+        """Where each picture file really is, by its path in the folder."""
+        return self._listing.pictures
+
     def search(self, query: str, k: int = 5) -> list[Source]:
         """Passages and FAQ entries, best first, however weak the match."""
         return self.index.search(dict.fromkeys(search_terms(query), 1.0), k)

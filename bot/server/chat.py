@@ -1,11 +1,18 @@
 """`/api`: the routes behind the chat page. They are the page's own, and change with it."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter, Request, Response
 
 from bot.api import Bot
 from bot.events import Reply
+from bot.evidence import Source
+from bot.knowledge import Knowledge
+from bot.knowledge.profile import PROFILE_FILE
 from bot.server.config import ServerConfig
 from bot.server.conversations import Conversations
+from bot.server.links import linked_parts
+from bot.server.pictures import shown_pictures
 from bot.server.turns import Turns, for_customer
 from bot.server.wire import event_frame, invalid, json_response, read_object
 
@@ -24,7 +31,7 @@ def chat_routes(bot: Bot, turns: Turns, config: ServerConfig) -> APIRouter:
         body = await read_object(request, config.max_body_kb)
         question = turns.check_question(body.get("question"), "question")
         session = await conversations.require(body.get("conversation"))
-        return turns.streamed(bot.astream(question, session), _PageFrames(), session)
+        return turns.streamed(bot.astream(question, session), _PageFrames(bot.knowledge), session)
 
     @router.post("/feedback")
     async def rate(request: Request) -> Response:
@@ -39,6 +46,9 @@ def chat_routes(bot: Bot, turns: Turns, config: ServerConfig) -> APIRouter:
 
 
 class _PageFrames:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+
     def opening(self) -> bytes:
         return b""
 
@@ -46,4 +56,15 @@ class _PageFrames:
         return event_frame({"text": text})
 
     def closing(self, reply: Reply) -> bytes:
-        return event_frame({"reply": {"answer": reply.answer, **for_customer(reply)}})
+        shown = {
+            "answer": reply.answer,
+            "parts": linked_parts(reply.answer, self._knowledge.profile.contact),
+            "pictures": shown_pictures(reply, self._knowledge),
+            **for_customer(replace(reply, sources=tuple(filter(_is_reading_matter, reply.sources)))),
+        }
+        return event_frame({"reply": shown})
+
+
+def _is_reading_matter(source: Source) -> bool:
+    """The names of the settings file and of tools mean nothing to a customer."""
+    return source.kind not in ("calculation", "tool") and source.file != PROFILE_FILE

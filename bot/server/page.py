@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from bot.api import Bot
 from bot.questions import MAX_QUESTION_LENGTH
 from bot.server.config import ServerConfig
+from bot.server.links import linked_parts
+from bot.server.pictures import picture_routes
 
 STATIC = Path(__file__).parent / "static"
 SUGGESTIONS = 4
@@ -22,15 +25,11 @@ POLICY = (
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors 'self'"
 )
 _SLOT = re.compile(r"\{\{([a-z_.]+)\}\}")
-_CONTACT_LINKS = (
-    (re.compile(r"https?://[!-~]+"), ""),
-    (re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII), "mailto:"),
-    (re.compile(r"\+?\d[\d -]{3,}\d", re.ASCII), "tel:"),
-)
 
 
 def page_routes(bot: Bot, config: ServerConfig) -> APIRouter:
     router = APIRouter()
+    router.include_router(picture_routes(bot))
     template = (STATIC / "index.html").read_text("utf-8")
     files = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in MEDIA_TYPES}
     fresh = {"Cache-Control": "no-cache"}
@@ -61,7 +60,8 @@ def _render(template: str, bot: Bot) -> str:
         if name
         else wording.say(language, "page.untitled"),
         "greeting": bot.greeting(language),
-        "max_question": str(MAX_QUESTION_LENGTH),
+        # The script fills in the count.
+        "too_long": wording.say(language, "page.too_long", limit=MAX_QUESTION_LENGTH, count="{count}"),
         "setup": json.dumps(_setup(bot), ensure_ascii=False),
     }
 
@@ -75,13 +75,12 @@ def _setup(bot: Bot) -> dict[str, Any]:
     knowledge = bot.knowledge
     contact = knowledge.profile.contact
     return {
+        # Two companies may be served in turn at one address, and a company may change its name.
+        "folder": sha256(bot.settings.folder_key.encode(errors="replace")).hexdigest()[:12],
+        "greeting": linked_parts(bot.greeting(), contact),
         "suggestions": knowledge.faq_questions(SUGGESTIONS),
-        "contact": {"text": contact, "link": _link(contact)},
+        "contact": linked_parts(contact, contact),
         "feedback": bot.store is not None,
+        "maxQuestion": MAX_QUESTION_LENGTH,
+        "answerSeconds": bot.settings.timeout,
     }
-
-
-def _link(contact: str) -> str:
-    """Where a tap on the contact leads, if it is nothing but a web address, an email address or a number."""
-    schemes = (scheme for pattern, scheme in _CONTACT_LINKS if pattern.fullmatch(contact))
-    return next((scheme + contact.replace(" ", "") for scheme in schemes), "")

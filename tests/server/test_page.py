@@ -2,13 +2,17 @@
 
 import json
 import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
+from base64 import b64decode
+from pathlib import Path
 
 import pytest
 
-from tests.server.harness import COMPANY, eventually
+from tests.server.harness import COMPANY, Client, ServerProcess, eventually
 
 try:
     from playwright.sync_api import expect, sync_playwright
@@ -18,6 +22,9 @@ except ImportError:
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 MARKUP = '"></script><x-tag onclick="document.title=0">{{send}}</x-tag>'
+PNG = b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 
 
 @pytest.fixture(scope="module")
@@ -197,3 +204,153 @@ def test_a_customer_who_is_too_fast_is_told_so(serve, visit):
     page = visit(serve(BOT_TRUSTED_RATE=1))
     say(page, "你好")
     expect(page.get_by_text("您发送得有点快")).to_be_visible()
+
+
+def test_a_long_paste_is_kept_whole_and_the_limit_is_named(serve, visit):
+    page = visit(serve())
+    say(page, "长" * 2400)
+    expect(page.get_by_role("alert")).to_contain_text("最多2000字，现在有2400字")
+    expect(page.get_by_role("textbox")).to_have_value("长" * 2400)
+    expect(page.locator(".turn")).to_have_count(0)
+    say(page, "😀" * 2000)
+    expect(button(page, "有帮助")).to_be_visible()
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+@pytest.mark.parametrize("second_fails_too", [False, True])
+def test_a_failed_message_is_read_before_the_next(serve, visit, second_fails_too):
+    page = visit(serve())
+    say(page, "晨光台灯多少钱")
+    expect(button(page, "有帮助")).to_be_visible()
+    page.context.set_offline(True)
+    say(page, "清风电扇多少钱")
+    expect(button(page, "重试")).to_be_visible()
+    page.context.set_offline(second_fails_too)
+    say(page, "它多重")
+    if second_fails_too:
+        expect(button(page, "重试")).to_have_count(2)
+        page.context.set_offline(False)
+        page.reload()
+        button(page, "重试").last.tap()
+    expect(page.locator(".answer")).to_contain_text(["199", "329", "4.5"])
+
+
+def test_a_stopped_message_that_is_tried_again_moves_to_where_the_bot_reads_it(serve, held_model, visit):
+    page = visit(serve())
+    say(page, "晨光台灯多少钱")
+    eventually(lambda: held_model.prompts)
+    button(page, "停止回答").tap()
+    held_model.release.set()
+    say(page, "可以开发票吗？")
+    expect(button(page, "有帮助")).to_be_visible()
+    button(page, "重试").tap()
+    expect(button(page, "有帮助")).to_have_count(2)
+    page.reload()
+    expect(page.locator(".question")).to_have_text(["可以开发票吗？", "晨光台灯多少钱"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot freeze a process by a signal")
+def test_a_frozen_or_stopped_server_still_leaves_the_customer_a_number(folder, visit):
+    with ServerProcess("--data", folder) as process, Client(process.wait_for_url()) as server:
+        page = visit(server)
+        page.clock.install()
+        process.send_signal(signal.SIGSTOP)
+        say(page, "晨光台灯多少钱")
+        page.clock.run_for(11_000)
+        expect(page.get_by_text("仍没有回应")).to_be_visible()
+        process.kill()
+        button(page, "转人工").tap()
+        number = page.locator(".turn").last.get_by_role("link", name="400-800-1234")
+        expect(number).to_have_attribute("href", "tel:400-800-1234")
+
+
+def test_a_new_conversation_can_be_undone_and_a_new_name_or_a_reload_loses_nothing(serve, visit, folder):
+    page = visit(server := serve())
+    say(page, "清风电扇多少钱")
+    expect(button(page, "有帮助")).to_be_visible()
+    button(page, "开始新对话").tap()
+    expect(page.locator(".turn")).to_have_count(0)
+    button(page, "撤销").tap()
+    page.get_by_role("textbox").fill("它多重")
+    (folder / "bot.toml").write_text('name = "大满家居"', "utf-8")
+    server.bot.reload()
+    page.reload()
+    expect(page).to_have_title("大满家居客服")
+    page.get_by_role("textbox").press("Enter")
+    expect(page.locator(".answer")).to_contain_text(["329", "4.5"])
+
+
+def test_a_conversation_that_an_earlier_release_kept_is_shown(serve, visit):
+    page = visit(serve())
+    reply = {"answer": "您好", "status": "answered", "sources": [], "candidates": []}
+    kept = {"format": 1, "conversation": None, "turns": [{"key": "1", "question": "你好", "reply": reply}]}
+    save = "kept => localStorage.setItem('chat / 小满家居客服', JSON.stringify({...kept, time: Date.now()}))"
+    page.evaluate(save, kept)
+    for _ in range(2):
+        page.reload()
+        expect(last_answer(page)).to_have_text("您好")
+
+
+def test_numbers_and_links_can_be_tapped_and_inner_sources_are_hidden(serve, visit, make_folder):
+    files = {
+        "bot.toml": 'contact = "95511（每天 9:00-18:00），QQ群 12345678"',
+        "faq.csv": "问题,答案\n怎么报修？,打021-5555 0100或访问https://shop.example/fix。\n"
+        "丢件找谁？,请拨95511。\n",
+    }
+    page = visit(serve(make_folder(COMPANY | files)))
+    for question in ("怎么报修？", "转人工", "丢件找谁？", "199*3等于多少"):
+        say(page, question)
+    expect(button(page, "有帮助")).to_have_count(4)
+    links = page.get_by_role("link").evaluate_all("links => links.map(link => link.href)")
+    assert links == ["tel:021-55550100", "https://shop.example/fix", "tel:95511", "tel:95511"]
+    expect(last_answer(page)).to_contain_text("597")
+    expect(page.locator("cite")).to_have_text([re.compile("faq.csv")] * 2)
+
+
+def test_the_pictures_that_the_folder_gives_with_an_answer_are_shown_and_no_others(serve, visit, make_folder):
+    files = {
+        "faq.csv": "问题,答案\n尺码怎么选？,请对照图片/尺码 表.png\n有实拍吗？,见https://img.example/private.png\n",
+        "help/care.md": "# 保养\n## 1. 怎么清洗？\n按图手洗。\n\n![](wash.png)\n"
+        "## 怎么晾？\n阴干。\n\n![](../private.png)",
+        **dict.fromkeys(("图片/尺码 表.png", "help/wash.png"), PNG),
+        "private.png": PNG + b"private",
+    }
+    page = visit(server := serve(make_folder(files)))
+    for question in ("尺码怎么选？", "怎么清洗？", "有实拍吗？", "给我看 private.png"):
+        say(page, question)
+    expect(button(page, "有帮助")).to_have_count(4)
+    pictures = page.locator(".turn img")
+    assert pictures.evaluate_all("all => all.map(picture => picture.alt)") == ["尺码 表", "wash"]
+    expect(pictures.first).to_have_js_property("naturalWidth", 1)
+    address = pictures.last.get_attribute("src")
+    for other in ("private.png", "faq.csv"):
+        assert server.get(address.replace("help/wash.png", other)).status_code == 404
+
+
+def test_every_button_is_large_enough_for_a_finger(serve, visit):
+    page = visit(serve())
+    for question in ("晨光台灯多少钱", "多少钱", "转人工"):
+        say(page, question)
+    expect(button(page, "有帮助")).to_have_count(3)
+    for target in page.locator("button:visible, summary:visible, .contact").all():
+        box = target.bounding_box()
+        assert round(min(box["width"], box["height"])) >= 44, target.inner_html()
+
+
+def test_the_frame_in_the_manual_fits_a_phone_and_lets_the_wheel_through(serve, browser):
+    server = serve()
+    manual = (Path(__file__).parents[2] / "docs/deployment.md").read_text("utf-8")
+    frame = re.search("<iframe.*</iframe>", manual, re.DOTALL)[0].replace(
+        "https://bot.example.com", server.url
+    )
+    with browser.new_context(viewport={"width": 320, "height": 640}) as context:
+        page = context.new_page()
+        page.goto(f"{server.url}/healthz")
+        page.set_content(f'<!doctype html>{frame}<div style="height: 3000px"></div>')
+        chat = page.frame_locator("iframe")
+        for _ in range(3):
+            say(chat, "晨光台灯多少钱")
+        expect(button(chat, "有帮助")).to_have_count(3)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        page.mouse.move(160, 250)
+        eventually(lambda: page.mouse.wheel(0, 400) or page.evaluate("scrollY"))

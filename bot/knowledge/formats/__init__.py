@@ -36,6 +36,14 @@ ADVICE = {
     **dict.fromkeys((".mht", ".mhtml"), "Save it as .html."),
     **dict.fromkeys((".zip", ".rar", ".7z"), "Unpack it."),
 }
+# Not SVG, which can hold scripts.
+PICTURE_TYPES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+}
 ZIP_MARK = b"PK\x03\x04"
 OLE_MARK = b"\xd0\xcf\x11\xe0"
 

@@ -1,7 +1,9 @@
 // The server's routes. Addresses are relative, so that a proxy may serve the page under any path.
 
-// The server's own deadline is shorter. This one is for a connection that died without a word.
-const SILENCE_MS = 120_000;
+// A server that works takes a request at once, however long the answer then takes.
+const GRACE_MS = 10_000;
+
+export class TimedOut extends Error {}
 
 export class Refused extends Error {
   constructor(status) {
@@ -12,18 +14,18 @@ export class Refused extends Error {
 
 export async function startConversation(signal) {
   const response = await post("conversations", {}, signal);
-  return (await response.json()).conversation;
+  return (await within(GRACE_MS, response.json())).conversation;
 }
 
 export async function sendFeedback(conversation, turnId, feedback) {
   await post("feedback", { conversation, turn_id: turnId, feedback });
 }
 
-/** Calls `onText` with each piece of the answer, and resolves to the whole reply. */
-export async function ask(conversation, question, onText, signal) {
+/** Calls `onText` with each piece of the answer, and resolves to the whole reply. `seconds` is the server's own deadline. */
+export async function ask(conversation, question, onText, signal, seconds) {
   const response = await post("messages", { conversation, question }, signal);
   let reply;
-  for await (const event of events(response.body.getReader())) {
+  for await (const event of events(response.body.getReader(), seconds * 1000 + GRACE_MS)) {
     if (event.error) throw new Refused(500);
     if (event.text) onText(event.text);
     reply = event.reply;
@@ -34,17 +36,24 @@ export async function ask(conversation, question, onText, signal) {
 
 async function post(route, body, signal) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(body), signal });
+  const request = fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(body), signal });
+  const response = await within(GRACE_MS, request);
   if (!response.ok) throw new Refused(response.status);
   return response;
 }
 
-async function* events(reader) {
+function within(ms, promise) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new TimedOut()), ms);
+    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+async function* events(reader, silenceMs) {
   const decoder = new TextDecoder();
   let unread = "";
   for (;;) {
-    const silence = setTimeout(() => reader.cancel(), SILENCE_MS);
-    const { value, done } = await reader.read().finally(() => clearTimeout(silence));
+    const { value, done } = await within(silenceMs, reader.read());
     if (done) return;
     const frames = (unread + decoder.decode(value, { stream: true })).split("\n\n");
     unread = frames.pop();

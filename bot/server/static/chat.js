@@ -2,16 +2,18 @@
 
 import * as api from "./api.js";
 import { Transcript } from "./transcript.js";
-import { choice, TurnView } from "./view.js";
+import { choice, linked, TurnView } from "./view.js";
 
-const PROBLEMS = { 400: "question", 413: "question", 429: "rate", 503: "busy" };
+const PROBLEMS = { 400: "question", 413: "question", 429: "rate", 502: "network", 503: "busy", 504: "timeout" };
+// Problems that are no fault of the message, which is therefore sent again before any later one.
+const UNDELIVERED = ["network", "timeout", "rate", "busy"];
 // Safari ends a composition before the keydown of the Enter that confirmed it, and marks it only by this code.
 const IME_KEY_CODE = 229;
 const NEAR_THE_END_PX = 80;
 
 const byId = (id) => document.getElementById(id);
 const setup = JSON.parse(document.body.dataset.setup);
-const transcript = new Transcript(`chat ${location.pathname} ${document.title}`);
+const transcript = new Transcript(`chat ${location.pathname} ${setup.folder}`, `chat ${location.pathname} ${document.title}`);
 const field = byId("question");
 const scroller = byId("scroller");
 
@@ -20,16 +22,41 @@ let answering = null;
 /** Settles when every question asked so far has had its outcome. */
 let queue = Promise.resolve();
 let waiting = 0;
+/** The turns on the screen, in order. */
+let views = [];
+/** Brings back the conversation that a new one replaced, until something is asked in the new one. */
+let undoRestart = null;
 
 function ask(question) {
+  offerUndo(null);
+  // What did not get through goes first, so that the bot reads the messages in the order of the screen.
+  for (const view of undeliveredAtTheEnd()) enqueue(view);
   const turn = { key: `${Date.now()}-${Math.random()}`, question };
   transcript.keep(turn);
   enqueue(addView(turn));
   scroller.scrollTop = scroller.scrollHeight;
 }
 
+function undeliveredAtTheEnd() {
+  let start = views.length;
+  while (start > 0 && UNDELIVERED.includes(views[start - 1].turn.problem)) start -= 1;
+  return views.slice(start);
+}
+
+function retry(view) {
+  const undelivered = undeliveredAtTheEnd();
+  if (undelivered.includes(view)) return undelivered.forEach(enqueue);
+  if (view === views.at(-1)) return enqueue(view);
+  // The bot has read later messages, so this one can only follow them.
+  view.element.remove();
+  views = views.filter((other) => other !== view);
+  transcript.drop(view.turn);
+  ask(view.turn.question);
+}
+
 // Customers often send a second line before the first is answered. It waits, so that it has that context.
 function enqueue(view) {
+  delete view.turn.problem;
   view.showAnswering();
   waiting += 1;
   queue = queue.then(() => answer(view)).finally(() => (waiting -= 1));
@@ -38,24 +65,31 @@ function enqueue(view) {
 async function answer(view) {
   if (!view.element.isConnected) return;
   const { turn } = view;
-  let problem;
-  setAnswering(new AbortController());
-  try {
-    turn.reply = await replyTo(view, answering.signal);
-    turn.conversation = transcript.conversation;
-  } catch (error) {
-    problem = problemOf(error, answering.signal);
-  }
-  setAnswering(null);
+  const before = views[views.indexOf(view) - 1]?.turn.problem;
+  if (UNDELIVERED.includes(before)) turn.problem = before;
+  else await deliver(view);
   // The customer may have started afresh meanwhile.
   if (!view.element.isConnected) return;
   transcript.keep(turn);
-  following(() => view.showOutcome(problem));
+  following(() => view.showOutcome());
+}
+
+async function deliver(view) {
+  const controller = new AbortController();
+  setAnswering(controller);
+  try {
+    view.turn.reply = await replyTo(view, controller.signal);
+    view.turn.conversation = transcript.conversation;
+  } catch (error) {
+    view.turn.problem = problemOf(error, controller.signal);
+    controller.abort();
+  }
+  setAnswering(null);
 }
 
 async function replyTo(view, signal) {
   const onText = (text) => following(() => view.addText(text));
-  const send = () => api.ask(transcript.conversation, view.turn.question, onText, signal);
+  const send = () => api.ask(transcript.conversation, view.turn.question, onText, signal, setup.answerSeconds);
   if (transcript.conversation) {
     try {
       return await send();
@@ -70,6 +104,7 @@ async function replyTo(view, signal) {
 
 function problemOf(error, signal) {
   if (signal.aborted) return "interrupted";
+  if (error instanceof api.TimedOut) return "timeout";
   return error instanceof api.Refused ? (PROBLEMS[error.status] ?? "other") : "network";
 }
 
@@ -87,19 +122,33 @@ async function rate(view, feedback) {
 }
 
 function restart() {
+  if (!transcript.turns.length) return;
   answering?.abort();
-  transcript.clear();
+  offerUndo(transcript.clear());
+  showTranscript();
+}
+
+function offerUndo(undo) {
+  undoRestart = undo;
+  byId("restarted").hidden = !undo;
+}
+
+function undo() {
+  undoRestart();
+  offerUndo(null);
   showTranscript();
 }
 
 function addView(turn) {
-  const view = new TurnView(turn, setup, { ask, rate, retry: enqueue });
+  const view = new TurnView(turn, setup, { ask, rate, retry });
+  views.push(view);
   byId("turns").append(view.element);
   return view;
 }
 
 function showTranscript() {
   byId("turns").textContent = "";
+  views = [];
   for (const turn of transcript.turns) addView(turn).showOutcome();
   scroller.scrollTop = transcript.turns.length ? scroller.scrollHeight : 0;
 }
@@ -118,19 +167,29 @@ function setAnswering(controller) {
 
 function updateComposer() {
   const empty = !field.value.trim();
-  byId("send").disabled = empty;
+  const count = lengthOf(field.value);
+  const tooLong = byId("too-long");
+  transcript.draft = field.value;
+  byId("send").disabled = empty || count > setup.maxQuestion;
   byId("send").hidden = empty && answering !== null;
   byId("stop").hidden = !byId("send").hidden;
   following(() => {
+    tooLong.hidden = count <= setup.maxQuestion;
+    tooLong.textContent = tooLong.hidden ? "" : tooLong.dataset.text.replace("{count}", count);
     field.style.height = "auto";
     field.style.height = `${field.scrollHeight}px`;
   });
 }
 
+/** As the server counts: an emoji is one character. */
+function lengthOf(text) {
+  return [...text.trim()].length;
+}
+
 function submit(event) {
   event.preventDefault();
   const question = field.value.trim();
-  if (!question) return;
+  if (!question || lengthOf(question) > setup.maxQuestion) return;
   field.value = "";
   updateComposer();
   field.focus();
@@ -145,12 +204,18 @@ function onKeyDown(event) {
 function onOtherTab(event) {
   if (event.key !== transcript.key) return;
   transcript.load();
+  if (transcript.turns.length) offerUndo(null);
   if (!waiting) showTranscript();
 }
 
 // A phone's keyboard takes the lower half of the screen, where the last answer was.
 function onResize() {
   if (document.activeElement === field && transcript.turns.length) scroller.scrollTop = scroller.scrollHeight;
+}
+
+function onPicture({ target }) {
+  const below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
+  if (transcript.turns.length && below < target.height + NEAR_THE_END_PX) scroller.scrollTop = scroller.scrollHeight;
 }
 
 // The second click of a double click lands on the button that replaced the first, or asks again.
@@ -164,10 +229,16 @@ byId("composer").addEventListener("submit", submit);
 byId("stop").addEventListener("click", () => answering?.abort());
 byId("person").addEventListener("click", () => ask(byId("person").dataset.question));
 byId("restart").addEventListener("click", restart);
+byId("undo").addEventListener("click", undo);
+// A picture takes its room only once it has come.
+scroller.addEventListener("load", onPicture, { capture: true });
 document.addEventListener("click", dropSecondClick, { capture: true });
 window.addEventListener("storage", onOtherTab);
 window.addEventListener("resize", onResize);
 
+document.body.classList.toggle("unframed", window.top === window);
+byId("greeting").replaceChildren(...linked(setup.greeting));
+field.value = transcript.draft;
 byId("suggestions").append(...setup.suggestions.map((question) => choice("suggestion-template", question, ask)));
 byId("suggestions").hidden = !setup.suggestions.length;
 showTranscript();

@@ -5,24 +5,49 @@ const MAX_TURNS = 100;
 const KEPT_MS = 24 * 60 * 60 * 1000;
 
 export class Transcript {
-  constructor(key) {
+  /** `formerKey` is where earlier releases kept it. */
+  constructor(key, formerKey) {
     this.key = key;
     this.conversation = null;
     this.turns = [];
+    this.load(formerKey);
     this.load();
+    try {
+      if (this.turns.length && localStorage.getItem(formerKey)) this.save();
+      localStorage.removeItem(formerKey);
+    } catch {
+      // Blocked.
+    }
   }
 
-  load() {
+  /** What is typed but not sent. Each tab has its own. */
+  get draft() {
+    try {
+      return sessionStorage.getItem(this.key) ?? "";
+    } catch {
+      return "";
+    }
+  }
+
+  set draft(text) {
+    try {
+      sessionStorage.setItem(this.key, text);
+    } catch {
+      // Blocked or full.
+    }
+  }
+
+  load(key = this.key) {
     let saved;
     try {
-      saved = JSON.parse(localStorage.getItem(this.key));
+      saved = JSON.parse(localStorage.getItem(key));
     } catch {
       return; // Storage may be blocked in a frame on another site. The page then forgets on a reload.
     }
     if (saved?.format === FORMAT && Date.now() - saved.time < KEPT_MS) {
       this.conversation = saved.conversation;
       this.turns = saved.turns;
-    } else if (saved) {
+    } else if (saved && key === this.key) {
       this.clear();
     }
   }
@@ -40,9 +65,20 @@ export class Transcript {
     this.save();
   }
 
+  drop(turn) {
+    this.turns = this.turns.filter((kept) => kept.key !== turn.key);
+    this.save();
+  }
+
+  /** Returns a function that brings back what was cleared. */
   clear() {
+    const { conversation, turns } = this;
     this.turns = [];
     this.continueAs(null);
+    return () => {
+      this.turns = turns;
+      this.continueAs(conversation);
+    };
   }
 
   save() {

@@ -11,6 +11,13 @@ export function choice(templateId, question, onChoose) {
   return button;
 }
 
+/** Nodes for the server's `parts` of a text, of which some have a `link`. */
+export function linked(parts) {
+  return parts.map(({ text, link }) =>
+    link ? Object.assign(copyOf("link-template"), { href: link, textContent: text }) : text,
+  );
+}
+
 export class TurnView {
   /** `actions` holds `ask(question)`, `retry(view)` and `rate(view, feedback)`. */
   constructor(turn, setup, actions) {
@@ -30,6 +37,7 @@ export class TurnView {
   showAnswering() {
     this.part(".answer").textContent = "";
     this.part(".problem").hidden = true;
+    this.part(".reach-us").hidden = true;
     this.part(".reply").hidden = false;
     this.setAnswering(true);
   }
@@ -38,9 +46,9 @@ export class TurnView {
     this.part(".answer").append(text);
   }
 
-  showOutcome(problem = "interrupted") {
+  showOutcome() {
     if (this.turn.reply) this.showReply(this.turn.reply);
-    else this.showProblem(problem);
+    else this.showProblem(this.turn.problem ?? "interrupted");
     this.setAnswering(false);
   }
 
@@ -63,22 +71,38 @@ export class TurnView {
     problem.querySelector("span").textContent = problem.dataset[kind];
     problem.hidden = false;
     this.part(".reply").hidden = !this.part(".answer").textContent;
+    // The contact came with the page, so it can be shown while the server is away.
+    const { contact } = this.setup;
+    this.part(".reach-us span").replaceChildren(...linked(contact));
+    this.part(".reach-us").hidden = !contact.length || kind === "question" || kind === "interrupted";
   }
 
-  showReply({ answer, status, sources, candidates }) {
-    this.part(".answer").textContent = answer;
+  showReply({ answer, parts = [{ text: answer }], pictures = [], status, sources, candidates }) {
+    const contacts = status === "handoff" ? this.setup.contact.filter(({ link }) => link) : [];
+    const hasButton = (part) => contacts.some(({ link }) => link === part.link);
+    this.part(".answer").replaceChildren(...linked(parts.map((part) => (hasButton(part) ? { text: part.text } : part))));
+    this.part(".contacts").append(...contacts.map(contactButton));
+    this.part(".pictures").append(...pictures.map(picture));
     this.part(".sources").hidden = !sources.length;
     this.part(".sources .count").textContent = sources.length;
     this.part(".sources ul").append(...sources.map(sourceItem));
     this.part(".candidates").hidden = !candidates.length;
     this.part(".candidates").append(...candidates.map((text) => choice("candidate-template", text, this.actions.ask)));
-    if (status === "handoff" && this.setup.contact.link) {
-      Object.assign(this.part(".contact"), { href: this.setup.contact.link, hidden: false });
-      this.part(".contact span").textContent = this.setup.contact.text;
-    }
     this.part(".feedback").hidden = !this.setup.feedback;
     this.showFeedback();
   }
+}
+
+function contactButton({ text, link }) {
+  const button = Object.assign(copyOf("contact-template"), { href: link });
+  button.querySelector("span").textContent = text;
+  return button;
+}
+
+function picture({ name, address }) {
+  const link = Object.assign(copyOf("picture-template"), { href: address });
+  Object.assign(link.firstElementChild, { src: address, alt: name, onerror: () => link.remove() });
+  return link;
 }
 
 function sourceItem({ file, location, text }) {
