@@ -7,11 +7,12 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from bot.api import Bot
-from bot.events import Reply
+from bot.events import DoneEvent, Reply, Status, TextEvent
+from bot.server.chores import chore_answer
 from bot.server.config import ServerConfig
 from bot.server.messages import read_messages
-from bot.server.turns import Turns, for_customer
-from bot.server.wire import event_frame, invalid, json_response, read_object
+from bot.server.turns import Events, Turns, for_customer
+from bot.server.wire import MAX_ATTACHED_KB, event_frame, invalid, json_response, read_object
 
 MODEL = "folder-support-bot"
 
@@ -22,10 +23,15 @@ def completion_routes(bot: Bot, turns: Turns, config: ServerConfig) -> APIRouter
 
     @router.post("/chat/completions")
     async def complete(request: Request) -> Response:
-        body = await read_object(request, config.max_body_kb)
+        body = await read_object(request, config.max_body_kb, attached_kb=MAX_ATTACHED_KB)
         question, history = read_messages(body.get("messages"), config.max_messages)
         _check_options(body)
-        events = bot.astream(turns.check_question(question, "messages"), history=history)
+        if question is None:
+            events = _without_a_turn(bot.wording.say(bot.knowledge.language, "bridges.text_only"), "clarify")
+        elif done := chore_answer(question):
+            events = _without_a_turn(done, "answered")
+        else:
+            events = bot.astream(turns.check_question(question, "messages"), history=history)
         completion = _CompletionFrames(
             stream_usage=bool((body.get("stream_options") or {}).get("include_usage"))
         )
@@ -44,6 +50,11 @@ def completion_routes(bot: Bot, turns: Turns, config: ServerConfig) -> APIRouter
         return json_response(model)
 
     return router
+
+
+async def _without_a_turn(text: str, status: Status) -> Events:
+    yield TextEvent(text)
+    yield DoneEvent(Reply(text, status, "offline"))
 
 
 def _check_options(body: dict[str, Any]) -> None:
@@ -91,5 +102,6 @@ def _choices(delta: dict[str, str], finish_reason: str | None = None) -> list[di
 
 
 def _usage(reply: Reply) -> dict[str, int]:
-    read, written = reply.usage.input_tokens, reply.usage.output_tokens
+    # chatgpt-on-wechat shows an answer of no tokens as an error.
+    read, written = reply.usage.input_tokens, max(1, reply.usage.output_tokens)
     return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}

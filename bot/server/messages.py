@@ -1,14 +1,22 @@
 """Reading a question and its history out of OpenAI's `messages`."""
 
+import re
+
 from bot.server.wire import Refusal, invalid
 
 History = list[tuple[str, str]]
 
 # Whatever these say, it is neither an instruction nor evidence.
 _IGNORED_ROLES = ("system", "developer", "tool", "function")
+# What AstrBot writes beside the customer's words, and in place of what is not text.
+_ADDED = re.compile(r"<(system_reminder|image_caption)>[^<]{0,2000}</\1>")
+_QUOTE = re.compile(r"<Quoted Message>\n(.*)\n</Quoted Message>", re.DOTALL)
+_PLACEHOLDER = re.compile(r"\[(?:图片|音频|语音|视频|文件|(?:Image|Audio|Voice|Video|File)\b[^\n]*)\]")
+_LONGEST_QUOTE = 500
 
 
-def read_messages(messages: object, limit: int) -> tuple[str, History]:
+def read_messages(messages: object, limit: int) -> tuple[str | None, History]:
+    """The question is None if the customer sent only a picture, a sound or a file."""
     if not isinstance(messages, list) or not messages:
         raise invalid("messages", "`messages` must be a list with at least one message.")
     if len(messages) > limit:
@@ -21,24 +29,38 @@ def read_messages(messages: object, limit: int) -> tuple[str, History]:
         spoken.pop()
     if not spoken or spoken[-1][0] != "user":
         raise invalid("messages", "The last message must be the user's.")
-    return spoken[-1][1], _paired(spoken[:-1])
+    return spoken[-1][1], _paired([(role, text or "") for role, text in spoken[:-1]])
 
 
-def _read_message(message: object, param: str) -> tuple[str, str]:
+def _read_message(message: object, param: str) -> tuple[str, str | None]:
     if not isinstance(message, dict) or message.get("role") not in ("user", "assistant", *_IGNORED_ROLES):
         raise invalid(f"{param}.role", "Each message needs a `role`: user, assistant or system.")
     return message["role"], _text(message.get("content"), f"{param}.content")
 
 
-def _text(content: object, param: str) -> str:
-    """Pictures, sounds and files are left out."""
+def _text(content: object, param: str) -> str | None:
     if content is None or isinstance(content, str):
-        return content or ""
+        return _customers_words([content or ""], has_attachment=False)
     if isinstance(content, list) and all(isinstance(part, dict) for part in content):
         texts = [part.get("text") for part in content if part.get("type") == "text"]
         if all(isinstance(text, str) for text in texts):
-            return "\n".join(texts)
+            return _customers_words(texts, has_attachment=len(texts) < len(content))
     raise invalid(param, "`content` must be text, or a list of parts such as {type: text, text: …}.")
+
+
+def _customers_words(texts: list[str], *, has_attachment: bool) -> str | None:
+    words, quoted = [], ""
+    for text in (_ADDED.sub("", text).strip() for text in texts):
+        if quote := _QUOTE.fullmatch(text):
+            # As WeChat writes a quote, which is the form that the bot reads.
+            quoted = f"「{quote[1][:_LONGEST_QUOTE]}」\n- - - - - -\n"
+        elif _PLACEHOLDER.fullmatch(text):
+            has_attachment = True
+        elif text:
+            words.append(text)
+    if not words:
+        return None if has_attachment else ""
+    return quoted + "\n".join(words)
 
 
 def _paired(spoken: list[tuple[str, str]]) -> History:

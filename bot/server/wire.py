@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 BODY_SECONDS = 10.0
+MAX_ATTACHED_KB = 32 * 1024  # A bridge sends every photo of a conversation again with each message.
+
+# Some JSON writers escape the / + and = of base64.
+_ATTACHED = re.compile(rb"(?<=;base64,)(?:[A-Za-z0-9+/=]++|\\/|\\u00(?:2[bBfF]|3[dD]))++")
+_LONGEST_SEAM = len(b";base64,\\u002B")
 
 _ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 # JSON leaves these as they are, yet some readers of event streams end a line at them.
@@ -58,8 +64,9 @@ def event_frame(value: object) -> bytes:
     return b"data: " + _encode(value) + b"\n\n"
 
 
-async def read_object(request: Request, max_kb: int) -> dict[str, Any]:
-    body = await _read_body(request, max_kb)
+async def read_object(request: Request, max_kb: int, *, attached_kb: int = 0) -> dict[str, Any]:
+    """Up to `attached_kb` of inline photos, sounds and files are dropped as they arrive, and do not count."""
+    body = await read_body(request, max_kb, attached_kb=attached_kb)
     try:
         value = json.loads(body)
     except (ValueError, RecursionError):
@@ -69,21 +76,28 @@ async def read_object(request: Request, max_kb: int) -> dict[str, Any]:
     return value
 
 
-async def _read_body(request: Request, max_kb: int) -> bytearray:
-    def check(size: int) -> None:
-        if size > max_kb * 1024:
-            raise Refusal(413, "body_too_large", f"The body is over {max_kb} KB. Send less history.")
+async def read_body(
+    request: Request, max_kb: int, *, attached_kb: int = 0, seconds: float | None = None
+) -> bytearray:
+    def check(size: int, kb: int) -> None:
+        if size > kb * 1024:
+            raise Refusal(413, "body_too_large", f"The body is over {kb} KB. Send less history.")
 
-    check(int(request.headers.get("content-length", 0)))
-    body = bytearray()
+    check(int(request.headers.get("content-length", 0)), max_kb + attached_kb)
+    body, received, seconds = bytearray(), 0, seconds or BODY_SECONDS
     try:
-        async with asyncio.timeout(BODY_SECONDS):
+        async with asyncio.timeout(seconds):
             # A chunked body declares no length.
             async for chunk in request.stream():
+                seam = max(0, len(body) - _LONGEST_SEAM)
                 body += chunk
-                check(len(body))
+                received += len(chunk)
+                if attached_kb:
+                    body[seam:] = _ATTACHED.sub(b"", body[seam:])
+                check(received, max_kb + attached_kb)
+                check(len(body), max_kb)
     except (TimeoutError, ClientDisconnect):
-        message = f"The body did not arrive within {BODY_SECONDS:g} seconds."
+        message = f"The body did not arrive within {seconds:g} seconds."
         raise Refusal(408, "body_timeout", message, headers={"Connection": "close"}) from None
     return body
 

@@ -24,6 +24,8 @@ from bot.understanding.subjects import Subject, subject_of
 
 # As WeChat writes a reply to an earlier message.
 _QUOTED = re.compile(r"「(.{1,500}?)」\s*\n(?:[-—] ?){5,40}\n(?=.)", re.DOTALL)
+# In a group chat. WeChat ends a name with U+2005, so there it may hold spaces.
+_MENTION = re.compile(r"(?<![A-Za-z0-9._-])@(?:[^@\n\u2005]{1,32}\u2005|[\w-]{1,32}(?:\s+|$))")
 _LONGEST_TOPIC = 58  # Two of them must fit the focus.
 
 
@@ -50,6 +52,7 @@ def read_message(knowledge: Knowledge, products: Products, message: str, focus: 
             message[quoted.end() :],
             talking_about(index, focus, rows_in(index, quoted[1]) or index.rows_named(focus.products)),
         )
+    message = _MENTION.sub(lambda it: it[0][1:] if rows_in(index, it[0]) else "", message).strip() or message
     text, links = index.link(message)
     remembered = next((language for language in LANGUAGES if language == focus.language), None)
     language = language_of(links) or remembered or knowledge.language
