@@ -4,10 +4,10 @@ import json
 
 from rich.console import Console
 
-from bot.cli.log_output.times import duration
 from bot.cli.terminal import plain
 from bot.events import ModelCall, Note, Reply, Review, Step
 from bot.language.normalise import printable
+from bot.times import duration
 
 _INDENT = "  "
 

@@ -66,8 +66,8 @@ def command(
 ) -> None:
     """List, summarise, export or delete logged turns."""
     from bot.cli.log_output import deletion, views
-    from bot.cli.log_output.times import parse_moment
     from bot.store import TurnFilter
+    from bot.times import parse_moment
 
     settings = load_settings(data)
     start = None if since is None else parse_moment("--since", since)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
-from bot.cli.log_output.times import duration, local_time
 from bot.events import STATUSES, FigureCheck, ModelCall, Note, Reply, Review, Step
 from bot.evidence import Source
 from bot.language.normalise import has_han, one_line, printable, shorten
+from bot.times import duration, local_time
 from bot.wording import Wording
 
 _Child = Element | str | None
