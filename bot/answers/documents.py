@@ -89,6 +89,12 @@ def rows_spoken_of(context: AnswerContext, text: str) -> set[int]:
 
 def _is_of_others(context: AnswerContext, excerpt: Excerpt, request: Documents) -> bool:
     """It speaks of other rows by name, or of none where it must, and says nothing of the one asked about."""
+    if (
+        request.rows
+        and excerpt.sources[0].file == context.index.products[request.rows[0]].file
+        and _is_a_row(context, excerpt)
+    ):
+        return True  # The table has already been asked, and more exactly.
     if not (request.named and len(request.rows) == 1):
         return False
     if request.rows[0] in rows_spoken_of(
@@ -97,6 +103,12 @@ def _is_of_others(context: AnswerContext, excerpt: Excerpt, request: Documents) 
         return False
     openings = (context.index.link(line)[1][:1] for line in excerpt.text.splitlines())
     return request.must_name or any(it.name and len(it.name.rows) == 1 for line in openings for it in line)
+
+
+def _is_a_row(context: AnswerContext, excerpt: Excerpt) -> bool:
+    """The rows of an incidental table are passages too."""
+    name, colon, _ = excerpt.text.replace(": ", "：").partition("：")
+    return bool(colon and context.index.rows_named([name]))
 
 
 def _gives_a_price(text: str) -> bool:

@@ -9,6 +9,7 @@ from bot.knowledge.catalog import Cell, Product
 from bot.language.text import keys_of
 from bot.tables.calculator import plain, result_of
 from bot.tables.concepts import DESCRIPTION
+from bot.tables.cues import listed
 from bot.tables.ordering import Order
 from bot.tables.query import YES, Condition, common_unit, sort_keys
 from bot.tables.table import Table
@@ -35,6 +36,8 @@ def answer_facts(context: AnswerContext, request: Facts) -> PartAnswer | None:
     text = context.join("sentences", (_statements(context, row, table, request) for row in rows))
     if not any(_cell(context, row, table, column) for row in rows for column in request.columns):
         return PartAnswer(context.say("decline.sorry", text=text), "no_answer")
+    if request.is_a_guess:
+        return PartAnswer(context.say("facts.guess", facts=text), "clarify", evidence.sources)
     if _lacks_the_version(context, request, products[0]):
         columns = context.join("items", (cells.label(context, table, name) for name in request.columns))
         text = context.say(
@@ -82,7 +85,13 @@ def _statements(context: AnswerContext, row: int, table: Table, request: Facts) 
 def _in_a_list(context: AnswerContext, table: Table, cell: Cell, wanted: list[str], name: str) -> list[str]:
     found = {text: items_saying(cell, keys_of(text)) for text in wanted}
     present = context.join("items", dict.fromkeys(item for items in found.values() for item in items[:3]))
-    absent = context.join("items", (text for text, items in found.items() if not items))
+    # A shade is sought by its character, and said as a word.
+    said = {
+        text: context.say("facts.shade", shade=text)
+        for text in wanted
+        if text in tuple(listed("cells.shades"))
+    }
+    absent = context.join("items", (said.get(text, text) for text, items in found.items() if not items))
     if len(cell.text) <= _LONGEST_QUOTED_LIST and (
         absent or len(items_of(cell.text)) == 1 or table.concept_of(cell.column) == DESCRIPTION
     ):

@@ -58,6 +58,8 @@ def _asked(table: Table, links: Sequence[Link], at: int) -> Asked | None:
     link = links[at]
     if at and links[at - 1].name and link.plays(Cue.THING):
         return None  # "Piano lessons" names the row, and does not ask how many lessons it has.
+    if link.attribute and link.plays(Cue.OVERVIEW):
+        return None  # 介绍 asks for the whole row, and not for a column of that name.
     if link.attribute:
         return Asked(at, at, link.attribute, table.columns_for(link.attribute))
     columns = table.columns_like(link.keys) if link.is_chinese and _is_asked_for(links, at) else ()

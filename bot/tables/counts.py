@@ -14,7 +14,7 @@ PEOPLE = "人"
 PIECES = "个"
 POINTS = "分"
 # Blanked before figures are read, or 周六两晚 would be 62 nights.
-_WEEKDAY = re.compile("(?:周|星期|礼拜)[一二三四五六]")
+_WEEKDAY = re.compile("(?:周|星期|礼拜)[一二三四五六](?=[一两二三四五六七八九十])")
 _SMALL_NUMERALS = frozenset("一两二三四五六七八九十")
 
 

@@ -2,6 +2,7 @@
 
 from enum import StrEnum, auto
 from functools import cache
+from itertools import product
 
 from bot.language.lexicon import WordList, lists_under, word_list
 from bot.language.phrases import Phrases
@@ -35,6 +36,7 @@ class Cue(StrEnum):
     HAVE = auto()
     WITH = auto()
     SUITS = auto()
+    WANT = auto()
     FIND = auto()
     LISTING = auto()
     COUNT = auto()
@@ -47,6 +49,8 @@ class Cue(StrEnum):
     LEAST = auto()
     MORE = auto()
     LESS = auto()
+    TOO = auto()
+    GOOD = auto()
     EACH = auto()
     OTHER = auto()
     WITHOUT = auto()
@@ -77,13 +81,16 @@ class Cue(StrEnum):
 ORDINALS = {Cue.FIRST: 0, Cue.SECOND: 1, Cue.THIRD: 2, Cue.LAST: -1}
 POINTERS = (Cue.IT, Cue.THEM, Cue.RECALL, *ORDINALS)
 BOUNDS = (Cue.AT_MOST, Cue.BELOW, Cue.AT_LEAST, Cue.ABOVE, Cue.OR_LESS, Cue.OR_MORE, Cue.AROUND, Cue.BUDGET)
-GRADES = (Cue.MOST, Cue.LEAST, Cue.MORE, Cue.LESS)
+GRADES = (Cue.MOST, Cue.LEAST, Cue.MORE, Cue.LESS, Cue.TOO)
 
 
 @cache
 def cue_phrases() -> Phrases[Cue]:
     lists = lists_under("questions.cues")
-    return Phrases((keys, Cue(name)) for name, words in lists.items() for keys in words.keys)
+    phrases = Phrases((keys, Cue(name)) for name, words in lists.items() for keys in words.keys)
+    for this, measure in product(listed("words.demonstratives"), listed("measures.items").of("zh")):
+        phrases.add((this, measure), Cue.IT)
+    return phrases
 
 
 @cache

@@ -141,11 +141,13 @@ class CatalogIndex:
 
     def _nouns(self, categories: dict[str, set[int]]) -> dict[str, Rows]:
         found: dict[str, set[int]] = defaultdict(set)
-        for row, product in enumerate(() if self.names.is_long else self.products):
-            found[product.name[-1]].add(row)
-        for text, rows in categories.items():
+        endings: dict[str, set[str]] = defaultdict(set)
+        named = ((it.name, {row}) for row, it in enumerate(() if self.names.is_long else self.products))
+        for text, rows in (*named, *categories.items()):
             found[text[-1]] |= rows
-        return {noun: Rows(rows) for noun, rows in found.items() if is_han(noun) and len(rows) > 1}
+            endings[text[-1]].add(text[-2:])
+        # The 心 of every 中心 is no noun of its own.
+        return {noun: Rows(rows) for noun, rows in found.items() if is_han(noun) and len(endings[noun]) > 1}
 
     def _kinds(self) -> Iterator[tuple[Keys, int]]:
         for table in self.tables:
@@ -166,7 +168,7 @@ class CatalogIndex:
                     value = Value(
                         table.number, column, values.written[keys], is_common or len("".join(keys)) == 1
                     )
-                    short = _abbreviations(keys) if table.is_a_choice(column) else ()
+                    short = _abbreviations(keys, values.ending) if table.is_a_choice(column) else ()
                     yield from ((spelling, value) for spelling in (keys, *self.synonyms_of(keys), *short))
             for column in table.of_concept(COLOUR):
                 for shade in listed("cells.shades"):
@@ -193,9 +195,13 @@ def abridged(message: str) -> str:
     return f"{plain[:half]}\n{plain[-half:]}" if len(plain) > LONGEST_MESSAGE else message
 
 
-def _abbreviations(keys: Keys) -> list[Keys]:
-    """Two words of two characters are said as the first of each: 混动 for 混合动力."""
-    return [keys[::2]] if len(keys) == 4 and all(map(is_han, keys)) else []
+def _abbreviations(keys: Keys, ending: Keys) -> list[Keys]:
+    """Without the ending that the column's values share (海淀 for 海淀校区), or 混动 for 混合动力."""
+    if not all(map(is_han, keys)):
+        return []
+    if ending and keys[-len(ending) :] == ending:
+        return [keys[: -len(ending)]] if len(keys) > len(ending) + 1 else []
+    return [keys[::2]] if len(keys) == 4 else []
 
 
 def _doubtful(links: list[Link]) -> set[int]:

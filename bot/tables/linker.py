@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.language.dictionary import part_of_speech
+from bot.language.dictionary import Word, part_of_speech
 from bot.language.figures import Figure
 from bot.language.phrases import Phrases
 from bot.language.text import Keys, Text, is_han
@@ -26,11 +26,11 @@ _SET_PHRASE = 2.7
 _GENERAL_WORD = 2.0
 _SLIGHT_WORD = 1.6  # A lone filler is as often the half of some other word.
 _DICTIONARY_WORD = 3.3  # For the whole word: it beats two general characters, but no two known ones.
-_COUNTING_WORD = 2.2  # The dictionary has 辆车 as one word.
+_COUNTING_WORD = 2.2
 _LONE_CHARACTER = 2.3
 _SPAN_COST = 0.8
 _LONGEST_STRAY = 4
-_SLIGHT = frozenset({Cue.FILLER, Cue.THING})
+_SLIGHT = frozenset({Cue.FILLER, Cue.THING, Cue.WANT})
 _WORD_CLASSES = {
     "n": NOUN,
     "j": NOUN,
@@ -145,9 +145,14 @@ def _offer_dictionary_words(found: _Candidates, text: Text) -> None:
             candidate = found.by_span[start, start + len(word.text)]
             candidate.worth = max(
                 candidate.worth,
-                (_COUNTING_WORD if word.tag in ("m", "q") else _DICTIONARY_WORD) + len(word.text) / 100,
+                (_COUNTING_WORD if _is_a_count(word) else _DICTIONARY_WORD) + len(word.text) / 100,
             )
             candidate.tag = word.tag
+
+
+def _is_a_count(word: Word) -> bool:
+    """The dictionary has 辆车 and 几室 as words."""
+    return word.tag in ("m", "q") or (word.tag == "n" and Cue.WHAT in cue_phrases().meanings((word.text[0],)))
 
 
 def _best_division(found: dict[tuple[int, int], _Candidate], length: int) -> list[tuple[int, int]]:
@@ -204,6 +209,8 @@ def _word_class(keys: Keys, tag: str) -> str:
     """Empty for a particle, an adverb, a pronoun and the like."""
     if not is_han(keys[0]):
         return NOUN if keys[0][0].isalnum() else ""
+    if len(keys) > 2 and all((key,) in cue_phrases() for key in keys):
+        return ""  # The dictionary has 给我发 as a noun.
     tag = tag or part_of_speech("".join(keys)) or "n"
     return _WORD_CLASSES.get(tag[0], "")
 
@@ -218,7 +225,11 @@ def _with_words_whole(text: Text, links: list[Link]) -> list[Link]:
         word = word_at.get(atom.start)
         # 电话卡 is no 电话: the end of a word says what it is.
         ends_a_word = (
-            word and last and last.attribute and word[2:] == (text.atoms[last.start].start, atom.end)
+            word
+            and last
+            and last.attribute
+            and not last.attribute.parts_of
+            and word[2:] == (text.atoms[last.start].start, atom.end)
         )
         if (
             last

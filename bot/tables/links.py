@@ -6,11 +6,11 @@ from typing import NamedTuple
 from bot.language.figures import Figure
 from bot.language.text import Keys, is_han
 from bot.tables.attributes import Attribute
-from bot.tables.cues import Cue
+from bot.tables.cues import Cue, listed
 from bot.tables.naming import NO_ROWS, NameLink, Rows
 
 NOUN, VERB, MODIFIER = "noun", "verb", "modifier"
-_IDLE = frozenset({Cue.FILLER, Cue.OF, Cue.BE, Cue.COMPANY, Cue.SUITS})
+_IDLE = frozenset({Cue.FILLER, Cue.OF, Cue.BE, Cue.COMPANY, Cue.SUITS, Cue.WANT})
 
 
 class Value(NamedTuple):
@@ -89,6 +89,12 @@ def beside(links: Sequence[Link], index: int, step: int, *sought: Cue) -> int | 
         if not links[at].is_idle or links[at].plays(*sought):
             return at
     return None
+
+
+def is_denied_before(links: Sequence[Link], index: int) -> bool:
+    """The 不 of 不贵的 denies; that of 贵不贵 asks."""
+    is_a_denial = index > 0 and links[index - 1].keys in listed("cells.denials").keys
+    return is_a_denial and not (index > 1 and links[index - 2].keys[-1:] == links[index].keys[:1])
 
 
 def beside_plays(links: Sequence[Link], index: int, step: int, *cues: Cue) -> bool:

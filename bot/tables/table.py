@@ -10,7 +10,7 @@ from bot.language.figures import dimension, find_figures
 from bot.language.text import Keys, is_han, is_number, keys_of_all
 from bot.tables.attributes import Attribute
 from bot.tables.concepts import PRICE, STOCK, concepts, concepts_in, group, is_plain_header
-from bot.tables.cues import listed
+from bot.tables.cues import cue_phrases, listed
 from bot.tables.values import ColumnValues, spans
 
 _MOST_CHOICES = 30
@@ -33,7 +33,7 @@ class Table:
         self.category = source.category_column.name if source.category_column else ""
         self.headers: dict[str, Keys] = dict(zip(self.columns, keys_of_all(self.columns), strict=True))
         self._named = {name: concepts_in(name) for name in self.columns}
-        self._concepts = {name: named or self._concepts_by_cells(name) for name, named in self._named.items()}
+        self._concepts = {name: self._with_those_of_cells(name, named) for name, named in self._named.items()}
         main = [source.price_column.name] if source.price_column else []
         others = [name for name, column in self.columns.items() if self._is_price(column)]
         self.prices = tuple(dict.fromkeys(main + others))
@@ -110,7 +110,11 @@ class Table:
 
     def columns_like(self, word: Keys) -> tuple[str, ...]:
         """The columns whose values end in a Chinese noun (汽油 for 油), or else whose headers share it."""
-        columns = [name for name, header in self.headers.items() if header and not self.is_money(name)]
+        columns = [
+            name
+            for name, header in self.headers.items()
+            if header and not (self.is_money(name) or self.is_switch(name))
+        ]
         choices = ((name, self.values[name].written) for name in columns if self.is_a_choice(name))
         valued = [
             name
@@ -119,6 +123,29 @@ class Table:
         ]
         ends = ((name, self.headers[name][0], self.headers[name][-1]) for name in columns)
         return tuple(valued or (name for name, first, last in ends if last == word[-1] or word == (first,)))
+
+    def switches_like(self, word: Keys) -> list[str]:
+        """The columns of yes and no whose header has one of these characters: 允许养宠物 for 养."""
+        telling = telling_characters(word)
+        return [
+            name
+            for name in self.values
+            if self.is_switch(name) and not telling.isdisjoint(self.headers[name])
+        ]
+
+    def choices_like(self, word: Keys) -> list[str]:
+        """The columns of a few values, one of which shares a character with a Chinese word: 汽油 for 烧油."""
+        telling = telling_characters(word)
+        choices = (name for name in self.values if self.is_a_choice(name) and not self.is_switch(name))
+        return [
+            name
+            for name in choices
+            if any(not telling.isdisjoint(keys) for keys in self.values[name].written)
+        ]
+
+    def headers_like(self, word: Keys) -> list[str]:
+        telling = telling_characters(word)
+        return [name for name, header in self.headers.items() if not telling.isdisjoint(header)]
 
     def _columns_for(self, attribute: Attribute) -> tuple[str, ...]:
         """By the whole header; else by meaning or a part of the header; else by unit; else the nearest."""
@@ -177,6 +204,15 @@ class Table:
         is_money = column.numeric and dimension(column.unit) in ("money", "")
         return column.role == "price" or (is_money and PRICE in keys)
 
+    def _with_those_of_cells(self, column: str, named: list[str]) -> list[str]:
+        """A header's own meaning stands. Days of the week are known by their cells under any header."""
+        is_open = not named or "start_date" in named or "schedule" in named
+        return (
+            [*named, *(key for key in self._concepts_by_cells(column) if not named or key == "days")]
+            if is_open
+            else named
+        )
+
     def _concepts_by_cells(self, column: str) -> list[str]:
         """A column of phone numbers is the phone, and one of steel and oak the material, by any header."""
         if self.columns[column].numeric or self.columns[column].role:
@@ -186,6 +222,12 @@ class Table:
             key for pair in zip(texts, keys_of_all(texts), strict=True) for key in _concepts_of_cell(*pair)
         ]
         return [key for key in dict.fromkeys(found) if 2 * found.count(key) > len(texts)]
+
+
+def telling_characters(word: Keys) -> set[str]:
+    """Not those of general words, nor the 费 that every fee shares with every other."""
+    general = (key for key in word if (key,) in cue_phrases() or (key,) in listed("words.cost").keys)
+    return set(filter(is_han, word)).difference(general)
 
 
 def _concepts_of_cell(text: str, keys: Keys) -> set[str]:

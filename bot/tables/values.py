@@ -1,7 +1,7 @@
 """What the cells of one column say: the values to choose from, and the rows that have each."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
@@ -43,6 +43,17 @@ class ColumnValues:
         """The items that a customer may say whole."""
         short = (keys for keys in self._rows if 0 < len(keys) <= _LONGEST_VALUE and keys not in _answers())
         return (keys for keys in short if len(keys) > 1 or not is_number(keys[0]))
+
+    @cached_property
+    def ending(self) -> Keys:
+        """What most of the values end in, such as 区 or 校区."""
+        for length in (2, 1):
+            ending, count = (
+                Counter(keys[-length:] for keys in self._rows).most_common(1)[0] if self._rows else ((), 0)
+            )
+            if count > 1 and 2 * count > len(self._rows):
+                return ending
+        return ()
 
     def rows_with(self, item: Keys) -> set[int]:
         return set(self._rows.get(item, ()))

@@ -11,8 +11,8 @@ from bot.tables.bounds import column_of, condition_at, handful, operator_at
 from bot.tables.concepts import COLOUR, STOCK
 from bot.tables.cues import Cue
 from bot.tables.index import CatalogIndex
-from bot.tables.links import NOUN, VERB, Link, any_plays, beside, beside_plays
-from bot.tables.ordering import Order, is_graded, read_order
+from bot.tables.links import NOUN, VERB, Link, any_plays, beside, beside_plays, is_denied_before
+from bot.tables.ordering import Order, is_graded, is_praised, read_order, sets_a_bound
 from bot.tables.query import ANY_COLUMN, EITHER, YES, Condition, Operator
 from bot.tables.table import Table
 
@@ -61,9 +61,11 @@ def read_wishes(index: CatalogIndex, table: Table, links: Sequence[Link]) -> Wis
 
 
 def is_ruled_out(links: Sequence[Link], at: int) -> bool:
-    """As in "without nuts", 不含糖 or "dairy-free". 含不含 asks, and is a cue of its own."""
+    """As in "without nuts", 不含糖, "dairy-free" or 偏贵的就不要了."""
     is_free_of = not links[at].is_chinese and any_plays(links[at + 1 : at + 2], Cue.FREE)
-    return is_free_of or beside_plays(links, at, -1, Cue.WITHOUT)
+    after = beside(links, at, 1, Cue.WITHOUT) if any_plays(links[at + 1 : at + 2], Cue.OF) else None
+    is_refused = after is not None and links[after].plays(Cue.WITHOUT) and beside(links, after, 1) is None
+    return is_free_of or is_refused or is_denied_before(links, at) or beside_plays(links, at, -1, Cue.WITHOUT)
 
 
 def is_in_wish_position(links: Sequence[Link], at: int) -> bool:
@@ -98,7 +100,13 @@ class _WishReader:
                 self._read_word(at)
         self._read_switches()
         self._read_adjectives()
-        lacking = (it.first for it in self._wishes.asked if it.attribute.is_noun and not it.columns)
+        praised = [it for it in self._wishes.asked if is_praised(self._links, it)]
+        self._wishes.unchecked += [it.first for it in praised if not it.columns]
+        lacking = (
+            it.first
+            for it in self._wishes.asked
+            if it.attribute.is_noun and not it.columns and it not in praised
+        )
         self._wishes.unchecked += [
             at for at in lacking if is_in_wish_position(self._links, at) and not self._links[at].cues
         ]
@@ -167,7 +175,11 @@ class _WishReader:
             self._add(at, condition_at(self._table, self._links, at, column), item)
         elif handful(link.figure) and operator_at(self._links, at) is None:
             return
-        elif not self._read_held(at, link.keys) and link.figure and link.figure.kind == "quantity":
+        elif (
+            not self._read_held(at, link.keys, is_firm=True)
+            and link.figure
+            and link.figure.kind == "quantity"
+        ):
             self._wishes.unchecked.append(at)
 
     def _read_free(self, at: int) -> None:
@@ -190,7 +202,11 @@ class _WishReader:
         if not (is_wished or is_rare or not link.is_chinese):
             return
         spellings = (link.keys, *self._index.synonyms_of(link.keys))
-        is_read = any(self._read_held(at, keys) for keys in spellings) or self._read_alike(at)
+        is_read = (
+            any(self._read_held(at, keys) for keys in spellings)
+            or self._read_alike(at)
+            or (is_wished and self._read_as_a_switch(at))
+        )
         if (
             not is_read
             and is_wished
@@ -201,7 +217,12 @@ class _WishReader:
     def _is_a_setting(self, at: int) -> bool:
         """A time, a place or a person says nothing alone, but 周末的课 and 适合老人 are wishes."""
         link, following = self._links[at], self._links[at + 1 : at + 2]
-        if at and self._links[at - 1].plays(Cue.SUITS) and link.cues == {Cue.FILLER}:
+        if (
+            at
+            and self._links[at - 1].plays(Cue.SUITS)
+            and link.plays(Cue.FILLER)
+            and not link.plays(Cue.WANT)
+        ):
             return len(link.text) > 1
         is_plain = len(link.keys) > 1 and not (link.is_linked or link.cues - {Cue.AROUND})
         return (
@@ -215,7 +236,7 @@ class _WishReader:
         attribute = None if before is None else self._links[before].attribute
         return self._links[at].word_class != VERB and attribute is not None and attribute.is_noun
 
-    def _read_held(self, at: int, keys: Keys) -> bool:
+    def _read_held(self, at: int, keys: Keys, is_firm: bool = False) -> bool:
         """Wish for the rows whose cells, or names, hold the words. False if none does."""
         table = self._table
         if len("".join(keys)) == 1:
@@ -236,7 +257,7 @@ class _WishReader:
             if keys == self._links[at].keys
             else ("" if keys[0] > "\u3000" else " ").join(keys)
         )
-        self._add(at, Condition(column, self._equality(at), text), item, is_firm=False)
+        self._add(at, Condition(column, self._equality(at), text), item, is_firm and column != ANY_COLUMN)
         return True
 
     def _read_alike(self, at: int) -> bool:
@@ -259,12 +280,23 @@ class _WishReader:
             self._add(at, Condition(alike[0][0], self._equality(at), alike[0][1]), item)
         return len(alike) == 1
 
+    def _read_as_a_switch(self, at: int) -> bool:
+        columns = self._table.switches_like(self._links[at].keys[-1:])
+        if len(columns) == 1:
+            self._add(at, Condition(columns[0], self._equality(at), YES), None, is_firm=False)
+        return len(columns) == 1
+
     def _read_switches(self) -> None:
         """In "which are in stock" or "with breakfast", the attribute is itself the wish."""
         for item in list(self._wishes.asked):
             column = item.columns[0] if item.columns else ""
             is_stock = column and self._table.concept_of(column) == STOCK
-            if column and (self._table.is_switch(column) or is_stock) and not self._is_ranked(item):
+            is_bounded = any(wish.condition.column == column for wish in self._wishes.found)
+            if (
+                column
+                and (self._table.is_switch(column) or is_stock)
+                and not (self._is_ranked(item) or is_bounded)
+            ):
                 self._add(item.first, Condition(column, self._equality(item.first), YES), item)
 
     def _is_ranked(self, item: Asked) -> bool:
@@ -292,11 +324,14 @@ class _WishReader:
             if not self._read_held(at, links[at].keys) and (
                 is_graded(links, at) or is_in_wish_position(links, at)
             ):
-                wishes.unchecked.append(
-                    item.first if links[item.first].attribute != links[at].attribute else at
-                )
+                wishes.unchecked.append(item.first)
                 self._use(item)
 
     def _adjectives(self) -> list[tuple[Asked, int]]:
         spans = ((it, range(it.first, it.last + 1)) for it in self._wishes.asked)
-        return [(item, at) for item, span in spans for at in span if self._links[at].is_adjective]
+        return [
+            (item, at)
+            for item, span in spans
+            for at in span
+            if self._links[at].is_adjective and not sets_a_bound(self._links, at)
+        ]

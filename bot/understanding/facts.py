@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.language.figures import dimension, find_figures
 from bot.tables.asked import Asked, asked_in
+from bot.tables.bounds import handful
 from bot.tables.concepts import DESCRIPTION, SEATS, concepts, group
 from bot.tables.cues import Cue
 from bot.tables.links import beside
@@ -15,9 +16,14 @@ from bot.understanding.quantities import is_periodic, pack_column
 from bot.understanding.question import Question
 from bot.understanding.requests import Choose, Decline, Documents, Facts, Request, RowList
 from bot.understanding.subjects import Subject
-from bot.understanding.suppositions import features, suppositions
-from bot.understanding.unknown_words import is_the_thing_asked_about, stands_for_what_is_known
+from bot.understanding.suppositions import alike_columns, features, suppositions
+from bot.understanding.unknown_words import (
+    belongs_to_an_attribute,
+    is_the_thing_asked_about,
+    stands_for_what_is_known,
+)
 
+_AMOUNTS = ("weight", "volume")
 _MOST_COLUMNS = 3  # For one word of the question, such as "size".
 
 
@@ -41,11 +47,10 @@ def read_facts(question: Question, subject: Subject, table: Table) -> list[Reque
     documents = Documents(question.text, rows, is_explicit, priced=is_priced)
     if topics:
         is_a_stranger = not is_explicit and not question.index.in_documents(topics[0])
-        return [
-            replace(
-                documents, must_mention=tuple(topics), otherwise=Decline(topics[0] if is_a_stranger else "")
-            )
-        ]
+        declined = replace(
+            documents, must_mention=tuple(topics), otherwise=Decline(topics[0] if is_a_stranger else "")
+        )
+        return [declined if is_priced else _or_alike(question, subject, table, declined)]
     has_columns = any(item.columns for item in asked)
     if (
         rows
@@ -61,6 +66,7 @@ def read_facts(question: Question, subject: Subject, table: Table) -> list[Reque
         columns=tuple(dict.fromkeys((*facts.columns, *(it.column for it in supposed.values())))),
         supposed=tuple(supposed.values()),
         version=subject.version,
+        is_a_guess=any(belongs_to_an_attribute(question, at, asked) for at in unknown if at not in supposed),
     )
     lacking = [
         it
@@ -70,11 +76,12 @@ def read_facts(question: Question, subject: Subject, table: Table) -> list[Reque
     if not facts.columns or (
         question.says(Cue.WHY) and not (is_explicit and all(it.attribute.is_noun for it in asked))
     ):
-        return [
+        request = (
             _lacking(question, documents, lacking[0])
             if lacking
             else _overview(question, subject, documents, facts, bool(words))
-        ]
+        )
+        return [_or_alike(question, subject, table, request)]
     request = _after_the_documents(
         question, documents, Choose(rows) if subject.is_ambiguous or not rows else facts, words, asked
     )
@@ -97,9 +104,9 @@ def asks_for_a_difference(question: Question) -> bool:
 
 
 def _is_asked(question: Question, item: Asked) -> bool:
-    """Not said in passing, as in "I am afraid it is dear"; nor a word with a better use, as 介绍 has."""
+    """Not said in passing, as in "I am afraid it is dear"; nor a word that may be only a filler."""
     link = question.links[item.first]
-    is_idle = item.first == item.last and link.plays(Cue.OVERVIEW, Cue.FILLER) and not link.plays(Cue.WHAT)
+    is_idle = item.first == item.last and link.plays(Cue.FILLER) and not link.plays(Cue.WHAT)
     return not is_idle and link.clause in question.asking_clauses
 
 
@@ -133,7 +140,7 @@ def _facts(
         ranked = question.products.selector.ranked(table, rows, order.column, order.descending)
         return Facts(tuple(ranked[:1]), tuple(columns))
     columns = [order.column, *columns] if order else columns
-    if not asked and is_a_difference:
+    if not asked and is_a_difference and len(rows) > 1:
         columns = [name for name in question.focus.columns[:1] if name in table.columns] or list(
             table.prices[:1]
         )
@@ -150,6 +157,14 @@ def _facts(
         if it.figure and rows and columns
     )
     columns += filter(None, packs)
+    # 半斤多少钱 needs to be told how much the price is for.
+    units = (it.figure.unit for it in question.links if it.figure and dimension(it.figure.unit) in _AMOUNTS)
+    columns += [
+        name
+        for unit in units
+        for name in table.in_unit(unit)[:1]
+        if not set(columns).isdisjoint(table.prices)
+    ]
     is_a_difference = (
         is_a_difference
         and bool(columns)
@@ -199,13 +214,19 @@ def _overview(
         Choose(facts.rows) if subject.is_ambiguous else replace(facts, columns=(), supposed=(), version="")
     )
     if has_other_words:
+        is_in_passing = bool(subject.named) and not any(
+            it.word_class
+            for it in question.links[subject.named[0].at :]
+            if it.clause == question.links[subject.named[0].at].clause
+        )
         return (
             replace(documents, otherwise=request)
-            if subject.named and question.says(Cue.OVERVIEW, Cue.FIND)
+            if is_in_passing and question.says(Cue.OVERVIEW, Cue.FIND)
             else documents
         )
     is_bare = not any(
-        it.figure or it.plays(Cue.INSTALMENT, Cue.DEPOSIT, Cue.DISCOUNT, Cue.PLUS, Cue.WHAT, Cue.FREE)
+        (it.figure and not handful(it.figure))
+        or it.plays(Cue.INSTALMENT, Cue.DEPOSIT, Cue.DISCOUNT, Cue.WHAT, Cue.FREE)
         for it in question.links
     )
     return (
@@ -213,6 +234,22 @@ def _overview(
         if is_wanted or (is_bare and (question.says(Cue.HAVE) or not question.asks_outright))
         else documents
     )
+
+
+def _or_alike(question: Question, subject: Subject, table: Table, request: Request) -> Request:
+    """Rather than decline, give the cell whose header or value is like the question's words."""
+    is_declined = isinstance(request, Documents) and isinstance(request.otherwise, Decline)
+    if not (is_declined and len(subject.rows) == 1) or question.says(Cue.WHY):
+        return request
+    assert isinstance(request, Documents)
+    words = [it for it in question.links if it.word_class or (it.attribute and not it.has_columns)]
+    columns, is_enough = alike_columns(
+        question, table, [it for it in words if it.clause in question.asking_clauses]
+    )
+    is_in_documents = any(len(it.text) > 1 and question.index.in_documents(it.text) for it in words)
+    if not columns or (is_in_documents and not request.named):
+        return request
+    return replace(request, otherwise=Facts(subject.rows, tuple(columns), is_a_guess=not is_enough))
 
 
 def _lacking(question: Question, documents: Documents, item: Asked) -> Documents:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from bot.tables import Products
 from bot.tables.cues import Cue, listed
@@ -61,6 +61,15 @@ class Question:
         return frozenset(found)
 
     @cached_property
+    def open_clauses(self) -> frozenset[int]:
+        """Those that want more than a yes or a no."""
+        return frozenset(link.clause for link in self.links if _is_an_open_ask(link))
+
+    @cached_property
+    def clause_ends(self) -> list[int]:
+        return list(accumulate(map(len, self._clauses), initial=-1))[1:]
+
+    @cached_property
     def asks_of_the_company(self) -> bool:
         """你们店在哪, as opposed to 你知道地址吗."""
         return any(
@@ -83,6 +92,14 @@ class Question:
         """The links at these places keep their place, and mean nothing."""
         links = [Link(*it[:5]) if at in places else it for at, it in enumerate(self.links)]
         return replace(self, links=links)
+
+    @cached_property
+    def offers_a_choice(self) -> bool:
+        """烧油还是用电, 累不累."""
+        is_doubled = any(len(it.keys) == 3 and it.keys[0] == it.keys[2] for it in self.links if it.word_class)
+        return is_doubled or any(
+            it.plays(Cue.ALSO) and len(it.keys) > 1 for it in self.links if it.is_chinese
+        )
 
     def written(self, links: Sequence[Link]) -> str:
         return ("" if any(link.is_chinese for link in links) else " ").join(link.text for link in links)
@@ -113,7 +130,7 @@ def is_question(clause: Sequence[Link]) -> bool:
 
 
 def asks_outright(clause: Sequence[Link]) -> bool:
-    last = clause[-1]
+    last = next((link for link in reversed(clause) if not link.plays(Cue.FILLER)), clause[-1])
     if last.plays(Cue.WHETHER) or any(map(_is_an_open_ask, clause)):
         return True
     if last.plays(Cue.CONFIRM) and (len(last.text) > 1 or any_plays(clause, Cue.BE)):

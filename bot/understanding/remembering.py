@@ -25,7 +25,7 @@ MOST_LISTED = 5
 _MOST_EARLIER = 8
 _MOST_WISHES = 3
 _LONGEST_WISHES = 300
-_SHORTEST_PART = 4  # In atoms. A shorter part of a name, in a reply, is too often an everyday phrase.
+_SHORTEST_PART = 4  # In atoms. A shorter part of a name in a long list is too often an everyday phrase.
 
 
 def after_request(products: Products, focus: Focus, request: Request) -> Focus:
@@ -75,19 +75,22 @@ def after_reply(index: CatalogIndex, focus: Focus, request: Request, reply: str)
 
 
 def rows_in(index: CatalogIndex, reply: str, likely: RowList = ()) -> RowList:
-    """The rows that a reply names, whole or by a long part that fits one row."""
+    """The rows that a reply names, whole or by a part that fits one row and is no cell's value."""
     if not index.products:
         return ()
     text = read(abridged(reply))
-    whole = index.names.whole_names(text)
-    links = whole or [
-        it
-        for it in index.names.find(text)
-        if not it.missing
-        and len(it.rows) == 1
-        and (it.stop - it.start >= _SHORTEST_PART or not index.names.is_long)
-    ]
-    rows = (sorted(index.names.related(link.rows, likely) or link.rows)[:MOST_ROWS] for link in links)
+    names = index.names.whole_names(text)
+    if not (names and index.names.is_long):
+        cells = " ".join(cell.text for row in likely for cell in index.products[row].cells.values())
+        links = ((it, it.name) for it in index.link(reply)[1] if it.name and not it.name.missing)
+        shortest = _SHORTEST_PART if index.names.is_long else 1
+        names = [
+            name
+            for it, name in links
+            if name.exact
+            or (len(name.rows) == 1 and not it.is_value and it.text not in cells and len(it.keys) >= shortest)
+        ]
+    rows = (sorted(index.names.related(name.rows, likely) or name.rows)[:MOST_ROWS] for name in names)
     return tuple(dict.fromkeys(row for named in rows for row in named))[:MOST_ROWS]
 
 

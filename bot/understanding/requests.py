@@ -50,7 +50,9 @@ class Facts:
     top: bool = False
     """Of a range, the top is meant."""
     version: str = ""
-    """A version that the customer named, and that the row does not speak of."""
+    """A version that the customer named, and that the row may not speak of."""
+    is_a_guess: bool = False
+    """The columns are only like what was asked, and the answer must say so."""
 
 
 @dataclass(frozen=True)

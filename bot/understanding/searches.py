@@ -6,6 +6,7 @@ from functools import cached_property
 from bot.tables.concepts import COLOUR
 from bot.tables.cues import POINTERS, Cue
 from bot.tables.links import NOUN, Link, any_plays, beside, beside_plays
+from bot.tables.ordering import Order
 from bot.tables.table import Table
 from bot.tables.tools import MOST_ROWS
 from bot.tables.wishes import Wishes, read_wishes
@@ -166,6 +167,13 @@ def _is_a_search(search: Search) -> bool:
     if is_stated:
         return (bool(named) or not _is_about_the_focus(search)) and _wants_rows(search)
     is_scoped = any(links[at].category for at in search.heads)
+    if (
+        wishes.unchecked
+        and search.kinds
+        and search.is_sought
+        and not (named or (search.subject.is_pointed_at and question.says(Cue.IT)))
+    ):
+        return True
     if wishes.asked:
         is_plain = not any(it.word_class for it in links) and all(item.columns for item in wishes.asked)
         is_small = bool(search.kinds) and not search.subject.rows and len(search.table.rows) <= MOST_ROWS
@@ -173,6 +181,13 @@ def _is_a_search(search: Search) -> bool:
     if named or (search.subject.is_pointed_at and question.says(Cue.IT, Cue.THEM)):
         return bool(named) and question.says(*_SEEKING)
     if search.heads:
+        # With a row under discussion, 去哪些地方 asks about that row.
+        if (
+            not search.kinds
+            and search.subject.rows
+            and not question.says(Cue.COMPANY, Cue.OTHER, Cue.HAVE, Cue.FIND)
+        ):
+            return False
         is_wanted = question.says(Cue.BUY) and not question.asks_outright
         return search.is_sought or is_wanted or (is_scoped and not search.other_words)
     return question.says(Cue.FIND, Cue.LISTING, Cue.OTHER) and not search.other_words
@@ -185,49 +200,75 @@ def _is_a_wish(search: Search, at: int) -> bool:
 
 def _wants_rows(search: Search) -> bool:
     """Wishes alone are a search; but beside a question about something else they are only its setting."""
-    question = search.question
+    question, links, wishes = search.question, search.question.links, search.wishes
+    lacking = (
+        it for it in wishes.asked if not (it.columns or it.attribute.is_vague or it.attribute.direction)
+    )
     if not question.says(*_SEEKING) and any(
-        not (it.columns or it.attribute.is_vague or it.attribute.direction) for it in search.wishes.asked
+        links[it.first].clause in question.open_clauses for it in lacking
     ):
         return False
-    if search.is_sought or (
-        search.describes
-        and any(search.question.links[at].is_linked for at in search.kinds)
-        and any(wish.is_firm for wish in search.wishes.found)
+    firm = [wish for wish in wishes.found if wish.is_firm]
+    if search.is_sought or (firm and search.describes and any(links[at].is_linked for at in search.kinds)):
+        return True
+    if (
+        firm
+        and search.describes
+        and any(
+            links[at].clause == links[firm[-1].at].clause
+            for at in question.where(Cue.HAVE)
+            if at > firm[-1].at
+        )
     ):
         return True
-    asks_where = any("place" in item.attribute.concepts for item in search.wishes.asked)
-    is_firm = any(wish.is_firm for wish in search.wishes.found)
-    if asks_where and is_firm:
-        return True
-    return not search.other_words and (search.describes or not question.says(Cue.WHAT))
+    asking = question.open_clauses | question.yes_or_no_clauses
+    if not any(links[at].clause in asking for at in search.other_words):
+        is_bounded = any(wish.condition.operator not in ("=", "!=") for wish in firm)
+        if firm and (
+            is_bounded
+            or question.says(Cue.WANT, Cue.HAVE, Cue.WITHOUT)
+            or any(links[at].plays(Cue.OF) for at in question.clause_ends)
+        ):
+            return True
+    asks_where = any("place" in item.attribute.concepts for item in wishes.asked)
+    return bool(asks_where and firm) or (
+        not search.other_words and (search.describes or not question.says(Cue.WHAT))
+    )
 
 
 def _is_about_the_focus(search: Search) -> bool:
     """ "Does it have a gym" and "which is cheaper" are about the rows under discussion."""
-    question, links, wishes = search.question, search.question.links, search.wishes
-    rows, order = search.subject.rows, wishes.order
+    question, links, wishes, rows = search.question, search.question.links, search.wishes, search.subject.rows
     if question.says(Cue.FIND, Cue.OTHER, Cue.BUDGET) or (
         search.kinds and (search.is_sought or search.describes)
     ):
         return False
-    if order and not wishes.found:
-        is_among_them = (
-            len(rows) > 1
-            and not question.says(Cue.HAVE)
-            and not (order.extreme and question.says(Cue.AGAIN, Cue.COMPANY, Cue.THING))
-        )
-        return is_among_them or (any_plays(links[: order.asked.first], *POINTERS) and not order.comparative)
+    if wishes.order and not wishes.found:
+        return _orders_the_focus(search, wishes.order)
     stating = {links[wish.at].clause for wish in wishes.found}
     asking = {links[item.first].clause for item in wishes.asked if item.attribute.is_noun}
-    if any(link.plays(*POINTERS) for link in links if link.clause in stating | asking):
-        return True
-    if search.is_sought or not search.table.holds_any(rows):
-        return bool(rows) and bool(asking) and not search.is_sought
+    pointing = {link.clause for link in links if link.plays(*POINTERS)}
     is_yes_or_no = not stating.isdisjoint(question.yes_or_no_clauses)
+    is_wanted = any(links[at].clause in stating - question.open_clauses for at in question.where(Cue.WANT))
+    if pointing & asking or (pointing & stating and (is_yes_or_no or not is_wanted)):
+        return True
+    if search.is_sought or (is_wanted and not is_yes_or_no):
+        return False
+    if not search.table.holds_any(rows):
+        return bool(rows and asking)
     is_an_option = all(_is_an_option(search.table, wish.condition.column) for wish in wishes.found)
-    asks_for_others = search.describes and any_plays(links, Cue.HAVE) and not is_an_option
+    asks_for_others = search.describes and question.says(Cue.HAVE) and not is_an_option
     return (is_yes_or_no and not asks_for_others) or (bool(asking) and not search.describes)
+
+
+def _orders_the_focus(search: Search, order: Order) -> bool:
+    """哪个便宜 compares the rows just listed, and 它的最低价 asks about one; 最轻的呢 searches again."""
+    question = search.question
+    is_afresh = question.says(Cue.HAVE) or (
+        order.extreme and question.says(Cue.AGAIN, Cue.COMPANY, Cue.THING)
+    )
+    is_of_one = any_plays(question.links[: order.asked.first], *POINTERS) and not order.comparative
+    return is_of_one or (len(search.subject.rows) > 1 and not is_afresh)
 
 
 def _is_an_option(table: Table, column: str) -> bool:

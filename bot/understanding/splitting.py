@@ -85,7 +85,11 @@ def _are_separate(first: Links, second: Links) -> bool:
         return (
             asks_outright(second)
             if is_for_a_table
-            else asks_outright(clauses(first)[-1]) and any(it.name for it in (*first, *second))
+            else asks_outright(clauses(first)[-1])
+            and (
+                any(it.attribute and it.attribute.is_noun for it in first)
+                or any(it.name for it in (*first, *second))
+            )
         )
     is_short = max(_length(first), _length(second)) <= _LONGEST_SEPARATE
     # What comes before "so what do I do" is the story, unless that names a topic of its own.

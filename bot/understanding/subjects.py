@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from bot.language.figures import dimension
 from bot.tables.bounds import operator_at
@@ -49,7 +50,7 @@ def subject_of(question: Question) -> Subject:
     named: list[Named] = []
     discussed = question.index.rows_named(question.focus.offered) or question.in_focus or question.earlier[:2]
     for at, link in enumerate(question.links):
-        if not (link.name or link.hint or link.figure) or len(named) >= _MOST_NAMES:
+        if not (link.name or link.hint or link.figure or link.is_value) or len(named) >= _MOST_NAMES:
             continue
         if missing := _missing_name(question, at):
             return Subject(
@@ -68,7 +69,9 @@ def subject_of(question: Question) -> Subject:
         )
     recalled, is_pointed_at = _recalled(question)
     means_all = question.says(*_MEANING_ALL) or any(link.is_adjective for link in question.links)
-    return Subject(recalled, (), is_pointed_at, len(recalled) > _MOST_UNASKED and not means_all)
+    return Subject(
+        recalled, (), is_pointed_at and bool(recalled), len(recalled) > _MOST_UNASKED and not means_all
+    )
 
 
 def with_names_linked(question: Question, subject: Subject) -> Question:
@@ -100,6 +103,12 @@ def _rows_at(question: Question, at: int, context: Sequence[int], follows_a_name
     link, names = question.links[at], question.index.names
     if link.name and link.name.exact:
         return names.related(link.name.rows, context) or link.name.rows
+    if link.is_value and any_plays(question.links[at + 1 : at + 2], Cue.IT):
+        # 九寨沟那个团: a value says which row is meant.
+        valued = described_by(question, link._replace(name=None))
+        valued = valued.intersection(context) or valued
+        if len(valued) == 1:
+            return valued
     if link.name and _describes_a_kind(question, at):
         return Rows()
     if link.name and link.is_value:
@@ -160,6 +169,8 @@ def _missing_name(question: Question, at: int) -> str:
     links, link = question.links, question.links[at]
     if link.name is None or link.name.missing:
         return link.text if link.name else ""
+    if other := _other_name(question, at):
+        return other
     first = at - 2 if at > 1 and links[at - 1].plays(Cue.OF) else at - 1
     if (
         link.name.exact
@@ -175,6 +186,20 @@ def _missing_name(question: Question, at: int) -> str:
         if is_a_proper_noun and not _is_ours(question, before, link.name.rows)
         else ""
     )
+
+
+def _other_name(question: Question, at: int) -> str:
+    """A name that starts and ends as one of ours does, with something else between: 浙江省肿瘤医院."""
+    links, name = question.links, question.links[at].name
+    rest = list(
+        takewhile(
+            lambda it: bool(it.kinds) or (it.word_class == NOUN and not it.hint), links[at + 1 : at + 4]
+        )
+    )
+    if name is None or name.exact or len(name.rows) > 1 or len(ending := question.written(rest)) <= 2:
+        return ""
+    is_alike = ending[-2:] == question.index.products[min(name.rows)].name[-2:]
+    return links[at].text + ending if is_alike else ""
 
 
 def _is_ours(question: Question, word: Link, rows: Rows) -> bool:

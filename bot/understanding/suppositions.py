@@ -1,13 +1,13 @@
 """What a customer says or asks of a row, and wants a yes or a no to: 有阳台吗, "it's $699, right?"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.language.text import Keys
 from bot.tables.bounds import operator_at
 from bot.tables.concepts import DESCRIPTION
 from bot.tables.cues import Cue
-from bot.tables.links import VERB
+from bot.tables.links import VERB, Link
 from bot.tables.query import ANY_COLUMN, Condition
 from bot.tables.table import Table
 from bot.tables.values import items_saying
@@ -69,3 +69,26 @@ def _as_meant(question: Question, at: int, condition: Condition) -> Condition:
     if figure and figure.value is not None and is_a_figure and operator_at(question.links, at) is None:
         return replace(condition, operator="=", value=figure.value, high=figure.high)
     return replace(condition, operator="=") if condition.operator == "!=" else condition
+
+
+def alike_columns(question: Question, table: Table, words: Sequence[Link]) -> tuple[list[str], bool]:
+    """The column that unknown words share a character with, if only one does; and whether that is enough.
+
+    It is for a yes or no (能养狗不), a choice (烧油还是用电) and a list (哪些电器). Otherwise it is a guess.
+    """
+    keys = tuple(key for word in words for key in word.keys)
+    signs = [
+        (
+            table.switches_like(tuple(word.keys[-1] for word in words)) if question.yes_or_no_clauses else [],
+            True,
+        ),
+        (table.choices_like(keys) if question.offers_a_choice else [], True),
+        (
+            [name for name in table.headers_like(keys) if table.is_list(name)]
+            if question.says(Cue.LISTING)
+            else [],
+            True,
+        ),
+        (table.headers_like(keys), False),
+    ]
+    return next(((columns, is_enough) for columns, is_enough in signs if len(columns) == 1), ([], False))

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from bot.language.dictionary import part_of_speech
 from bot.language.text import keys_of
 from bot.tables.asked import Asked
+from bot.tables.bounds import handful
 from bot.tables.concepts import group
 from bot.tables.cues import Cue, listed
-from bot.tables.links import NOUN, VERB, Link, beside_plays
+from bot.tables.links import MODIFIER, NOUN, VERB, Link, beside_plays
 from bot.understanding.question import Question
 from bot.understanding.subjects import Subject
 
@@ -25,7 +27,9 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
             question.index.in_documents(link.text) and not any(it.attribute.is_noun for it in own)
         )
         return bool(own) and (any(item.is_price for item in own) or is_elsewhere)
-    item = own[0] if own and own[0].first > at else None
+    if link.word_class and any(it.last == at - 1 and it.attribute.is_qualifier for it in own):
+        return True  # 会员余额 is not the members' price.
+    item = next((it for it in own if it.first > at), None)
     if item is None or any(_is_an_anchor(it, subject) for it in links[at + 1 : item.first]):
         return False
     if item.is_price:
@@ -36,6 +40,21 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
     is_the_whole_s = not group("of_the_whole").isdisjoint(item.attribute.concepts) and is_explicit
     is_a_pointer = beside_plays(links, at, -1, Cue.IT) and bool(subject.rows)
     return link.word_class == NOUN and len(link.text) > 1 and not (is_the_whole_s or is_a_pointer)
+
+
+def belongs_to_an_attribute(question: Question, at: int, asked: Sequence[Asked]) -> bool:
+    """老师微信 may not be asking who the teacher is."""
+    links, link = question.links, question.links[at]
+    if not (link.is_chinese and link.word_class == NOUN and len(link.keys) > 1):
+        return False
+    owners = (
+        it
+        for it in asked
+        if it.attribute.is_noun and it.columns and it.last < at and links[it.last].clause == link.clause
+    )
+    return any(
+        all(it.plays(Cue.OF, Cue.BE, Cue.WHICH) for it in links[owner.last + 1 : at]) for owner in owners
+    )
 
 
 def stands_for_what_is_known(
@@ -50,17 +69,15 @@ def stands_for_what_is_known(
     table, name = index.table_of(rows[0]), keys_of(index.products[rows[0]].name)
     if not link.is_chinese:
         return any(key.startswith(link.keys[0]) for key in name)
-    # Every fee shares its last character with every other.
-    telling = {key for key in link.keys if (key,) not in listed("words.cost").keys}
-    is_like_a_header = any(
-        not telling.isdisjoint(table.headers.get(name, ())) for it in asked for name in it.columns[:1]
+    is_like_a_header = not set(table.headers_like(link.keys)).isdisjoint(
+        name for it in asked for name in it.columns
     )
     is_like_the_name = link.keys[-1:] == name[-1:] or not link.hint.isdisjoint(rows)
     return is_like_a_header or is_like_the_name or table.number in index.kinds_like(link)
 
 
 def version_named(question: Question, subject: Subject) -> range:
-    """The links after a name that make a version of it, as 高性能版 does."""
+    """The links after a name that make a version of it, as 高性能版, 2024款 and 二手的 do."""
     links, endings = question.links, listed("words.versions").keys
     if len(subject.named) != 1:
         return range(0)
@@ -72,10 +89,22 @@ def version_named(question: Question, subject: Subject) -> range:
             links[start : start + _LONGEST_VERSION],
         )
     )
+    if len(run) > 2 and run[1].plays(Cue.OF) and run[2].attribute and _only_describes(run[0]):
+        return range(start, start + 1)
     last = next((at for at, it in enumerate(run) if it.keys[-1:] in endings), None)
-    if last is None or (last == 0 and len(run[0].keys) == 1) or run[last].figure:
+    if last is None or (last == 0 and len(run[0].keys) == 1) or handful(run[last].figure):
         return range(0)
     return range(start, start + last + 1)
+
+
+def _only_describes(link: Link) -> bool:
+    """As 二手 does. A noun in its place would be a part of the row, and a value one of its cells."""
+    return (
+        len(link.keys) > 1
+        and not (link.cues or link.is_linked)
+        and link.word_class in ("", MODIFIER)
+        and part_of_speech(link.text)[:1] in "abm"
+    )
 
 
 def rival_named(question: Question, subject: Subject) -> str:

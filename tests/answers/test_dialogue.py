@@ -48,9 +48,13 @@ def assert_says(reply, has, lacks="", status="answered"):
         (trades.CLINICS, "找个停车方便的三级医院", "资料里没有 第一", "明德"),
         (trades.CARS, "想给家里买辆车||要7座的||预算三十万以内吧", "V7", "X9 X5"),
         (trades.CARS, "推荐个混动的SUV，要带座椅加热的", "X9 有座椅加热", "V7 X5"),
+        (trades.CARS, "二胎了，手头紧，得要7个座的，别超过30万", "V7", "X9"),
+        (trades.CLINICS, "我住南湖，民营的就不要了", "南湖人民", "明德"),
         (trades.CARS, "有没有五座的车", "S3 X5", "V7 X9"),
         (trades.CARS, "有哪些SUV||还有别的吗", "没有找到", "X5"),
         (trades.CARS, "X5多少钱||有没有比它便宜的", "S3 V7", "X9"),
+        (trades.CARS, "X5多少钱||太贵了", "S3 V7", "X9"),
+        (trades.CARS, "有没有不贵的SUV", "X5", "S3"),
         (trades.TOWN, "想在古城找个价格适中的民宿", "平江人家", "如意 松月楼"),
         (trades.TOWN, "想吃绿豆糕，去哪家好", "听雨轩", "松月楼"),
         (trades.TOWN, "找家贵一点的民宿，带停车位的", "云水小院", "平江"),
@@ -66,6 +70,8 @@ def test_wishes_are_met_or_owned_up_to(talk, files, questions, has, lacks):
         (trades.CARS, "V7有定速巡航吗", "V7有定速巡航", "是 X5"),
         (trades.CARS, "V7多少钱||带座椅加热功能吗", "V7没有座椅加热", "X5 另一个"),
         (trades.CARS, "X5是几驱的", "四驱", "23.6"),
+        (trades.CARS, "X5烧油还是用电", "汽油", "23.6"),
+        (trades.TOWN, "绿豆糕那家几点关门", "听雨轩 22:00", "松月楼"),
         (trades.CARS, "X5是前驱吗", "不是 四驱", "S3"),
         (trades.CARS, "S3舒适版加速多少", "9.1", "不一定"),
         (trades.CARS, "S3多少钱||说错了，我问的是X9", "46.8", "14.8"),
@@ -97,6 +103,14 @@ def test_a_follow_up_is_about_the_row_that_either_side_last_named(talk, history,
     assert_says(talk(trades.TOWN, question, history), has)
 
 
+def test_a_column_that_is_only_like_the_question_is_offered_as_a_guess(talk):
+    assert_says(talk(trades.CLINICS, "明德眼科医院评级了吗"), "不确定 二级", status="clarify")
+
+
+def test_a_name_that_only_starts_and_ends_like_ours_is_not_ours(talk):
+    assert_says(talk(trades.CLINICS, "明德省肿瘤医院电话多少"), "没有找到", "60001004", "no_answer")
+
+
 def test_a_quoted_message_says_what_is_meant_and_is_not_asked_again(talk):
     quote = "「客服：远山 V7的指导价是22.9万元。」\n- - - - - - - - -\n"
     assert_says(talk(trades.CARS, f"{quote}这个几座"), "V7 7", "22.9")
@@ -106,6 +120,7 @@ def test_a_quoted_message_says_what_is_meant_and_is_not_asked_again(talk):
 def test_a_version_that_the_row_does_not_cover_is_said_to_be_unknown(talk):
     assert_says(talk(None, "Model Y高性能版加速多少"), "没有Model 后轮驱动版", status="no_answer")
     assert_says(talk(None, "Model Y后驱版加速多少"), "6.9", "不一定")
+    assert_says(talk(trades.CARS, "X5二手的多少钱"), "二手 不一定", status="no_answer")
     assert_says(talk(trades.CARS, "X5运动版加速多少"), "运动版 不一定", status="no_answer")
 
 

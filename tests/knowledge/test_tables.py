@@ -180,3 +180,15 @@ def test_a_document_does_not_price_a_product_of_the_sheet_again(read):
 def test_a_table_of_rules_stays_text(read, sheet):
     knowledge = read({"a.csv": sheet})
     assert (knowledge.catalog.tables, knowledge.passage_count) == ((), 2)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "房源,区域,户型,月租金\n锦绣3栋,东区,单间,900元\n青年公寓,西区,单间,950元\n蓝湾6栋,西区,单间,990元\n",
+        "班级编号,科目,年级,授课老师,学费\n锦绣3栋,数学,初一,王丽,900\n青年公寓,数学,初一,陈国,950\n蓝湾6栋,数学,初二,唐宇,990\n",
+    ],
+)
+def test_a_first_column_that_tells_the_rows_apart_names_them(read, sheet):
+    products = read({"表.csv": sheet}).catalog.products
+    assert [product.name for product in products] == ["锦绣3栋", "青年公寓", "蓝湾6栋"]

@@ -204,7 +204,11 @@ def _name_column(table: SheetTable, prices: list[int]) -> list[int]:
     if found := [at for at in named if at in usable]:
         usual = _variety(table, found[0])
         varied = [at for at in found if usual < _SORTING_VARIETY and _variety(table, at) > 3 * usual]
-        return (varied or found)[:1]
+        # A header such as "type of room" may only sort rows that the first column names one by one.
+        is_first_a_name = (
+            0 in usable and 0 not in others and _variety(table, 0) == 1 and _could_be_names(table, 0)
+        )
+        return (varied or ([0] if is_first_a_name and usual < _MOSTLY_DISTINCT else found))[:1]
     if named or table.columns_meaning("own_name"):
         return []
     details = table.columns_meaning("attribute")
@@ -216,6 +220,12 @@ def _name_column(table: SheetTable, prices: list[int]) -> list[int]:
     # The first column is the name even where it repeats for each size, unless the next lists each thing once.
     once = [at for at in unknown if at == 1 and _variety(table, at) == 1 and _variety(table, 0) < 0.5]
     likely = [at for at in unknown if at in varied or at == 0]
+    # A name follows its code closely. Further on, a varied column is a detail, such as who is in charge.
+    follows = any(
+        at == 1 or (at == 2 and _variety(table, at) > _MOSTLY_DISTINCT) for at in [*likely, *subjects]
+    )
+    if 0 in codes and _variety(table, 0) == 1 and not follows:
+        return [0]
     choices = (
         [*subjects, *once, *likely, *varied, *codes, *texts]
         if prices
