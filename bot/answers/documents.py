@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from datetime import date
 
 from bot.answers.context import AnswerContext, PartAnswer
 from bot.answers.records import COMPANY_INFO, PRODUCT_TABLE
 from bot.documents import TOPIC_MARK, DocumentQuery, Excerpt
+from bot.knowledge.validity import offer_ended
 from bot.language.figures import dimension, find_figures
 from bot.language.normalise import has_han
 from bot.language.text import keys_of, search_terms
@@ -22,7 +24,7 @@ def answer_faq(context: AnswerContext, request: Faq) -> PartAnswer | None:
     entry = request.entry
     if context.find(COMPANY_INFO, entry.title) is None:
         return None
-    return PartAnswer(dict(entry.fields).get("answer", entry.text), sources=(entry,))
+    return PartAnswer(dated(context, dict(entry.fields).get("answer", entry.text)), sources=(entry,))
 
 
 def answer_documents(
@@ -43,8 +45,13 @@ def answer_documents(
     if excerpt is None or not _bears_on(excerpt, request) or _is_of_others(context, excerpt, request):
         return otherwise
     if excerpt.certainty == "sure":
-        return PartAnswer(excerpt.text, sources=excerpt.sources)
+        return PartAnswer(dated(context, excerpt.text), sources=excerpt.sources)
     return _offer(context, excerpt) if otherwise and otherwise.status == "no_answer" else otherwise
+
+
+def dated(context: AnswerContext, quote: str) -> str:
+    """An offer whose dates have passed is never quoted as if it still held."""
+    return f"{quote}\n{context.say('decline.offer_ended')}" if offer_ended(quote, date.today()) else quote
 
 
 def _offer(context: AnswerContext, excerpt: Excerpt) -> PartAnswer:
@@ -57,7 +64,7 @@ def _offer(context: AnswerContext, excerpt: Excerpt) -> PartAnswer:
         )
     lines = [
         context.say("choose.related"),
-        excerpt.text,
+        dated(context, excerpt.text),
         options and context.say("choose.or_topic", options=options),
     ]
     return PartAnswer("\n".join(filter(None, lines)), "clarify", excerpt.sources, excerpt.candidates)

@@ -6,7 +6,7 @@ Each is used only where the sentence that gives it can be read in one way.
 from dataclasses import dataclass
 
 from bot.answers.context import AnswerContext
-from bot.answers.documents import CLAUSE_END, mentions, rows_spoken_of
+from bot.answers.documents import CLAUSE_END, dated, mentions, rows_spoken_of
 from bot.answers.records import COMPANY_INFO
 from bot.evidence import Source
 from bot.language.figures import Figure, dimension, find_figures
@@ -31,6 +31,8 @@ def rule_for(context: AnswerContext, request: Sum) -> Quote | None:
     term = _quoted(context, request.question)
     if term is None:
         return None
+    if (text := dated(context, term.text)) != term.text:
+        return Quote(text, term.sources)
     counts = [factor for item in request.items for factor in item.factors]
     rate = _rate(term.text, counts)
     if request.rule == "deposit":

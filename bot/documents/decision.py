@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from operator import ge
 from typing import Literal
 
 from bot.documents.confidence import ConfidenceModel
@@ -11,13 +12,13 @@ from bot.documents.features import SHORT_QUESTION, Features
 from bot.documents.matching import PassageMatch
 from bot.documents.passage import EVERYWHERE, HEADING, TITLE
 from bot.documents.question import RELATED, SYNONYM
-from bot.documents.quoting import SHORT_ANSWER, quote, size
+from bot.documents.quoting import SHORT_ANSWER, opens_with_verdict, quote, size
 from bot.evidence import Source
 
 Outcome = Literal["answer", "show", "offer", "decline"]
 """To show is to offer, with the best quote marked as possibly related."""
 
-ANSWER_FROM = {"relaxed": (0.4, 0.55), "normal": (0.5, 0.7), "strict": (0.8, 0.9), "faq_only": (1.0, 0.7)}
+ANSWER_FROM = {"relaxed": (0.4, 0.55), "normal": (0.5, 0.69), "strict": (0.8, 0.9), "faq_only": (0.5, 0.69)}
 """By strictness, the probability from which a quote answers: in general, and in a folder of mostly FAQ.
 
 There entries lie close together, and their questions are easy to choose from, so the bot offers more.
@@ -68,6 +69,15 @@ class Hit:
             return "the code asked about"
         if self.features.kind_missing == 1 and not self.is_faq:
             return "the kind of figure asked for"
+        if (
+            self.is_faq
+            and not inquiry.kind
+            and opens_with_verdict(self.match.passage.body)
+            and self._asks_something_else(found)
+        ):
+            return "the question that its yes or no answers"
+        if self.is_faq and inquiry.topic and len(inquiry.telling) <= 1 and self.match.changes_the_subject:
+            return "the topic of the conversation"
         if not 0 < len(inquiry.telling) <= SHORT_QUESTION:
             return ""
         # A short question ends with its point: 体验店有停车场吗 is not answered by where the shop is.
@@ -76,9 +86,31 @@ class Hit:
         is_absent = found[last] < RELATED and (point.concepts or not point.is_known)
         return f"the word {point.word}" if is_absent and is_last and last in inquiry.subjects else ""
 
+    def _asks_something_else(self, found: Sequence[float]) -> bool:
+        """The entry's question ends on a word that the customer's lacks, and the other way round."""
+        inquiry, wordings = self.match.inquiry, self.match.passage.wording_terms
+        points = (term for terms in wordings for term in [it for it in terms if it.is_telling][-1:])
+        is_unanswered = any(
+            it < RELATED
+            for it, term in zip(found[-1:], inquiry.terms[-1:], strict=True)
+            if term.role != "hint"
+        )
+        return is_unanswered and all(inquiry.says(point) < RELATED for point in points)
+
     @property
     def names_the_product(self) -> bool:
         return bool(self.match.ours & (self.match.best | HEADING | TITLE))
+
+    def outdoes(self, other: "Hit") -> bool:
+        """Its heading has a word of the question that the other lacks, and it has all that the other has."""
+        mine, headed, theirs = (
+            self.match.strengths(EVERYWHERE),
+            self.match.strengths(HEADING),
+            other.match.strengths(EVERYWHERE),
+        )
+        return all(map(ge, mine, theirs)) and any(
+            here == 1 and not there for here, there in zip(headed, theirs, strict=True)
+        )
 
     def is_completed_by(self, other: "Hit") -> bool:
         """One is a document's rule for the product asked about, and the other its rule for all."""
@@ -120,7 +152,9 @@ class Ranking:
         if len(self.hits) < 2:
             return self.hits
         first, *others = self.hits
-        close = [others[0]] if others[0].chance >= _WORTH_QUOTING * first.chance else []
+        close = [
+            it for it in others[:1] if it.chance >= _WORTH_QUOTING * first.chance and not first.outdoes(it)
+        ]
         for second in chain(filter(first.is_completed_by, others), close):
             is_short = size(first.quote + second.quote) <= _LONGEST_PAIR
             if is_short and first.quote != second.quote and not (first.is_faq and second.is_faq):
@@ -135,7 +169,9 @@ class Ranking:
 
     @property
     def candidates(self) -> list[Hit]:
-        likely = (hit for hit in self.hits if hit.chance >= _WORTH_OFFERING * self.hits[0].chance)
+        best = next((hit for hit in self.hits if not hit.lacks), None)
+        least = _WORTH_OFFERING * (best.chance if best else 0)
+        likely = (hit for hit in self.hits if hit.chance >= least)
         return [hit for hit in likely if hit.has_grounds][:MOST_CANDIDATES]
 
     def needed(self, strictness: str) -> float:

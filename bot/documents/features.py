@@ -37,9 +37,9 @@ class Features(NamedTuple):
     topic_in_sentence: float
     same_file: float
     meaning: float
-    meaning_overall: float
     # Those that tell against a match.
     meaning_behind: float
+    meaning_of_part_behind: float
     word_missing: float
     code_missing: float
     kind_missing: float
@@ -107,8 +107,8 @@ def features_of(match: PassageMatch, around: Surroundings) -> Features:
         topic_in_sentence=topic * leaning,
         same_file=around.same_file * leaning,
         meaning=around.meaning[0],
-        meaning_overall=around.meaning[1],
-        meaning_behind=around.meaning[2],
+        meaning_behind=around.meaning[1],
+        meaning_of_part_behind=around.meaning[2],
         word_missing=max((weights[at] * (1 - anywhere[at]) for at in telling), default=0)
         * 2
         / max(2, len(weights)),

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bot.documents.kinds import AnswerKind
 from bot.documents.passage import (
+    EVERYWHERE,
     FIRST_STATEMENT,
     HEADING,
     TITLE,
@@ -14,7 +15,7 @@ from bot.documents.passage import (
     Vector,
     statements_in,
 )
-from bot.documents.question import QuestionTerm
+from bot.documents.question import SYNONYM, QuestionTerm
 from bot.language.text import Keys
 
 Ways = list[tuple[float, Places]]
@@ -77,6 +78,14 @@ class PassageMatch:
         """Its statement, or failing that its nearest heading, names only products that are not meant."""
         nearest = (part for part in (self.best, HEADING, TITLE) if part & (self.ours | self.others))
         return bool(self.others) and bool((part := next(nearest, 0)) and not part & self.ours)
+
+    @property
+    def changes_the_subject(self) -> bool:
+        """It has none of the topic, and every wording of its heading has a subject that nobody has named."""
+        if any(strength(ways, EVERYWHERE) >= SYNONYM for ways in self.topic_ways):
+            return False
+        says, wordings = self.inquiry.says, self.passage.wording_terms
+        return all(any(it.role == "subject" and says(it) < SYNONYM for it in terms) for terms in wordings)
 
     def _products(self) -> tuple[Places, Places]:
         """Where it names the products under discussion, and where only others."""

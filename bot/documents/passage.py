@@ -87,7 +87,8 @@ class ReadPassage:
         self.statements = statements_of(self.body)
         self.wordings = [self.headings[-1], *source.aliases][:_MOST_WORDINGS]
         """Its heading, or each wording of an FAQ's question."""
-        texts = [" ".join(self.headings[:-1]), "\n".join(self.wordings), *(it.text for it in self.statements)]
+        numbered = self.wordings if self.is_faq else source.title.split(" > ")[-1:]  # People ask for 第三条.
+        texts = [" ".join(self.headings[:-1]), "\n".join(numbered), *(it.text for it in self.statements)]
         self.keys = keys_of_all(texts)
         """Of each of its parts, in the order of their bits."""
         self.words = WordMap(vocabulary)

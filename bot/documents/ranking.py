@@ -120,6 +120,7 @@ class Ranker:
         matches = [PassageMatch(inquiry, it) for it in map(self.passage, read) if it.statements]
         matches = _on_the_subject(inquiry, matches)
         elsewhere = [max(each) for each in zip(*(it.strengths(EVERYWHERE) for it in matches), strict=True)]
+        meanings = dict(zip(read, nearness.of(read), strict=True)) if nearness else {}
         runner_up = next(islice(scores.values(), 1, None), 0)
         by_file: dict[str, float] = defaultdict(float)
         for source, score in scores.items():
@@ -133,7 +134,7 @@ class Ranker:
                 by_file[source.file] / (sum(by_file.values()) or 1),
                 sum(hit.chance for hit in before if hit.source.file == source.file),
                 self._folder_size,
-                nearness.of(source) if nearness else (0, 0, 0),
+                meanings.get(source, (0, 0, 0)),
             )
 
         return Ranking(

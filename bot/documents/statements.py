@@ -15,7 +15,7 @@ LISTED: tuple[Shape, ...] = ("item", "step", "row")
 
 _BULLET = re.compile(r"[-*+]\s+|[•·●▪◆■]\s*")
 _STEP = re.compile(r"\d{1,2}(?:[.．](?!\d)|[、)）])\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*")
-_CELL = re.compile(r"([^:：。]{1,30}?)(?:：|: )(.+)")
+_CELL = re.compile(r"([^:：。]{1,30}?)(?!(?<=\d)：\d\d)(?:：|: )(.+)")  # The colon of 21：30 opens no cell.
 _SUBHEADING = re.compile(rf"[{HAN}]{{2,10}}|[A-Z][A-Za-z]+(?: [A-Za-z]+){{0,3}}")
 _LONGEST_ITEM = 120  # A longer item is a paragraph, and is quoted by the sentence.
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _WINDOW_BYTES = 400  # A few sentences: one vector cannot stand for several topics.
 _LONGEST_TEXT = 400  # In characters, so that every server takes it.
 _NEAREST = 20
+_PARTS_AVERAGED = 3
 _SECONDS_OF_REST = 60  # After a failure, so that the next questions do not each wait for it.
 
 logger = logging.getLogger(__name__)
@@ -91,11 +92,14 @@ class Nearness:
         likeliest = np.argpartition(-best, min(_NEAREST, len(best)) - 1)[:_NEAREST]
         self.nearest = [vectors.source(number) for number in likeliest[np.argsort(-best[likeliest])]]
 
-    def of(self, source: Source) -> tuple[float, float, float]:
-        """That of its nearest part and of its average part, and how far it is behind the nearest passage."""
-        cosines = self._vectors.rows(source) @ self._question
-        nearest = self._scaled(cosines.max())
-        return nearest, self._scaled(cosines.mean()), self._highest - nearest
+    def of(self, sources: Sequence[Source]) -> list[tuple[float, float, float]]:
+        """For each: the likeness of its parts, and how far it is behind the best by that and by one part."""
+        cosines = [np.sort(self._vectors.rows(source) @ self._question) for source in sources]
+        overall = [self._scaled(each[-_PARTS_AVERAGED:].mean()) for each in cosines]
+        return [
+            (likeness, max(overall) - likeness, self._highest - self._scaled(each[-1]))
+            for likeness, each in zip(overall, cosines, strict=True)
+        ]
 
     def _scaled(self, cosine: float) -> float:
         return max(-1.0, (float(cosine) - self._floor) / (1 - self._floor))

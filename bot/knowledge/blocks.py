@@ -17,6 +17,11 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class FrontMatterLine(Paragraph):
+    """`name: value`, which says something of the document and is no part of its text."""
+
+
+@dataclass(frozen=True)
 class Grid:
     """Cells as they were typed, blank rows included. A merged cell is repeated over all that it covers."""
 

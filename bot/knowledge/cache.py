@@ -78,7 +78,7 @@ class IndexJob:
     def _update(self, index: tantivy.Index) -> tuple[PassageIndex, Manifest]:
         recipe = _recipe(self.profile, self.held_back)
         manifest = _stored_manifest(index, recipe)
-        stamps = {file: record.stamp for file, record in manifest.files.items()}
+        stamps = {file: record.stamp for file, record in manifest.files.items() if not record.is_due}
         if manifest.recipe != recipe or stamps != self.listing.files:
             writer = index.writer(_WRITER_BYTES, num_threads=1)
             try:
@@ -93,7 +93,11 @@ class IndexJob:
         self, writer: tantivy.IndexWriter, stored: PassageIndex, old: Manifest, recipe: str
     ) -> Manifest:
         stamps = self.listing.files
-        kept = {file: record for file, record in old.files.items() if record.stamp == stamps.get(file)}
+        kept = {
+            file: record
+            for file, record in old.files.items()
+            if record.stamp == stamps.get(file) and not record.is_due
+        }
         changed = [file for file in stamps if file not in kept]
         replaced = old.replaced + old.passages - sum(record.passages for record in kept.values()) + 1
         if old.passages <= _ALWAYS_COMPACTED or replaced > old.passages // 5:

@@ -1,6 +1,7 @@
 """What was understood from one file."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -38,6 +39,8 @@ class Contents:
     headers: set[str] = field(default_factory=set)
     """Every column's name and header, squashed, to check those that bot.toml names."""
     sheets: list[str] = field(default_factory=list)
+    changes_on: date = date.max
+    """The next day on which a row, or the whole file, starts or stops counting."""
 
 
 def stem(file: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import astuple, dataclass, field
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -28,6 +29,12 @@ class FileRecord:
     problems: tuple[Problem, ...] = ()
     headers: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    changes_on: str = ""
+
+    @property
+    def is_due(self) -> bool:
+        """A validity date has come since the file was read."""
+        return bool(self.changes_on) and self.changes_on <= date.today().isoformat()
 
     @classmethod
     def of(cls, contents: Contents, stamp: str, digest: str) -> "FileRecord":
@@ -43,6 +50,7 @@ class FileRecord:
             tuple(contents.problems),
             tuple(sorted(contents.headers)),
             tuple(contents.sheets),
+            contents.changes_on.isoformat() if contents.changes_on < date.max else "",
         )
 
 
@@ -73,14 +81,21 @@ class Manifest:
 def _encode_record(record: FileRecord) -> list[Any]:
     counts = [record.stamp, record.digest, record.passages, record.han_lead]
     tables = [_encode_table(table) for table in record.tables]
-    details = [record.questions, tables, list(map(astuple, record.problems)), record.headers, record.sheets]
+    details = [
+        record.questions,
+        tables,
+        list(map(astuple, record.problems)),
+        record.headers,
+        record.sheets,
+        record.changes_on,
+    ]
     return counts + details if any(details) else counts
 
 
 def _decode_record(file: str, stored: list[Any]) -> FileRecord:
     record = FileRecord(*stored[:4])
     if details := stored[4:]:
-        questions, tables, problems, headers, sheets = details
+        questions, tables, problems, headers, sheets, record.changes_on = details
         record.questions, record.headers, record.sheets = tuple(questions), tuple(headers), tuple(sheets)
         record.tables = tuple(_decode_table(file, table) for table in tables)
         record.problems = tuple(Problem(*problem) for problem in problems)

@@ -15,6 +15,7 @@ from bot.knowledge.private_lines import without_private_lines
 from bot.knowledge.problems import Problem, Severity, Unreadable, abridged
 from bot.knowledge.profile import Profile
 from bot.knowledge.sheets.grids import GridReader
+from bot.knowledge.validity import Calendar
 from bot.knowledge.vocabulary import means
 from bot.language.normalise import one_line, shorten
 
@@ -40,7 +41,9 @@ def _understand(
     file: str, blocks: list[Block], is_sheet: bool, profile: Profile, held_back: Mapping[str, str]
 ) -> Contents:
     contents, outline = Contents(), Outline(file)
-    grids = GridReader(file, is_sheet, profile, contents, outline, held_back)
+    calendar = Calendar(file, contents.problems)
+    grids = GridReader(file, is_sheet, profile, contents, outline, held_back, calendar)
+    blocks = calendar.current_blocks(blocks)
     if not profile.rules_for(file).kind:
         blocks = list(without_private_lines(blocks))
     for at, block in enumerate(blocks):
@@ -52,6 +55,7 @@ def _understand(
         else:
             text = legible(block.text)
             outline.add(block if text == block.text else replace(block, text=text))
+    contents.changes_on = calendar.changes_on
     prose = outline.passages()
     contents.tables += listed_products(prose, profile.rules_for(file), file)
     contents.passages = [

@@ -13,9 +13,9 @@ from bot.knowledge.snapshot import Knowledge
 _SEVERITIES = ("error", "warning", "note")
 
 
-def report(knowledge: Knowledge) -> dict[str, Any]:
+def report(knowledge: Knowledge, more: Sequence[Problem] = ()) -> dict[str, Any]:
     catalog = knowledge.catalog
-    problems = sorted(knowledge.problems, key=lambda problem: _SEVERITIES.index(problem.severity))
+    problems = sorted([*knowledge.problems, *more], key=lambda problem: _SEVERITIES.index(problem.severity))
     if not catalog.products and not knowledge.passage_count:
         problems.insert(
             0, Problem("", "There is nothing to answer from. Add a sheet or a document.", "error")

@@ -80,8 +80,8 @@ class Knowledge:
         )
 
     def is_stale(self) -> bool:
-        """Whether any file has been added, removed or written since. It opens none of them."""
-        if self._named_folder.resolve() != self.folder:
+        """Whether any file has been added, removed or written since, or a validity date has come."""
+        if self._named_folder.resolve() != self.folder or any(it.is_due for it in self.files.values()):
             return True
         try:
             now = list_folder(self.folder, self.profile, self._home)
@@ -160,7 +160,9 @@ def _unused_settings(profile: Profile, files: Mapping[str, FileRecord]) -> Itera
 
 def _version(folder: Path, listing: FolderListing, files: Mapping[str, FileRecord]) -> str:
     digests = [
-        f"{file} {record.digest}" for file, record in files.items() if record.passages or record.tables
+        f"{file} {record.digest}{record.changes_on}"
+        for file, record in files.items()
+        if record.passages or record.tables
     ]
     for file in listing.own_files:
         with suppress(OSError):

@@ -26,6 +26,7 @@ from tests.benchmarks import labelled
 
 SHRINKING = 0.5  # Pulls every weight but the constant towards 0,
 FAQ_SHRINKING = 1.0  # and an FAQ entry's towards a passage's.
+MEANING_SHRINKING = 0.1  # As a share of those.
 NEWTON_STEPS = 40
 NAMES = Features._fields
 # A feature may count only in the direction that its name says, so that no accident of the data is learnt.
@@ -83,9 +84,10 @@ def fit(examples):
         inputs[used],
         np.zeros(2 * width),
     )
-    penalty = np.diag(SHRINKING * np.abs(SIGNS) + 0.01) + np.kron(
-        [[1, -1], [-1, 1]], FAQ_SHRINKING * np.eye(width)
-    )
+    # Likeness varies little between matches, so its weights must be free to grow large.
+    held = np.diag([MEANING_SHRINKING if name.startswith("meaning") else 1 for name in NAMES])
+    penalty = SHRINKING * np.kron(np.eye(2), held) * np.abs(SIGNS) + 0.01 * np.eye(2 * width)
+    penalty += FAQ_SHRINKING * np.kron([[1, -1], [-1, 1]], held)
     for _ in range(NEWTON_STEPS):
         odds = np.exp(inputs @ weights) * present
         expected, wanted = (part / part.sum(axis=1, keepdims=True) for part in (odds, odds * right))

@@ -89,7 +89,7 @@ def faq(source):
         for number, line in enumerate(read_lines(source / "cases.jsonl"))
     ]
     return [
-        LabelledFolder(f"{source.name} {half + 1}", source / "folder", cases[half::2], 0.5) for half in (0, 1)
+        LabelledFolder(f"{source.name} {half + 1}", source / "folder", cases[half::2], 0.8) for half in (0, 1)
     ]
 
 

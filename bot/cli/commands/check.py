@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -21,6 +22,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Show what was understood from the folder. Exit 1 if something looks wrong."""
+    from bot.answers.audit import audit
     from bot.knowledge import open_knowledge
     from bot.knowledge.report import report
     from bot.settings import load_settings
@@ -30,7 +32,7 @@ def command(
     with terminal.index_progress() as progress:
         knowledge = open_knowledge(settings.data, settings.home, progress, allow_unusable=True)
     Wording(knowledge.folder)  # A broken override would stop the chat, so it stops the check too.
-    found = report(knowledge)
+    found = report(knowledge, audit(knowledge, date.today()))
     if as_json:
         terminal.print_json(found)
     else:

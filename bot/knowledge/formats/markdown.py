@@ -7,7 +7,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from bot.knowledge.blocks import Block, Grid, Heading, Paragraph
+from bot.knowledge.blocks import Block, FrontMatterLine, Grid, Heading, Paragraph
 from bot.knowledge.formats import plain
 from bot.knowledge.formats.site_markup import front_matter, plain_markdown
 from bot.knowledge.marks import with_raised
@@ -23,6 +23,7 @@ _PART_LENGTH = 200_000
 def read(text: str) -> Iterator[Block]:
     fields, text = front_matter(text)
     text = plain_markdown(text)
+    yield from (FrontMatterLine(f"{name}: {value}") for name, value in fields.items())
     if "title" in fields and not text.lstrip().startswith("# "):
         yield Heading(0, fields["title"])
     # Markdown would read 30*40*50 as emphasis, and leave the number 304050.

@@ -18,7 +18,8 @@ _LONGEST_QUESTION = 60  # Import templates put a passage without a question in t
 
 def faq_entries(table: SheetTable, columns: FaqColumns, file: str) -> Iterator[Source | Problem]:
     similar = [at for at in table.columns_meaning("similar") if at != columns.question]
-    used = {columns.question, columns.answer, *similar}
+    dates = table.columns_meaning("valid_from", "valid_until", "valid_period")
+    used = {columns.question, columns.answer, *similar, *dates}
     titles = [at for at in table.columns_meaning("faq_title") if at not in used][:1]
     topics = [
         at for at in table.columns_meaning("category", "product", "model") if at not in {*used, *titles}

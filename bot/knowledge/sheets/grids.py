@@ -20,6 +20,7 @@ from bot.knowledge.sheets.products import price_problems, read_products
 from bot.knowledge.sheets.rows import row_passages, row_text
 from bot.knowledge.sheets.table import SheetRow, SheetTable
 from bot.knowledge.sheets.unpublished import without_unpublished_rows
+from bot.knowledge.validity import Calendar
 from bot.language.normalise import one_line, shorten, squash
 
 _ROWS_NAMED = 10
@@ -35,6 +36,7 @@ class GridReader:
     contents: Contents
     outline: Outline
     held_back: Mapping[str, str]
+    calendar: Calendar
 
     def read(self, grid: Grid, captions: Sequence[str]) -> None:
         """`captions` are the lines of a document that stand by the grid."""
@@ -60,7 +62,7 @@ class GridReader:
     def _published(self, table: SheetTable) -> SheetTable:
         if not self.is_sheet and not table.columns_meaning("plain_price", "question"):
             return table  # A document's table of states may well explain what "draft" means.
-        table, dropped = without_unpublished_rows(table)
+        table, dropped = without_unpublished_rows(self.calendar.current_rows(table))
         if dropped:
             key = next(iter(table.columns_meaning("own_name", "product", "question", "name")), 0)
             named = [

@@ -1,0 +1,75 @@
+"""What `bot check` finds by reading the answers themselves: offers that have ended, and contradictions."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from bot.evidence import Source
+from bot.knowledge import Knowledge
+from bot.knowledge.catalog import Cell
+from bot.knowledge.problems import Problem, abridged
+from bot.knowledge.validity import offer_ended
+from bot.language.figures import Figure, convert, dimension, find_figures
+from bot.language.sentences import sentences
+from bot.tables import Products
+from bot.understanding.focus import Focus
+from bot.understanding.parser import parse
+from bot.understanding.question import Question
+from bot.understanding.requests import Documents, Facts
+from bot.understanding.subjects import subject_of
+
+
+def audit(knowledge: Knowledge, today: date) -> list[Problem]:
+    products, problems = Products(knowledge), []
+    for _, source in knowledge.index.everything():
+        if ended := offer_ended(source.text, today, source.title):
+            message = f"this offer ended on {ended}. Remove it, or correct its dates."
+            problems.append(Problem(source.file, message, "warning", source.location))
+        if source.kind == "faq" and knowledge.catalog.products:
+            problems += _contradictions(products, source)
+    return abridged(sorted(problems, key=lambda problem: problem.file))
+
+
+def _contradictions(products: Products, entry: Source) -> Iterator[Problem]:
+    """The answer to a question that the sheet answers too, or a sentence that gives a row's own figure."""
+    answer = dict(entry.fields).get("answer", "")
+    for asking, saying in [(entry.title, answer), *((it, it) for it in sentences(answer))]:
+        for name, cell in _cells_asked(products, _without_amounts(asking)):
+            given = [
+                it
+                for it in find_figures(saying)
+                if it.value and cell.unit and dimension(it.unit) == dimension(cell.unit)
+            ]
+            if given and not any(_agrees(figure, cell) for figure in given):
+                message = (
+                    f"the answer says {given[0].text}, but the sheet has {cell.text} "
+                    f'for "{cell.column}" of {name}. '
+                    "Correct one of them."
+                )
+                yield Problem(entry.file, message, "warning", entry.location)
+
+
+def _without_amounts(text: str) -> str:
+    for figure in reversed(find_figures(text)):
+        text = text[: figure.start] + text[figure.end :] if figure.unit else text
+    return text
+
+
+def _cells_asked(products: Products, text: str) -> Iterator[tuple[str, Cell]]:
+    question = Question(products, text, products.index.link(text)[1], Focus())
+    subject = subject_of(question)
+    for request in parse(question, subject) if subject.named else ():
+        facts = request.otherwise if isinstance(request, Documents) else request
+        if isinstance(facts, Facts) and len(facts.rows) == len(facts.columns) == 1:
+            product = products.index.products[facts.rows[0]]
+            if (cell := product.cells.get(facts.columns[0])) and cell.low is not None:
+                yield product.name, cell
+
+
+def _agrees(figure: Figure, cell: Cell) -> bool:
+    """A figure in a unit that cannot be converted, such as another currency, contradicts nothing."""
+    value = (
+        figure.value
+        if figure.unit == cell.unit or figure.value is None
+        else convert(figure.value, figure.unit, cell.unit)
+    )
+    return value is None or cell.low is None or cell.high is None or cell.low <= value <= cell.high
