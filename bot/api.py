@@ -167,12 +167,16 @@ class Bot:
         self, question: str, session: str | None, history: History | None, emit: Callable[[Event], None]
     ) -> Reply:
         from bot.agents.record import TurnRecord
+        from bot.handover import HandoverDesk
 
         engine = self._engine
         record = TurnRecord(clean_question(question), session, emit)
+        desk = HandoverDesk(engine, self._memory, record, session, has_tools=bool(self._added_tools))
+        if silence := await desk.pass_to_staff():
+            return silence
         conversation = await self._recall(engine, session, history)
         try:
-            answer, agent = await engine.answer(conversation, record)
+            answer, agent = await desk.answer(conversation)
         except asyncio.CancelledError:
             record.fault = Fault("cancelled", "The answer was cancelled before it was complete.")
             await self._memory.keep(record.reply(Answer(record.shown, "no_answer"), self.agent), None)

@@ -50,7 +50,7 @@ class Memory:
         # The log comes first, since another process may have taken the last turn.
         stored = None
         if session not in self._unsaved:
-            stored = await self._use_store(lambda store: store.conversation(session))
+            stored = await self.use_store(lambda store: store.conversation(session))
         return stored or self._recent.get(session, Conversation())
 
     async def keep(self, reply: Reply, exchange: Exchange | None) -> None:
@@ -59,7 +59,7 @@ class Memory:
             self._last_notice = ""
             return True
 
-        saved = await self._use_store(save)
+        saved = await self.use_store(save)
         if reply.session is not None and exchange is not None:
             self._remember(reply.session, exchange, saved=bool(saved))
 
@@ -81,7 +81,8 @@ class Memory:
                 oldest, _ = self._recent.popitem(last=False)
                 self._unsaved.discard(oldest)
 
-    async def _use_store(self, work: Callable[[TurnStore], T]) -> T | None:
+    async def use_store(self, work: Callable[[TurnStore], T]) -> T | None:
+        """None if the log is off, down or slow."""
         if not self._logs or time.monotonic() < self._resting_until:
             return None
         attempt = asyncio.get_running_loop().run_in_executor(self._threads, self._attempt, work)

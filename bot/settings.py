@@ -52,6 +52,9 @@ class Settings:
     model_parameters: Mapping[str, Any] = field(default_factory=dict, hash=False)
     embeddings: str | None = None
     model_hub: str | None = None
+    has_staff_page: bool = False
+    alert_url: str | None = field(default=None, repr=False)
+    alert_secret: str | None = field(default=None, repr=False)
 
     @property
     def has_model(self) -> bool:
@@ -86,7 +89,7 @@ class Settings:
 
     def redact(self, text: str) -> str:
         """Hide the keys: some servers quote them in their errors."""
-        for secret in (self.dashscope_key, self.api_key, self.server_key):
+        for secret in (self.dashscope_key, self.api_key, self.server_key, self.alert_url, self.alert_secret):
             # A placeholder such as "none" is no secret, and hiding it would garble ordinary text.
             if secret and len(secret) >= 8:
                 text = text.replace(secret, "***")
@@ -118,6 +121,10 @@ def load_settings(data: str | os.PathLike[str] | None = None, agent: str | None 
         server_key=_key(values, "BOT_SERVER_KEY"),
         embeddings=_embeddings(values),
         model_hub=values.get("HF_ENDPOINT"),
+        has_staff_page="BOT_STAFF_PASSWORD" in values,
+        # As it was pasted: a closing slash may be part of a webhook's address.
+        alert_url=web_address(values, "BOT_ALERT_URL") and _key(values, "BOT_ALERT_URL"),
+        alert_secret=_key(values, "BOT_ALERT_SECRET"),
     )
 
 

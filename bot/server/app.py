@@ -1,7 +1,7 @@
 """The ASGI application: the routes, behind the gate."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request, Response
@@ -11,31 +11,42 @@ from starlette.types import ASGIApp
 from bot.api import Bot
 from bot.errors import StoreError
 from bot.server.access import AccessControl
+from bot.server.alerts.sender import AlertSender
 from bot.server.chat import chat_routes
 from bot.server.completions import completion_routes
 from bot.server.config import ServerConfig
+from bot.server.handover import handover_routes
 from bot.server.page import page_routes
 from bot.server.slots import Slots
 from bot.server.staff.shell import staff_routes
 from bot.server.staff.tabs import staff_tabs
 from bot.server.turns import Turns
+from bot.server.waiting import WaitingRoom
 from bot.server.watch import FolderWatcher
 from bot.server.wire import Refusal, internal_error, json_response, log_unavailable
 
 
-def build_app(bot: Bot, config: ServerConfig) -> ASGIApp:
+def build_app(bot: Bot, config: ServerConfig, is_stopping: Callable[[], bool] = lambda: False) -> ASGIApp:
+    room = WaitingRoom(bot, is_stopping)
+    jobs = [FolderWatcher(bot).run]
+    if config.staff_password:
+        jobs.append(room.run)
+    if bot.settings.alert_url:
+        jobs.append(AlertSender(bot, bot.settings.alert_url, config.staff_url).run)
+
     @asynccontextmanager
-    async def watching_the_folder(_: FastAPI) -> AsyncIterator[None]:
-        watching = asyncio.create_task(FolderWatcher(bot).run())
+    async def running_the_jobs(_: FastAPI) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(job()) for job in jobs]
         yield
-        watching.cancel()
+        for task in tasks:
+            task.cancel()
 
     app = FastAPI(
         # No schema, and so no documentation pages, which load scripts from other hosts.
         openapi_url=None,
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False},
-        lifespan=watching_the_folder,
+        lifespan=running_the_jobs,
         exception_handlers=dict.fromkeys((Refusal, StoreError, HTTPException, Exception), _error_response),
     )
     turns = Turns(bot, Slots(config.max_turns, config.max_client_turns))
@@ -43,8 +54,10 @@ def build_app(bot: Bot, config: ServerConfig) -> ASGIApp:
     if config.serves_page:
         app.include_router(chat_routes(bot, turns, config))
         app.include_router(page_routes(bot, config))
+    if config.serves_page and config.staff_password:
+        app.include_router(handover_routes(bot, room, config))
     if config.staff_password:
-        app.include_router(staff_routes(bot, config.staff_password, staff_tabs(bot, config)))
+        app.include_router(staff_routes(bot, config.staff_password, staff_tabs(bot, config, room)))
     app.add_api_route("/healthz", _health, methods=["GET", "HEAD"])
     return AccessControl(app, config, bot.settings.server_key)
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.errors import SettingsError
-from bot.settings import positive_number, read_environment
+from bot.settings import positive_number, read_environment, web_address
 
 MIN_PASSWORD_LENGTH = 8
 
@@ -30,6 +30,8 @@ class ServerConfig:
     trusted_proxies: tuple[str, ...] = ()
     embed_origins: tuple[str, ...] = ()
     staff_password: str | None = field(default=None, repr=False)
+    staff_url: str | None = None
+    """Where staff reach their page, for the link in an alert."""
 
     @property
     def serves_page(self) -> bool:
@@ -54,6 +56,7 @@ def load_config(*, loopback: bool = True, public: bool = False) -> ServerConfig:
         trusted_proxies=tuple(map(_proxy, _listed(values, "BOT_TRUSTED_PROXIES"))),
         embed_origins=tuple(map(_origin, _listed(values, "BOT_EMBED_ORIGINS"))),
         staff_password=_staff_password(values),
+        staff_url=web_address(values, "BOT_STAFF_URL"),
     )
 
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from bot.api import Bot
 from bot.errors import StoreError
+from bot.handover import PAGE_PREFIX
 from bot.server.wire import Refusal
 from bot.store import Feedback, TurnStore
 
@@ -17,7 +18,7 @@ T = TypeVar("T")
 
 MAX_REMEMBERED = 5_000
 _REST_FACTOR = 5
-_ID = re.compile("web-[0-9a-f]{32}")
+_ID = re.compile(PAGE_PREFIX + "[0-9a-f]{32}")
 
 
 class Conversations:
@@ -29,7 +30,7 @@ class Conversations:
         self._resting_until = 0.0
 
     async def start(self) -> str:
-        session = f"web-{secrets.token_hex(16)}"
+        session = PAGE_PREFIX + secrets.token_hex(16)
 
         def register(store: TurnStore) -> bool:
             store.register(session)

@@ -81,6 +81,7 @@ def _setup(bot: Bot) -> dict[str, Any]:
         "suggestions": knowledge.faq_questions(SUGGESTIONS),
         "contact": linked_parts(contact, contact),
         "feedback": bot.store is not None,
+        "staff": bot.settings.has_staff_page,
         "maxQuestion": MAX_QUESTION_LENGTH,
         "answerSeconds": bot.settings.timeout,
     }

@@ -48,7 +48,7 @@ def run(bot: Bot, config: ServerConfig, listener: socket.socket, on_ready: Calla
 
 def build_server(bot: Bot, config: ServerConfig) -> uvicorn.Server:
     options = uvicorn.Config(
-        build_app(bot, config),
+        build_app(bot, config, lambda: server.should_exit),
         # Unlike httptools, h11 bounds the size of a request's headers.
         http="h11",
         loop="asyncio",
@@ -64,7 +64,8 @@ def build_server(bot: Bot, config: ServerConfig) -> uvicorn.Server:
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=math.ceil(bot.settings.timeout) + _SECONDS_TO_SAVE,
     )
-    return _Server(options)
+    server: uvicorn.Server = _Server(options)
+    return server
 
 
 def _allow_open_files() -> None:

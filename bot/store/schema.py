@@ -6,6 +6,7 @@ import sys
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     ColumnElement,
     Double,
@@ -16,12 +17,14 @@ from sqlalchemy import (
     PrimaryKeyConstraint,
     Table,
     Text,
+    column,
 )
 
 # SQLite numbers rows by itself only if the type is spelled INTEGER.
 _NUMBER = BigInteger().with_variant(Integer, "sqlite")
 # Compared byte by byte, so that a prefix is a range of the index.
 _KEY = Text().with_variant(Text(collation="C"), "postgresql")
+_OPEN = column("closed").is_(None)
 _LONGEST_KEY = 250
 # PostgreSQL's text cannot hold NUL, and UTF-8 cannot hold a lone surrogate.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -76,6 +79,64 @@ conversations = Table(
     Column("folder", _KEY, nullable=False),
     Column("created", Double, nullable=False),
     PrimaryKeyConstraint("session", "folder"),
+)
+
+# Each time that a conversation needed a person. `bot.store.inbox_records` has the states and the kinds.
+handovers = Table(
+    "bot_handovers",
+    metadata,
+    Column("number", _NUMBER, primary_key=True),
+    Column("id", _KEY, nullable=False),
+    Column("folder", _KEY, nullable=False),
+    Column("session", _KEY),
+    Column("channel", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    # Rises with each change and each message, so that a watcher need compare nothing else.
+    Column("revision", Integer, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("updated", Double, nullable=False),
+    # Since when the customer has been without an answer from a person.
+    Column("waiting_since", Double),
+    Column("closed", Double),
+    Column("staff_id", _KEY),
+    Column("staff_name", Text),
+    # When the alert is next to be tried; NULL if none is owed.
+    Column("alert_due", Double),
+    Column("alert_tries", Integer, nullable=False),
+    Column("alerted", Double),
+    Index("bot_handovers_by_id", "id", unique=True),
+    Index("bot_handovers_by_session", "session", "folder", "number"),
+    # A conversation has at most one that is open, whichever replica opens it.
+    Index("bot_handovers_open", "folder", "session", unique=True, sqlite_where=_OPEN, postgresql_where=_OPEN),
+)
+
+# What was said and done in a hand-over, besides the bot's turns.
+messages = Table(
+    "bot_messages",
+    metadata,
+    Column("number", _NUMBER, primary_key=True),
+    Column("id", _KEY, nullable=False),
+    Column("handover", _NUMBER, ForeignKey(handovers.c.number, ondelete="CASCADE"), nullable=False),
+    # The number of the conversation's last turn before it, or 0: an order that needs no clock.
+    Column("after_turn", _NUMBER, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("staff_name", Text),
+    Column("text", Text, nullable=False),
+    Index("bot_messages_by_handover", "handover", "id", unique=True),
+)
+
+# Who has the inbox open. A row is dropped soon after its owner leaves.
+presence = Table(
+    "bot_staff_presence",
+    metadata,
+    Column("folder", _KEY, nullable=False),
+    Column("staff_id", _KEY, nullable=False),
+    Column("seen", Double, nullable=False),
+    Column("available", Boolean, nullable=False),
+    PrimaryKeyConstraint("folder", "staff_id"),
 )
 
 

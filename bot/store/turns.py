@@ -13,9 +13,11 @@ from bot.events import Reply
 from bot.language.normalise import fold
 from bot.store.codec import decode, encode
 from bot.store.database import Database
+from bot.store.inbox import Inbox
+from bot.store.inbox_reading import InboxReader
 from bot.store.records import Feedback
 from bot.store.reports import Reports
-from bot.store.schema import conversations, key, starts_with, storable, traces, turns
+from bot.store.schema import conversations, handovers, key, starts_with, storable, traces, turns
 
 # Deleting in short transactions lets a running server write in between.
 _DELETE_BATCH = 500
@@ -29,6 +31,8 @@ class TurnStore:
         self._folder = key(folder_key)
         self._in_folder = turns.c.folder == self._folder
         self.reports = Reports(database, self._folder)
+        self.inbox = Inbox(database, self._folder)
+        self.inbox_reader = InboxReader(database, self._folder)
         # Built once: building a statement costs more than running it.
         self._insert_turn, self._insert_trace = turns.insert(), traces.insert()
         self._exchanges = self._newest_remembered(traces.c.exchange).limit(REMEMBERED_EXCHANGES)
@@ -104,13 +108,19 @@ class TurnStore:
         return self._database.change(update) > 0
 
     def delete_session(self, session: str) -> int:
-        """Delete a conversation for good. Returns the number of its turns."""
+        """Delete a conversation for good, with its messages and numbers. Returns the number of its turns."""
+        self.inbox.delete_session(session)
         return self._delete(turns.c.session == key(session), conversations.c.session == key(session))
 
     def delete_before(self, moment: float) -> int:
-        """Delete older turns for good, and older conversations that have none left."""
+        """Delete older turns and messages for good, and older conversations that have none left."""
+        self.inbox.delete_before(moment)
+        has_messages = exists().where(
+            handovers.c.folder == self._folder, handovers.c.session == conversations.c.session
+        )
         has_turns = exists().where(self._in_folder, turns.c.session == conversations.c.session)
-        return self._delete(turns.c.created < moment, (conversations.c.created < moment) & ~has_turns)
+        is_empty = ~has_turns & ~has_messages
+        return self._delete(turns.c.created < moment, (conversations.c.created < moment) & is_empty)
 
     def _delete(self, which_turns: ColumnElement[bool], which_conversations: ColumnElement[bool]) -> int:
         batch = select(turns.c.number).where(self._in_folder, which_turns).limit(_DELETE_BATCH)

@@ -4,6 +4,7 @@ import pytest
 
 from bot import Bot
 from bot.server.config import load_config
+from tests.server.browser import browser, visit  # noqa: F401
 from tests.server.harness import COMPANY, HeldModel, in_thread
 
 

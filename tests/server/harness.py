@@ -80,7 +80,7 @@ def in_thread(bot, config):
     thread.start()
     try:
         with Client(url) as client:
-            client.bot = bot
+            client.bot, client.uvicorn = bot, server
             yield client
     finally:
         server.should_exit = True

@@ -33,6 +33,8 @@ def command(
         raise SettingsError(
             f"Other machines can reach {host}, so it needs a key. Set BOT_SERVER_KEY to a long random text."
         )
+    if settings.alert_url and not settings.log:
+        raise SettingsError("Alerts are sent from the log, which is off. Remove BOT_LOG=0, or BOT_ALERT_URL.")
     config = load_config(loopback=address.is_loopback, public=public)
     with listen(address) as listener:
         from bot.api import Bot

@@ -7,7 +7,6 @@ import json
 import math
 import secrets
 import time
-from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
 
@@ -15,6 +14,7 @@ from bot.language.normalise import one_line
 from bot.server.access import CLIENT
 from bot.server.rates import RateLimiter
 from bot.server.wire import Refusal, json_response, read_object
+from bot.store.inbox_records import StaffMember
 
 COOKIE = "bot_staff"
 # A form on another site cannot add a header, and a script there may not without our consent.
@@ -27,13 +27,6 @@ ALL_TRIES = 120
 
 _BODY_KB = 4
 _MEMBER = "bot.staff_member"
-
-
-@dataclass(frozen=True)
-class StaffMember:
-    id: str
-    """Of one sign-in, since two people may give the same name."""
-    name: str
 
 
 def member_of(request: Request) -> StaffMember:

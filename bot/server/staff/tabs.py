@@ -4,7 +4,11 @@ from fastapi import APIRouter
 
 from bot.api import Bot
 from bot.server.config import ServerConfig
+from bot.server.staff.inbox import inbox_routes
+from bot.server.waiting import WaitingRoom
 
 
-def staff_tabs(bot: Bot, config: ServerConfig) -> dict[str, APIRouter]:
-    return {}
+def staff_tabs(bot: Bot, config: ServerConfig, room: WaitingRoom) -> dict[str, APIRouter]:
+    return {
+        "inbox": inbox_routes(bot, config, room),
+    }

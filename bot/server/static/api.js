@@ -2,6 +2,8 @@
 
 // A server that works takes a request at once, however long the answer then takes.
 const GRACE_MS = 10_000;
+// How long the server holds a request for news of a hand-over.
+const HOLD_MS = 25_000;
 
 export class TimedOut extends Error {}
 
@@ -21,6 +23,12 @@ export async function sendFeedback(conversation, turnId, feedback) {
   await post("feedback", { conversation, turn_id: turnId, feedback });
 }
 
+/** Resolves to the hand-over once it differs from `version`, or to null if it has not changed for a while. */
+export async function followHandover(conversation, version, signal) {
+  const response = await post("handover", { conversation, version }, signal, HOLD_MS + GRACE_MS);
+  return response.status === 204 ? null : within(GRACE_MS, response.json());
+}
+
 /** Calls `onText` with each piece of the answer, and resolves to the whole reply. `seconds` is the server's own deadline. */
 export async function ask(conversation, question, onText, signal, seconds) {
   const response = await post("messages", { conversation, question }, signal);
@@ -34,10 +42,10 @@ export async function ask(conversation, question, onText, signal, seconds) {
   return reply;
 }
 
-async function post(route, body, signal) {
+async function post(route, body, signal, patienceMs = GRACE_MS) {
   const headers = { "Content-Type": "application/json" };
   const request = fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(body), signal });
-  const response = await within(GRACE_MS, request);
+  const response = await within(patienceMs, request);
   if (!response.ok) throw new Refused(response.status);
   return response;
 }

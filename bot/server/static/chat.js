@@ -1,6 +1,7 @@
 // The page's behaviour: asking, stopping, rating and starting afresh.
 
 import * as api from "./api.js";
+import { Handover } from "./handover.js";
 import { Transcript } from "./transcript.js";
 import { choice, linked, TurnView } from "./view.js";
 
@@ -16,6 +17,7 @@ const setup = JSON.parse(document.body.dataset.setup);
 const transcript = new Transcript(`chat ${location.pathname} ${setup.folder}`, `chat ${location.pathname} ${document.title}`);
 const field = byId("question");
 const scroller = byId("scroller");
+const handover = setup.staff ? new Handover(transcript, () => views, following) : null;
 
 /** The AbortController of the answer on its way, if there is one. */
 let answering = null;
@@ -72,6 +74,7 @@ async function answer(view) {
   if (!view.element.isConnected) return;
   transcript.keep(turn);
   following(() => view.showOutcome());
+  handover?.update();
 }
 
 async function deliver(view) {
@@ -150,6 +153,7 @@ function showTranscript() {
   byId("turns").textContent = "";
   views = [];
   for (const turn of transcript.turns) addView(turn).showOutcome();
+  handover?.update();
   scroller.scrollTop = transcript.turns.length ? scroller.scrollHeight : 0;
 }
 

@@ -3,6 +3,8 @@
 const FORMAT = 1;
 const MAX_TURNS = 100;
 const KEPT_MS = 24 * 60 * 60 * 1000;
+// A person may not reply until after a weekend, or a holiday.
+const KEPT_FOR_A_REPLY_MS = 10 * KEPT_MS;
 
 export class Transcript {
   /** `formerKey` is where earlier releases kept it. */
@@ -44,7 +46,8 @@ export class Transcript {
     } catch {
       return; // Storage may be blocked in a frame on another site. The page then forgets on a reload.
     }
-    if (saved?.format === FORMAT && Date.now() - saved.time < KEPT_MS) {
+    if (saved?.format === FORMAT && Date.now() - saved.time < (saved.awaitsStaff ? KEPT_FOR_A_REPLY_MS : KEPT_MS)) {
+      this.awaitsStaff = saved.awaitsStaff;
       this.conversation = saved.conversation;
       this.turns = saved.turns;
     } else if (saved && key === this.key) {
@@ -74,6 +77,7 @@ export class Transcript {
   clear() {
     const { conversation, turns } = this;
     this.turns = [];
+    this.awaitsStaff = false;
     this.continueAs(null);
     return () => {
       this.turns = turns;
@@ -82,9 +86,9 @@ export class Transcript {
   }
 
   save() {
-    const { conversation, turns } = this;
+    const { conversation, turns, awaitsStaff } = this;
     try {
-      localStorage.setItem(this.key, JSON.stringify({ format: FORMAT, time: Date.now(), conversation, turns }));
+      localStorage.setItem(this.key, JSON.stringify({ format: FORMAT, time: Date.now(), conversation, turns, awaitsStaff }));
     } catch {
       // Blocked or full.
     }

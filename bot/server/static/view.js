@@ -88,6 +88,8 @@ export class TurnView {
     this.part(".sources ul").append(...sources.map(sourceItem));
     this.part(".candidates").hidden = !candidates.length;
     this.part(".candidates").append(...candidates.map((text) => choice("candidate-template", text, this.actions.ask)));
+    // A message that went to a person has no answer from the bot.
+    this.part(".from-bot").hidden = !answer;
     this.part(".feedback").hidden = !this.setup.feedback;
     this.showFeedback();
   }

@@ -12,7 +12,7 @@ from bot.errors import StoreError
 from bot.store.schema import metadata
 
 # Listed here because importing Alembic to ask it would slow every start.
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 HEAD = REVISIONS[-1]
 # Not Alembic's usual name, which another application in the same database may use.
 VERSION_TABLE = "bot_schema_version"

@@ -1,0 +1,1 @@
+"""Tells a staff group that customers are waiting."""

@@ -1,0 +1,53 @@
+"""Sends the alerts that the log says are owed. No turn waits for it, and a restart loses none."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from bot.api import Bot
+from bot.errors import StoreError
+from bot.server.alerts.message import alert_text, harmless
+from bot.server.alerts.webhook import AlertFailure, Webhook
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 1.0
+# Hand-overs within this time of an alert share the next. A robot takes 20 a minute: enough for five replicas.
+QUIET_SECONDS = 15.0
+
+
+class AlertSender:
+    def __init__(self, bot: Bot, url: str, staff_url: str | None) -> None:
+        self._bot = bot
+        self._webhook = Webhook(url, bot.settings.alert_secret)
+        self._staff_url = staff_url
+
+    async def run(self) -> None:
+        while True:
+            tried = False
+            # Bot reports an outage of the log, when a turn meets it.
+            with suppress(StoreError):
+                tried = await self._send_due()
+            await asyncio.sleep(QUIET_SECONDS if tried else POLL_SECONDS)
+
+    async def _send_due(self) -> bool:
+        store = self._bot.store
+        if store is None or not (ids := await asyncio.to_thread(store.inbox.claim_alerts)):
+            return False
+        entries = await asyncio.to_thread(store.inbox_reader.entries, ids)
+        knowledge = self._bot.knowledge
+        text = alert_text(
+            entries, self._bot.wording, knowledge.language, knowledge.profile.name, self._staff_url
+        )
+        listed = [
+            {"id": it.id, "reason": it.reason, "channel": it.channel, "question": harmless(it.question)}
+            for it in entries
+        ]
+        try:
+            await self._webhook.send(text, {"handovers": listed})
+        except Exception as error:
+            cause = error if isinstance(error, AlertFailure) else type(error).__name__
+            logger.warning("An alert to BOT_ALERT_URL failed: %s. The hand-over is kept.", cause)
+        else:
+            await asyncio.to_thread(store.inbox.mark_alerted, ids)
+        return True

@@ -1,0 +1,77 @@
+"""`/api/handover`: what a customer's page shows of a hand-over."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from bot.api import Bot
+from bot.server.config import ServerConfig
+from bot.server.conversations import Conversations
+from bot.server.links import linked_parts
+from bot.server.waiting import CLOSED, WaitingRoom, is_slow, version_of
+from bot.server.wire import json_response, log_unavailable, read_object
+from bot.store import TurnStore
+from bot.store.inbox_records import InboxEntry, TranscriptLine
+
+
+def handover_routes(bot: Bot, room: WaitingRoom, config: ServerConfig) -> APIRouter:
+    router = APIRouter(prefix="/api")
+    conversations = Conversations(bot)
+
+    @router.post("/handover")
+    async def follow(request: Request) -> Response:
+        """Given the `version` that the page has, it answers when there is another, or else with 204."""
+        body = await read_object(request, config.max_body_kb)
+        session = await conversations.require(body.get("conversation"))
+        if (store := bot.store) is None:
+            raise log_unavailable()
+        version = body.get("version")
+        if isinstance(version, str) and not await room.wait(session, version):
+            return Response(status_code=204)
+        return json_response(await asyncio.to_thread(_describe, bot, store, session))
+
+    return router
+
+
+def _describe(bot: Bot, store: TurnStore, session: str) -> dict[str, Any]:
+    def say(key: str, **values: object) -> str:
+        return bot.wording.say(bot.knowledge.language, f"handover.{key}", **values)
+
+    reader = store.inbox_reader
+    entry = reader.latest(session)
+    lines = list(_from_staff(reader.transcript(entry), say, bot.knowledge.profile.contact)) if entry else []
+    if entry is None or entry.state == "done":
+        return {"state": "done", "version": CLOSED, "status": "", "lines": lines}
+    is_anyone_there = reader.is_anyone_available()
+    status = say(f"status.{_status(entry, is_anyone_there)}", name=entry.staff_name, phone=entry.phone)
+    version = version_of(entry.revision, entry.created, is_anyone_there)
+    return {"state": entry.state, "version": version, "status": status, "lines": lines}
+
+
+def _status(entry: InboxEntry, is_anyone_there: bool) -> str:
+    if entry.state == "taken":
+        return "taken"
+    if entry.state == "waiting" and is_anyone_there and not is_slow(entry.created):
+        return "queued"
+    if entry.phone:
+        return "number_kept"
+    return "slow" if is_anyone_there else "nobody"
+
+
+def _from_staff(
+    transcript: Sequence[TranscriptLine], say: Callable[..., str], contact: str
+) -> Iterator[dict[str, Any]]:
+    """Each names the customer's message that it follows. The page has those, and the bot's answers."""
+    after, is_with_staff = None, False
+    for line in transcript:
+        placed = {"id": line.id, "after": after}
+        if line.kind == "customer":
+            after = line.id
+        elif line.kind == "staff":
+            name = say("lines.staff", name=line.staff_name)
+            yield placed | {"name": name, "parts": linked_parts(line.text, contact)}
+        elif line.kind == "joined" or (is_with_staff and line.kind in ("left", "requeued")):
+            is_with_staff = line.kind == "joined"
+            yield placed | {"notice": say(f"lines.{line.kind}", name=line.staff_name)}

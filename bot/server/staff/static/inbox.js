@@ -1,0 +1,103 @@
+// The inbox's list, kept up to date, and the heartbeat that tells customers whether anyone is there.
+
+import { call, el, explain, say } from "./common.js";
+import { ConversationView } from "./inbox_conversation.js";
+
+const REFRESH_MS = 1500;
+const HEARTBEAT_MS = 20_000;
+const AWAY_KEY = "staff-away";
+const GROUPS = ["mine", "waiting", "callback", "taken", "done"];
+
+const phrase = (key, values) => say(`staff_inbox.${key}`, values);
+const groupOf = (entry) => (entry.mine ? "mine" : entry.state);
+
+export function mount(panel, tab) {
+  const available = el("input", { type: "checkbox", checked: !localStorage.getItem(AWAY_KEY), onchange: onAvailable });
+  const showDone = el("input", { type: "checkbox", onchange: refresh });
+  const problem = el("p.warning", { role: "alert" });
+  const list = el("div.entries");
+  const view = new ConversationView(refresh);
+  const switches = el(
+    "div.row",
+    {},
+    el("label.switch", {}, available, phrase("available")),
+    el("label.switch", {}, showDone, phrase("show_done")),
+  );
+  panel.append(el("div.queue", {}, switches, problem, list), view.element);
+  let drawn = "";
+  let lastHeartbeat = 0;
+  let latest = 0;
+
+  function onAvailable() {
+    localStorage.setItem(AWAY_KEY, available.checked ? "" : "1");
+    lastHeartbeat = 0;
+    refresh();
+  }
+
+  async function refresh() {
+    const mine = (latest += 1);
+    try {
+      if (Date.now() - lastHeartbeat > HEARTBEAT_MS) {
+        await call("inbox/presence", { available: available.checked });
+        lastHeartbeat = Date.now();
+      }
+      const { now, entries } = await call(showDone.checked ? "inbox?done" : "inbox");
+      if (mine !== latest) return;
+      problem.textContent = "";
+      tab.setCount(entries.filter((entry) => ["waiting", "callback"].includes(entry.state) || (entry.mine && entry.waiting_since)).length);
+      draw(entries.map((entry) => ({ ...entry, age: age(now - entry.created), chosen: entry.id === view.id })));
+      await view.keepUpWith(entries);
+    } catch (error) {
+      problem.textContent = explain(error);
+    }
+  }
+
+  // Only on a change, since drawing drops the focus and can swallow a tap.
+  function draw(entries) {
+    if (drawn === (drawn = JSON.stringify(entries))) return;
+    const groups = GROUPS.map((group) => [group, entries.filter((entry) => groupOf(entry) === group)]);
+    const parts = groups.flatMap(([group, members]) =>
+      members.length ? [el("h2.muted", {}, `${phrase(`group.${group}`)} · ${members.length}`), ...members.map(item)] : [],
+    );
+    list.replaceChildren(...(parts.length ? parts : [el("p.muted.empty", {}, phrase("empty"))]));
+  }
+
+  async function keepRefreshing() {
+    await refresh();
+    setTimeout(keepRefreshing, REFRESH_MS);
+  }
+
+  document.addEventListener("visibilitychange", refresh);
+  keepRefreshing();
+  return async (id) => {
+    panel.classList.toggle("reading", Boolean(id));
+    await view.open(id);
+    await refresh();
+  };
+}
+
+function item(entry) {
+  const marks = [entry.phone, entry.channel !== "page" && phrase(`channel.${entry.channel}`), !entry.mine && entry.staff_name];
+  return el(
+    "a.entry",
+    { href: `#inbox/${entry.id}`, "aria-current": entry.chosen },
+    el(
+      "span.row",
+      {},
+      el(entry.reason === "incident" ? "strong.warning" : "strong", {}, phrase(`reason.${entry.reason}`)),
+      entry.mine && entry.channel === "page" && entry.waiting_since && el("span.badge", {}, phrase("to_answer")),
+      el("span.muted", {}, entry.age),
+    ),
+    el("span.preview", {}, entry.question),
+    el("span.muted", {}, marks.filter(Boolean).join(" · ")),
+  );
+}
+
+function age(seconds) {
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 1) return phrase("just_now");
+  const format = new Intl.RelativeTimeFormat(document.documentElement.lang);
+  if (minutes < 60) return format.format(-minutes, "minute");
+  const hours = Math.floor(minutes / 60);
+  return hours < 24 ? format.format(-hours, "hour") : format.format(-Math.floor(hours / 24), "day");
+}

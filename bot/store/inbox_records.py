@@ -1,0 +1,72 @@
+"""Hand-overs and their messages. The values of these literals are stored, so they never change."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# `callback`: the bot has the conversation, and a number waits to be called.
+EntryState = Literal["waiting", "taken", "callback", "done"]
+# Only on the page can a customer receive a reply from staff.
+Channel = Literal["page", "terminal", "api"]
+Reason = Literal["person", "complaint", "incident", "unanswered", "model", "number"]
+# `bot` is a line of the history that a client sent. `phone` holds a number to call, alone.
+# `joined`, `left` (handed back or done) and `requeued` have no text.
+MessageKind = Literal["customer", "staff", "bot", "phone", "joined", "left", "requeued"]
+
+# A browser wakes a hidden tab about once a minute.
+PRESENT_SECONDS = 90
+
+
+@dataclass(frozen=True)
+class StaffMember:
+    id: str
+    """Of one sign-in, since two people may give the same name."""
+    name: str
+
+
+@dataclass(frozen=True)
+class NewEntry:
+    session: str | None
+    channel: Channel
+    reason: Reason
+    question: str
+    phone: str = ""
+    alert: bool = False
+    history: tuple[tuple[MessageKind, str], ...] = ()
+    """What was said, where there is no session to look it up by."""
+
+
+@dataclass(frozen=True)
+class InboxEntry:
+    id: str
+    session: str | None
+    channel: Channel
+    reason: Reason
+    question: str
+    state: EntryState
+    revision: int
+    created: float
+    updated: float
+    waiting_since: float | None
+    staff_id: str | None
+    staff_name: str | None
+    alerted: float | None
+    phone: str | None
+    """The last number that the customer left."""
+
+
+@dataclass(frozen=True)
+class TranscriptLine:
+    id: str
+    """Of the message, or of the turn: a turn's question and answer share it."""
+    kind: MessageKind
+    text: str
+    created: float
+    staff_name: str | None = None
+
+
+@dataclass(frozen=True)
+class StaffPassage:
+    """What customer and staff said to each other between two of the bot's turns."""
+
+    turns_since: int
+    lines: tuple[TranscriptLine, ...]

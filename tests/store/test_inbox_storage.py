@@ -1,0 +1,99 @@
+"""Hand-overs in both databases: races, deletion, and older logs."""
+
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from bot.store import log_path, open_store
+from bot.store.inbox_records import NewEntry, StaffMember
+from tests.store.samples import save
+from tests.store.test_versions import FIRST_FORMAT, connect
+
+WANG = StaffMember("1", "小王")
+PHONE = "13800138000"
+
+
+def talk(store, session):
+    """A hand-over with a number and a message from each side."""
+    store.inbox.add(NewEntry(session, "page", "person", "转人工", PHONE))
+    entry = store.inbox_reader.latest(session)
+    assert store.inbox.take(entry.id, WANG)
+    assert store.inbox.pass_to_staff(session, "c1", "灯罩碎了")
+    assert store.inbox.reply(entry.id, WANG, "s1", "给您补发")
+    return store.inbox_reader.latest(session)
+
+
+def texts(store, entry):
+    return [line.text for line in store.inbox_reader.transcript(entry) if line.text]
+
+
+def test_replicas_that_race_open_one_entry_take_it_once_and_alert_once(store, either):
+    with open_store(either) as other, ThreadPoolExecutor(8) as pool:
+        replicas = [store, other] * 4
+        for session in "abcde":
+            new = NewEntry(session, "page", "person", "转人工", PHONE, alert=True)
+            list(pool.map(lambda replica, new=new: replica.inbox.add(new), replicas))
+        entries = store.inbox_reader.open_entries()
+        assert [texts(store, entry) for entry in entries] == [[PHONE] * 8] * 5
+        assert sum(map(len, pool.map(lambda replica: replica.inbox.claim_alerts(), replicas))) == 5
+        members = [StaffMember(str(number), "小王") for number in range(8)]
+        assert sum(pool.map(lambda it, member: it.inbox.take(entries[0].id, member), replicas, members)) == 1
+
+
+def test_another_folder_sees_and_changes_nothing(store, either):
+    entry = talk(store, "s")
+    store.inbox.mark_present(WANG, available=True)
+    with open_store(replace(either, folder_id="another")) as other:
+        reader = other.inbox_reader
+        assert (reader.open_entries(), reader.entries([entry.id]), reader.is_anyone_available()) == (
+            [],
+            [],
+            False,
+        )
+        assert not other.inbox.requeue(entry.id, WANG)
+        other.delete_session("s")
+    assert store.inbox_reader.open_entries() == [entry]
+
+
+def test_deleting_a_conversation_deletes_its_messages_and_numbers(store, either):
+    save(store, session="s")
+    talk(store, "s")
+    store.delete_session("s")
+    with connect(either) as connection:
+        for table in ("bot_handovers", "bot_messages"):
+            assert connection.exec_driver_sql(f"SELECT count(*) FROM {table}").scalar() == 0
+    on_disk = b"".join(path.read_bytes() for path in log_path(either).parent.glob("turns.sqlite*"))
+    assert [text for text in (PHONE, "灯罩碎了", "给您补发") if text.encode() in on_disk] == []
+
+
+def test_deleting_by_age_keeps_only_what_was_said_since(store):
+    store.register("going on")
+    talk(store, "over")
+    store.inbox.add(NewEntry(None, "api", "number", PHONE, PHONE))
+    entry = talk(store, "going on")
+    moment = time.time()
+    store.inbox.reply(entry.id, WANG, "s2", "已寄出")
+    store.delete_before(moment)
+    (left,) = store.inbox_reader.open_entries()
+    assert (left.phone, left.question, texts(store, left)) == (None, "", ["已寄出"])
+    assert store.exists("going on")
+
+
+def test_a_log_in_the_first_format_gains_an_inbox_and_keeps_every_row(settings):
+    log_path(settings).parent.mkdir(parents=True)
+    shutil.copy(FIRST_FORMAT, log_path(settings))
+
+    def rows():
+        with connect(settings) as connection:
+            tables = ("bot_turns", "bot_traces", "bot_conversations")
+            return [connection.exec_driver_sql(f"SELECT * FROM {table}").all() for table in tables]
+
+    before = rows()
+    with open_store(replace(settings, folder_id="first-format")) as store:
+        assert store.inbox_reader.open_entries() == []
+        earlier = [
+            text for turn in store.reports.conversation("web-1") for text in (turn.question, turn.answer)
+        ]
+        assert texts(store, talk(store, "web-1")) == [*earlier, PHONE, "灯罩碎了", "给您补发"]
+    assert all(before) and rows() == before
