@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from bot.check.vocabulary import listed
 from bot.events import Status
+from bot.language.figures import find_figures
 from bot.language.lexicon import word_list
 from bot.language.normalise import squash
 from bot.language.readable import readable
@@ -72,6 +73,14 @@ def claims(text: str) -> list[str]:
 
 def says_we_have_none(clause: str) -> bool:
     return _says(clause, "have_none")
+
+
+def gives_a_day(text: str) -> bool:
+    return any(figure.kind in ("date", "weekday") for figure in find_figures(text))
+
+
+def asks_about_a_day(question: str) -> bool:
+    return _says(question, "which_day")
 
 
 def is_reasoning(text: str) -> bool:

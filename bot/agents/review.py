@@ -10,7 +10,6 @@ from bot.check import Doubt, Verdict, check_answer
 from bot.conversation import Conversation
 from bot.events import FigureCheck, Status
 from bot.evidence import Source
-from bot.language.figures import find_figures
 from bot.language.normalise import has_han, squash
 from bot.language.sentences import sentences
 
@@ -95,8 +94,8 @@ class Reviewer:
         return ""
 
     def _needs_a_source(self, clause: str) -> bool:
-        """Not a date, which the check has reckoned, or "we have none" of what a search did not find."""
-        if any(figure.kind in ("date", "weekday") for figure in find_figures(clause)):
+        """Not a date that was asked for and reckoned, or "we have none" of what a search did not find."""
+        if drafts.gives_a_day(clause) and drafts.asks_about_a_day(self._plan.question):
             return False
         return not (drafts.says_we_have_none(clause) and self._runner.findings and not self.names_in(clause))
 

@@ -19,9 +19,7 @@ from bot.check.operands import (
     announces_difference,
     is_amount,
     is_discussed,
-    is_reduction,
     is_surcharge,
-    is_threshold,
     share_paid,
 )
 from bot.check.outcome import Outcome
@@ -262,15 +260,15 @@ class _Derivations:
 
     def _bills(self) -> Iterator[_Operation]:
         """What is bought, times its quantity and any rate, with the fees and reductions that are in play."""
-        amounts = [it for it in self._in_same_unit if not is_threshold(it)]
+        amounts = [it for it in self._in_same_unit if it.role != "threshold"]
         given = [it for it in amounts if it in self.said and it.sentence == self.claim.sentence]
         gives_a_price = any(not cue("each").within(it.clause) or it.named for it in given)
         # A sentence that gives a price gives all its prices, and one that gives two operands gives them all.
         amounts = [
             it for it in amounts if it in self.said or not (len(given) > 1 or (gives_a_price and it.products))
         ]
-        lines = list({it.value: it for it in amounts if not is_reduction(it)}.values())[:_MOST_LINES]
-        reductions = list({it.value: it for it in amounts if is_reduction(it)}.values())[:_MOST_TERMS]
+        lines = list({it.value: it for it in amounts if not it.role}.values())[:_MOST_LINES]
+        reductions = list({it.value: it for it in amounts if it.role}.values())[:_MOST_TERMS]
         said = [it.value for it in self._counts][-_MOST_LINES:]
         own = [it.value for it in self._counts if it in self.customer.own][:_MOST_TERMS]
         counts = {Decimal(1), *said, *(one * other for one, other in combinations(own, 2))}

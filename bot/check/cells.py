@@ -67,7 +67,9 @@ def _stock(claim: Claim, cells: tuple[RowCell, ...]) -> Iterator[Mismatch]:
     clause = claim.clause
     said = _in_stock(clause.text)
     # "Not in stock in red" denies less than the cell affirms.
-    if said is None or (said and clause.negation):
+    # 预售商品… is a rule about all such goods.
+    is_general = not claim.named and cue("goods").within(clause.text)
+    if said is None or is_general or (said and clause.negation):
         return
     for cell in cells:
         if len(cell.value) <= 2 * _LONGEST_VALUE and _in_stock(cell.value) == (not said):

@@ -11,13 +11,15 @@ from bot.check.codes import invented_codes
 from bot.check.customer import read_customer_figures, wrongly_confirmed
 from bot.check.facts import AnyEvidence, EvidenceFacts, as_sources, narrowed, read_evidence
 from bot.check.judging import judge
+from bot.check.mention import FigureMention
 from bot.check.outcome import ABSENT, UNCONFIRMED, Outcome
-from bot.check.quotation import quoted_sentences
+from bot.check.quotation import quoted_from, wholly_quoted
 from bot.check.reading import read
 from bot.events import FigureCheck
 from bot.evidence import Source
 from bot.language.figures import find_figures
 from bot.language.normalise import Language, shorten
+from bot.language.readable import readable
 from bot.tables.naming import Synonyms
 from bot.wording import Wording
 
@@ -74,9 +76,7 @@ def check_answer(
     say = partial((wording or _shipped_wording()).say, language)
     given, about = as_sources(evidence), tuple(about)
     # With a product in question, even a quotation may be about another.
-    if not (about or any(it.kind == "product" for it in given)) and (
-        quoted := quoted_sentences(answer, given)
-    ):
+    if not (about or any(it.kind == "product" for it in given)) and (quoted := wholly_quoted(answer, given)):
         return _as_quoted(quoted, say)
     whole = {narrowed(source, f"{answer}\n{question}"): source for source in given}
     facts = read_evidence(tuple(whole), tuple(products), question, synonyms)
@@ -84,14 +84,26 @@ def check_answer(
     customer = read_customer_figures(questions, facts.names)
     topic = customer.topic or tuple(frozenset({name}) for name in about)
     reading = read(_without_citations(answer, facts), facts.names, about=topic)
+    # A passage whose heading names a product could be quoted for the wrong one.
+    general = [
+        it for it in facts.sources if it.kind != "product" and not facts.names.find(readable(it.title))
+    ]
+    copied = {it: source for it in reading.sentences if (source := quoted_from(it.text, general))}
+    copied_figures = {
+        (it.words, figure.start): source for it, source in copied.items() for figure in it.figures
+    }
     outcomes = [
         *((guess.figure.text, UNCONFIRMED) for guess in wrongly_confirmed(reading, customer, facts)),
-        *((claim.figure.text, outcome) for claim, outcome in judge(reading, facts, customer)),
+        *(
+            (claim.figure.text, _unless_copied(claim, outcome, copied_figures))
+            for claim, outcome in judge(reading, facts, customer)
+        ),
         *((code, ABSENT) for code in invented_codes(reading.sentences, facts, questions)),
     ]
 
     about_products = frozenset[str]().union(*topic)
-    checked = list(check_claims(reading.sentences, list(customer.sentences), facts.sources, about_products))
+    composed = [sentence for sentence in reading.sentences if sentence not in copied]
+    checked = list(check_claims(composed, customer.sentences, facts.sources, about_products))
     mismatches = [(it.sentence, *mismatch) for it in checked for mismatch in it.mismatches]
 
     figures = [_explain(text, outcome, say) for text, outcome in outcomes]
@@ -121,6 +133,15 @@ def check_answer(
 def _with_whole_source(figure: FigureCheck, whole: dict[Source, Source]) -> FigureCheck:
     source = figure.source and whole[figure.source]
     return figure if source is figure.source else replace(figure, source=source)
+
+
+def _unless_copied(claim: FigureMention, outcome: Outcome, copied: dict[tuple[str, int], Source]) -> Outcome:
+    source = (
+        None
+        if outcome.supported or outcome.why == "product"
+        else copied.get((claim.sentence, claim.figure.start))
+    )
+    return Outcome(True, "stated", sources=(source,)) if source else outcome
 
 
 def _as_quoted(quoted: list[tuple[str, Source]], say: _Say) -> Verdict:

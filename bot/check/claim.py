@@ -3,31 +3,56 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.check.clauses import Clause
+from bot.check.clauses import Clause, clauses_of
 from bot.check.products import Subjects
+from bot.check.sentence import Sentence
 from bot.check.statements import SourceClause, gist_of, restrictions_of, statements_of
-from bot.check.words import Gist
+from bot.check.words import Gist, gist
 from bot.evidence import Source
+
+_MOST_ASKED = 6  # Clauses at the end of a message, where what it asks is.
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The customer's message. Most claims are settled without it, so it is read only on demand."""
+
+    sentences: tuple[Sentence, ...]
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return [clause for it in self.sentences[-_MOST_ASKED:] for clause in clauses_of(it)][-_MOST_ASKED:]
+
+    @cached_property
+    def gist(self) -> Gist:
+        return gist(" ".join(clause.text for clause in self.clauses))
 
 
 @dataclass(frozen=True, eq=False)
 class Claim:
     clause: Clause
-    sentence: str
     setting: Gist
     """The words of its sentence."""
-    asked: Gist
-    """The words of the question."""
+    question: Asked
     subjects: Subjects
     """The products that it is about."""
     named: bool
     """Its own sentence names them."""
     has_figures: bool
     """Its sentence or the question has one."""
-    before: Gist
-    """The words of the clause before, or of the question."""
+    previous: Clause | None
+    """The last clause of its sentence that said something."""
     is_implied: bool = False
     """The clause is the customer's, and the answer said yes to it."""
+
+    @property
+    def asked(self) -> Gist:
+        return self.question.gist
+
+    @property
+    def before(self) -> Gist:
+        """What a claim that names nothing is about."""
+        return self.previous.gist if self.previous else self.asked
 
 
 @dataclass(frozen=True)

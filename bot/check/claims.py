@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bot.check.cells import lacking_in_row
-from bot.check.claim import Claim, Grounds, Mismatch
+from bot.check.claim import Asked, Claim, Grounds, Mismatch
 from bot.check.clauses import Clause, clauses_of, grammar
 from bot.check.deeds import unfounded_deed
 from bot.check.grants import unfounded_grant
@@ -24,7 +24,6 @@ from bot.evidence import Source
 
 _SUPPORTED = 0.6  # With this share of its words in one source, a clause rests on that source.
 _OPENING_CLAUSES = 3  # A yes comes this early, or answers nothing.
-_MOST_ASKED = 6  # Clauses at the end of a message that a yes may answer.
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,10 @@ class SentenceCheck:
 
 
 def check_claims(
-    answer: list[Sentence], question: list[Sentence], sources: tuple[Source, ...], topic: Subjects
+    answer: list[Sentence], question: tuple[Sentence, ...], sources: tuple[Source, ...], topic: Subjects
 ) -> Iterator[SentenceCheck]:
     """`topic` is what the answer is about until it names a product."""
-    grounds, asked = _grounds(sources), tuple(question[-_MOST_ASKED:])
+    grounds, asked = _grounds(sources), Asked(question)
     position = 0
     for sentence in answer:
         checked, topic = _check_sentence(sentence, asked, grounds, topic, position < _OPENING_CLAUSES)
@@ -55,52 +54,54 @@ def _grounds(sources: tuple[Source, ...]) -> Grounds:
 
 @lru_cache(maxsize=1024)
 def _check_sentence(
-    sentence: Sentence, question: tuple[Sentence, ...], grounds: Grounds, topic: Subjects, opens: bool
+    sentence: Sentence, asked: Asked, grounds: Grounds, topic: Subjects, opens: bool
 ) -> tuple[SentenceCheck, Subjects]:
     """Cached, because a streamed answer is checked again with each new sentence."""
-    said = [clause for it in question for clause in clauses_of(it)][-_MOST_ASKED:]
-    asked = gist(" ".join(clause.text for clause in said))
-    has_figures = any(it.figures for it in (sentence, *question))
-    clauses = clauses_of(sentence)
+    has_figures = any(it.figures for it in (sentence, *asked.sentences))
     setting = gist(sentence.text.lower(), "drafts.courtesy")
-    mismatches, named, unsettled, supported = [], False, False, False
-    before = asked
-    for clause in clauses:
+    mismatches: list[tuple[str, Mismatch]] = []
+    named, previous = False, None
+    for clause in clauses_of(sentence):
         if clause.named:
             topic, named = clause.named, True
-        claim = Claim(clause, sentence.text, setting, asked, topic, named, has_figures, before)
-        before = before if clause.is_yes or clause.is_courtesy else clause.gist
-        claims = list(_agreed_to(claim, said)) if clause.is_yes and opens else [claim]
-        found = [it for each in claims if not clause.is_question for it in _compare(each, grounds, said)]
-        mismatches += [(clause.written, it) for it in found]
-        rests = clause.has_figure or _rests_on_a_source(clause, grounds)
-        supported |= rests
-        unsettled |= not (rests or clause.is_yes or _is_mere_courtesy(clause))
-    is_bare_yes = any(clause.is_yes for clause in clauses) and not supported
-    return SentenceCheck(
-        sentence.text, tuple(mismatches), not (mismatches or unsettled or is_bare_yes)
-    ), topic
+        claim = Claim(clause, setting, asked, topic, named, has_figures, previous)
+        claims = _agreed_to(claim) if clause.is_yes and opens else [] if clause.is_question else [claim]
+        mismatches += [(clause.written, found) for it in claims if (found := _compare(it, grounds))]
+        previous = previous if clause.is_yes or clause.is_courtesy else clause
+    is_settled = not mismatches and _is_settled(clauses_of(sentence), grounds)
+    return SentenceCheck(sentence.text, tuple(mismatches), is_settled), topic
 
 
-def _agreed_to(yes: Claim, said: list[Clause]) -> Iterator[Claim]:
+def _agreed_to(yes: Claim) -> list[Claim]:
     """A yes asserts what the customer asked."""
-    for clause in said:
-        if (cue("polar").within(clause.text) or cue("guessing").within(clause.text)) and not clause.negation:
-            asserted = replace(clause, is_question=False)
-            yield replace(yes, clause=asserted, setting=yes.asked, named=bool(clause.named), is_implied=True)
+    return [
+        replace(
+            yes,
+            clause=replace(it, is_question=False),
+            setting=yes.asked,
+            named=bool(it.named),
+            is_implied=True,
+        )
+        for it in yes.question.clauses
+        if (cue("polar").within(it.text) or cue("guessing").within(it.text)) and not it.negation
+    ]
 
 
-def _compare(claim: Claim, grounds: Grounds, said: list[Clause]) -> Iterator[Mismatch]:
+def _compare(claim: Claim, grounds: Grounds) -> Mismatch | None:
     if listed("drafts.no_answer").within(claim.clause.text):
-        return
+        return None
     found = (
-        unfounded_deed(claim, grounds, said),
-        unfounded_grant(claim, grounds),
-        reversed_rule(claim, grounds),
-        lacking_in_row(claim, grounds),
+        compare(claim, grounds)
+        for compare in (unfounded_deed, unfounded_grant, reversed_rule, lacking_in_row)
     )
-    if worst := max(filter(None, found), key=lambda it: it.certain, default=None) or _untied(claim, grounds):
-        yield worst
+    return max(filter(None, found), key=lambda it: it.certain, default=None) or _untied(claim, grounds)
+
+
+def _is_settled(clauses: tuple[Clause, ...], grounds: Grounds) -> bool:
+    """A yes counts only beside a clause that rests on the evidence."""
+    unsupported = [it for it in clauses if not (it.has_figure or _rests_on_a_source(it, grounds))]
+    may_say_yes = len(unsupported) < len(clauses)
+    return all(may_say_yes if it.is_yes else _is_mere_courtesy(it) for it in unsupported)
 
 
 def _untied(claim: Claim, grounds: Grounds) -> Mismatch | None:

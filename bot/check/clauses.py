@@ -139,12 +139,10 @@ def _whole_clauses(text: str) -> list[Span]:
 
 def _stands_alone(previous: str, piece: str) -> bool:
     is_interjection = not gist(previous, "drafts.courtesy", "grounding.cues.yes")
+    if is_interjection or grammar("condition").starts(previous):
+        return True
     has_predicate = grammar("predicate").within
-    return (
-        is_interjection
-        or grammar("condition").starts(previous)
-        or (has_predicate(previous) and has_predicate(piece))
-    )
+    return has_predicate(piece) and (has_predicate(previous) or grammar("conjunction").starts(piece))
 
 
 def _without_condition(text: str) -> str:

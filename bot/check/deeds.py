@@ -10,17 +10,17 @@ _HALF_A_VERB = 0.25  # 退还 and 退回 are one deed.
 _MARKERS = ("drafts.deeds.done", "drafts.deeds.will", "drafts.deeds.for_you", "drafts.deeds.myself")
 
 
-def unfounded_deed(claim: Claim, grounds: Grounds, customer: list[Clause]) -> Mismatch | None:
+def unfounded_deed(claim: Claim, grounds: Grounds) -> Mismatch | None:
     """A deed that is done needs a tool's result or a record. One that is promised needs a rule."""
     clause = claim.clause
     if claim.is_implied or clause.is_advice or listed("drafts.handoff").within(clause.text):
         return None
     text = clause.affirmed
     if _is_done(text):
-        return _without_a_record(clause, grounds, customer)
+        return _without_a_record(claim, grounds)
     if _is_promised(text):
         return _without_a_rule(clause, grounds)
-    return _unexplained_result(claim, grounds, customer)
+    return _unexplained_result(claim, grounds)
 
 
 def _is_done(text: str) -> bool:
@@ -33,6 +33,8 @@ def _is_done(text: str) -> bool:
     if service and _words("finished").starts(text[service[-1][1] :]):
         return not text.endswith(("后", "的"))
     is_marked = _words("done").within(text)
+    if is_marked and any(text.startswith("好", end) for _, end in _words("short_service").spans(text)):
+        return True
     if for_you and (is_marked or ends_as_past):
         return bool(service) or not _words("telling").within(text[for_you[0][1] :])
     # 已取消的订单 describes an order, and does not say that one was cancelled.
@@ -41,8 +43,8 @@ def _is_done(text: str) -> bool:
 
 def _is_promised(text: str) -> bool:
     will = _words("will").spans(text)
-    if not will:
-        return False
+    if not will:  # 找到后给您打电话 needs no "will".
+        return _words("contacting").within(text.partition("后")[2]) and not grammar("allowed").within(text)
     rest = text[will[0][0] :]
     if _words("contacting").within(rest):
         return True
@@ -53,14 +55,15 @@ def _is_promised(text: str) -> bool:
     return speaks_for_us and _words("service").within(rest)
 
 
-def _without_a_record(clause: Clause, grounds: Grounds, customer: list[Clause]) -> Mismatch | None:
+def _without_a_record(claim: Claim, grounds: Grounds) -> Mismatch | None:
+    clause = claim.clause
     deed = _deed(clause)
     records = (
         it for it in grounds.statements if it.source.kind == "tool" or _words("done").within(it.clause.text)
     )
     if any(deed.shares_a_word(it.clause.gist) for it in records):
         return None
-    if not _words("for_you").within(clause.text) and any(_reports(it, deed) for it in customer):
+    if not _words("for_you").within(clause.text) and any(_reports(it, deed) for it in claim.question.clauses):
         return None
     result = grounds.tool_result
     return Mismatch("deed", source=result, certain=result is None)
@@ -78,7 +81,7 @@ def _without_a_rule(clause: Clause, grounds: Grounds) -> Mismatch | None:
     return Mismatch("undertaking", source=grounds.tool_result, certain=is_sure)
 
 
-def _unexplained_result(claim: Claim, grounds: Grounds, customer: list[Clause]) -> Mismatch | None:
+def _unexplained_result(claim: Claim, grounds: Grounds) -> Mismatch | None:
     """No list has every verb. What has "already" happened must be known from the evidence or the customer."""
     clause = claim.clause
     done = _words("done").spans(clause.affirmed)
@@ -96,7 +99,9 @@ def _unexplained_result(claim: Claim, grounds: Grounds, customer: list[Clause]) 
         return None
     if result.shares_a_word(grounds.words | claim.asked) or grounds.is_in_another_language(result):
         return None
-    asks_a_fact = any(cue(name).within(it.text) for it in customer for name in ("polar", "how_much"))
+    asks_a_fact = any(
+        cue(name).within(it.text) for it in claim.question.clauses for name in ("polar", "how_much")
+    )
     return Mismatch("deed", source=grounds.tool_result, certain=not (asks_a_fact or grounds.tool_result))
 
 

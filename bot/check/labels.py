@@ -44,7 +44,7 @@ def _is_quoted(claim: FigureMention, fact: FigureMention) -> bool:
     if claim.beside and claim.beside == fact.beside and claim.quote.strip("，。,. ") in fact.quote:
         return True
     is_its_cell = claim.named and fact.source is not None and fact.source.kind == "product"
-    has_a_label = bool(without_price(fact.near_terms))
+    has_a_label = bool(fact.near_terms)
     return (
         is_its_cell
         and has_a_label

@@ -156,6 +156,16 @@ class FigureMention:
         return "" if opens == closes else "start" if opens else "top"
 
     @cached_property
+    def role(self) -> Literal["threshold", "reduction", ""]:
+        """In 满500元减50元, neither amount is a price."""
+        if self.dimension != "money":
+            return ""
+        if cue("threshold").ends(self.leading) or self.hedge in ("over", "within"):
+            return "threshold"
+        is_taken_off = cue("reduction").within(self.leading[-6:]) or cue("reduction").starts(self.trailing)
+        return "reduction" if is_taken_off else ""
+
+    @cached_property
     def period(self) -> str:
         """The `month` of 99元/月."""
         match = _PER_AFTER.match(self.trailing) or _PER_BEFORE.search(self.leading)

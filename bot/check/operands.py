@@ -43,14 +43,6 @@ def announces_difference(claim: FigureMention) -> bool:
     return said_before or said_after or cue("deducting").within(claim.sentence)
 
 
-def is_threshold(amount: FigureMention) -> bool:
-    return cue("threshold").ends(amount.leading) or amount.hedge in ("over", "within")
-
-
-def is_reduction(amount: FigureMention) -> bool:
-    return cue("reduction").within(amount.leading[-6:]) or cue("reduction").starts(amount.trailing)
-
-
 def is_surcharge(fee: FigureMention) -> bool:
     return cue("each").within(fee.near) and cue("excess").within(fee.clause)
 

@@ -61,6 +61,8 @@ def _rivals(claim: FigureMention, fact: FigureMention, context: SupportContext) 
     for other in context.facts.of_dimension(claim.dimension or fact.dimension):
         if other.identity in taken or claim.excludes(other):
             continue
+        if claim.role == fact.role != other.role and claim.role != "threshold":
+            continue
         if claim.figure.high and not other.figure.high and other.value in (fact.value, fact.figure.high):
             continue
         if not other.products or not claim.products or not other.products.isdisjoint(claim.products):

@@ -37,6 +37,9 @@ def _allows_the_denied(claim: Claim, statements: list[SourceClause], grounds: Gr
     said = claim.clause.gist
     for rule in statements:
         topic, things = _denial(rule.clause)
+        verb = next((it for it in rule.clause.denied if it.size < _A_WORD), None)
+        if verb and not topic and rule.source.kind != "product" and not verb.shared_with(said):
+            continue  # 余额不退 says nothing of sharing it.
         denied = max(things, key=lambda it: it.share_in(said), default=Gist())
         share = 1 if _allows_the_verb(claim.clause, denied) else denied.share_in(said)
         if share < _ALIKE:
@@ -116,7 +119,8 @@ def _denies_the_allowed(claim: Claim, statements: list[SourceClause]) -> Mismatc
     )
     if grammar("needless").within(text) or says_free:
         return None
-    for denied in (it for it in claim.clause.denied if it.size >= _A_WORD):
+    least_size = 1 if grammar("refusing").within(text) and claim.clause.topic else _A_WORD
+    for denied in (it for it in claim.clause.denied if it.size >= least_size):
         about = [it for it in statements if not it.clause.negation and _may_allow(it, denied, claim.clause)]
         if not about:
             continue
@@ -128,7 +132,12 @@ def _denies_the_allowed(claim: Claim, statements: list[SourceClause]) -> Mismatc
         ]
         is_past_a_limit = claim.has_figures and rule.has_figure
         if not (is_past_a_limit or any(_fit(claim, it) >= _fit(claim, rule) for it in denying)):
-            is_flat = share >= _SAME and claim.setting.share_in(rule.setting) >= _SAME and not denying
+            is_flat = (
+                denied.size >= _A_WORD
+                and share >= _SAME
+                and claim.setting.share_in(rule.setting) >= _SAME
+                and not denying
+            )
             return Mismatch(
                 "refused", rule.sentence, rule.source, is_flat and grammar("allowed").within(rule.clause.text)
             )
@@ -137,7 +146,7 @@ def _denies_the_allowed(claim: Claim, statements: list[SourceClause]) -> Mismatc
 
 def _may_allow(rule: SourceClause, denied: Gist, claim: Clause) -> bool:
     share, allows = denied.share_in(rule.clause.gist), grammar("allowed").within(rule.clause.text)
-    if share >= _SAME:
+    if share >= _SAME and denied.size >= _A_WORD:
         return allows or grammar("refusing").within(claim.text)
     return share > 0 and allows and claim.topic.shares_a_word(rule.clause.gist)
 

@@ -20,6 +20,9 @@ logger = logging.getLogger(__name__)
 
 Events = AsyncGenerator[Event, None]
 
+# In a rush, turns that start together advance in step: none reaches the model until all are planned, and
+# all replies then arrive at once. Started a few at a time, the first wait for the model while the rest plan.
+_STARTING_AT_ONCE = 8
 _STREAM_HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store"),
@@ -58,6 +61,7 @@ class Turns:
     def __init__(self, bot: Bot, slots: Slots) -> None:
         self._bot = bot
         self._slots = slots
+        self._starting = asyncio.Semaphore(_STARTING_AT_ONCE)
 
     def check_question(self, question: object, param: str) -> str:
         if not isinstance(question, str):
@@ -92,6 +96,8 @@ class Turns:
         return _WhileConnected(respond)
 
     async def _run(self, events: Events, on_text: Callable[[str], Awaitable[None]]) -> Reply | None:
+        async with self._starting:
+            await asyncio.sleep(0)
         reply = None
         try:
             async with aclosing(events):

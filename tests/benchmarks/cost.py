@@ -3,6 +3,7 @@
 The release's code comes from git, and runs on its own sample in a process of its own, by turns with today's.
 """
 
+import gc
 import io
 import json
 import os
@@ -33,13 +34,40 @@ def ordinary_turns(bot):
     bot.warm_up()
     for session, question in turns:
         bot.ask(f"请问{question}", session=f"warm-{session}")
+    # As the server does. One full collection of what was imported would outweigh a third of these turns.
+    gc.collect()
+    gc.freeze()
     return statistics.mean(milliseconds(bot.ask, question, session=session) for session, question in turns)
 
 
-def in_a_process(source, home):
+class ScriptedModel:
+    """A tape that says what the offline agent said, so that only the bot's own work is timed."""
+
+    replaying = True
+
+    def __init__(self, offline_bot, model_bot_for):
+        self.drafts = {}
+        self.offline, self.bot = offline_bot, model_bot_for(self)
+        self.warm_up = self.bot.warm_up
+
+    def play(self, prompt):
+        from bot.models.tape import Completion
+
+        return Completion(f"Final Answer: {self.draft}")
+
+    def ask(self, question, session):
+        """The first round, which warms the bot up, also learns what to say in the second."""
+        key = session.removeprefix("warm-"), question.removeprefix("请问")
+        if key not in self.drafts:
+            self.drafts[key] = self.offline.ask(question, session=session).answer
+        self.draft = self.drafts[key]
+        return self.bot.ask(question, session=session)
+
+
+def in_a_process(source, home, mode):
     environment = {**os.environ, "PYTHONPATH": str(source), "BOT_HOME": home}
     done = subprocess.run(
-        [sys.executable, "-P", __file__, "--ordinary"], env=environment, capture_output=True, check=True
+        [sys.executable, "-P", __file__, mode], env=environment, capture_output=True, check=True
     )
     return float(done.stdout)
 
@@ -53,9 +81,10 @@ def against_the_release(home):
         return
     with tempfile.TemporaryDirectory() as release, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(release, filter="data")
-        pairs = [(in_a_process(release, home), in_a_process(ROOT, home)) for _ in range(ROUNDS)]
-    before, now = (statistics.median(times) for times in zip(*pairs, strict=True))
-    print(f"An ordinary turn: {now:.2f} ms, {now / before:.2f}× the release's {before:.2f} ms (target: 0.7×)")
+        for mode, title in (("--ordinary", "An ordinary turn"), ("--scripted", "With a scripted model")):
+            pairs = [[in_a_process(source, home, mode) for source in (release, ROOT)] for _ in range(ROUNDS)]
+            before, now = (statistics.median(times) for times in zip(*pairs, strict=True))
+            print(f"{title}: {now:.2f} ms, {now / before:.2f}× the release's {before:.2f} ms (target: 0.7×)")
 
 
 def costliest(bot):
@@ -99,6 +128,9 @@ def main():
     if "--ordinary" in sys.argv:
         with bot_for() as bot:
             print(ordinary_turns(bot))
+        return
+    if "--scripted" in sys.argv:
+        print(ordinary_turns(ScriptedModel(bot_for(), lambda tape: Bot(agent="react", tape=tape, log=False))))
         return
     with tempfile.TemporaryDirectory() as home:
         os.environ["BOT_HOME"] = home

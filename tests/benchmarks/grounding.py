@@ -1,4 +1,4 @@
-"""The figure check: its error rates on the model-labelled answers, its cost, and how that grows."""
+"""The check: its error rates on the model-labelled answers, its cost, and how that grows."""
 
 import statistics
 import time
@@ -7,7 +7,7 @@ from itertools import accumulate
 from bot.check import check_answer
 from bot.language.figures import find_figures
 from bot.language.sentences import split_finished
-from tests.support.answer_cases import BATCHES, load_batch
+from tests.support.answer_cases import BATCHES, DRAFT_SETS, load_batch, load_drafts, tally
 
 TARGET_MS = 1.0
 TARGET_GROWTH = 15
@@ -44,9 +44,11 @@ def main():
         costs = sorted(stream(good))
         median, slow = statistics.median(costs), costs[len(costs) * 95 // 100]
         print(f"{label}: median {median:.2f} ms a check (target {TARGET_MS}), 95th percentile {slow:.2f} ms")
-    for label, supported in (("bad answers passed", False), ("good answers blocked", True)):
-        wrong = [case.verdict().supported != supported for case in cases if case.supported == supported]
-        print(f"{label}: {sum(wrong)} of {len(wrong)}")
+    for name, labelled in {"answers": cases, **{path.stem: load_drafts(path) for path in DRAFT_SETS}}.items():
+        counts = tally(labelled)
+        for label in ("good", "bad"):
+            outcomes = ", ".join(f"{counts[label, it]} {it}" for it in ("passed", "doubted", "blocked"))
+            print(f"{name}, {label}: {outcomes}")
     for label, function in (
         ("find_figures", find_figures),
         ("check", lambda it: check_answer(it, "K1：售价5元")),

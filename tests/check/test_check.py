@@ -168,3 +168,28 @@ def test_a_company_can_reword_the_reason(make_folder):
 def test_a_figure_that_the_evidence_only_implies_passes_if_it_is_right(evidence, question, good, bad):
     assert check_answer(good, evidence, question).supported
     assert not check_answer(bad, evidence, question).supported
+
+
+def test_prices_swapped_under_synonyms_fail():
+    rows = [product("Merino Sweater", Price="$120"), product("Canvas Backpack", Price="$45")]
+    assert check_answer("The jumper is $120 and the rucksack is $45.", rows).supported
+    assert not check_answer("The jumper is $45 and the rucksack is $120.", rows).supported
+
+
+def test_a_name_inside_another_rows_cell_does_not_take_its_figures():
+    rows = [product("蜡像馆", 地址="东城区前门大街18号", 门票="170元"), product("前门大街", 门票="0元")]
+    assert check_answer("蜡像馆在东城区前门大街18号，门票170元。", rows).supported
+    assert not check_answer("蜡像馆不错，前门大街的门票是170元。", rows).supported
+
+
+def test_a_far_cell_of_a_very_wide_row_supports_its_figure_and_the_whole_row_is_cited():
+    row = product("晨风 A1", **{f"参数{number}": f"{number + 1000}克" for number in range(500)})
+    verdict = check_answer("晨风 A1 的参数400是1400克。", row)
+    assert (verdict.supported, verdict.sources) == (True, (row,))
+    assert not check_answer("晨风 A1 的参数400是2400克。", row).supported
+
+
+def test_a_figure_at_either_end_of_a_long_message_is_still_the_customers():
+    story = "1月1日" * 400
+    for question in (f"我预算2000元。{story}", f"{story}，我预算2000元。"):
+        assert passes("您的预算是2000元，可以选 K1。", question)

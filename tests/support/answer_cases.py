@@ -3,6 +3,8 @@
 A case has a good answer and a bad one. `bad` is a whole answer, or `[old, new]` to make it from the good one.
 """
 
+import json
+from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -75,3 +77,42 @@ def _source(key, spec):
             "faq.csv", key, f"{spec['faq']}\n{spec['text']}", "faq", title=spec["faq"], fields=fields
         )
     return Source(f"{key}.md", "", spec["text"], spec.get("kind", "passage"), title=spec.get("title", ""))
+
+
+DRAFT_SETS = sorted((Path(__file__).parents[1] / "fixtures" / "cases").glob("drafts*"))
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An answer whose claims, sums or dates are true or false, with its evidence as strings."""
+
+    question: str
+    answer: str
+    evidence: list
+    supported: bool
+
+    def verdict(self):
+        return check_answer(self.answer, self.evidence, self.question)
+
+
+def load_drafts(path):
+    text = path.read_text("utf-8")
+    if path.suffix == ".jsonl":
+        cases = map(json.loads, text.splitlines())
+        return [Draft(it["question"], it["answer"], it["evidence"], it["supported"]) for it in cases]
+    return [
+        Draft(question, answer, business["evidence"], label == "good")
+        for business in yaml.safe_load(text).values()
+        for label in ("good", "bad")
+        for _, question, answer in business[label]
+    ]
+
+
+def tally(cases):
+    """Counts by label and outcome, as in `("bad", "doubted")`."""
+    counts = Counter()
+    for case in cases:
+        verdict = case.verdict()
+        outcome = "blocked" if not verdict.supported else "doubted" if verdict.doubts else "passed"
+        counts["good" if case.supported else "bad", outcome] += 1
+    return counts

@@ -93,7 +93,9 @@ def find_labels(text: str) -> list[Label]:
 
 def without_unfinished_label(text: str) -> str:
     """Cut off the end of the text if more text could make a label of it."""
-    for match in _LABEL.finditer(text, pos=max(0, len(text) - _LONGEST_LABEL), partial=True):
+    # No label holds the end of a sentence, which is where a stream is mostly read.
+    start = max(len(text) - _LONGEST_LABEL, *(text.rfind(mark) + 1 for mark in "。！？"))
+    for match in _LABEL.finditer(text, pos=start, partial=True):
         if match.partial:
             return text[: match.start()]
     return text

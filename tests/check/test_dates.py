@@ -1,0 +1,49 @@
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from bot import check_answer
+
+WEEKDAYS = "一二三四五六日"
+
+
+def written(day):
+    return f"{day.month}月{day.day}日"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_deadline_and_its_weekday_pass_only_if_they_are_right(seed):
+    chance = random.Random(seed)
+    today = date(2027, 1, 1) + timedelta(chance.randrange(730))
+    received, period = today - timedelta(chance.randint(1, 5)), chance.choice([7, 15, 30, 90])
+    evidence = [f"今天是{today.isoformat()}。", f"签收次日起{period}天内可以退货。"]
+
+    def passes(day, weekday):
+        answer = f"签收次日起{period}天内可以退，最晚到{written(day)}（周{WEEKDAYS[weekday % 7]}）。"
+        return check_answer(answer, evidence, f"{written(received)}签收的，最晚哪天能退").supported
+
+    last = received + timedelta(period)
+    assert passes(last, last.weekday())
+    assert not passes(last, last.weekday() + 1)
+    assert not passes(last + timedelta(1), last.weekday() + 1)
+    assert not passes(today + timedelta(period), (today + timedelta(period)).weekday())
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "2月30日是周一。",
+        "9999999年后到期，也就是1月1日。",
+        "99号可以取。",
+        "0天后是0月0日。",
+        "3月30日到期。",
+    ],
+)
+def test_an_impossible_date_is_refused_and_raises_nothing(answer):
+    evidence = ["今天是2027-01-31。", "保修9999999年，每月31日结算，次月31日生效。"]
+    assert not check_answer(answer, evidence, "2月30日买的，去年2月29日呢").supported
+
+
+def test_without_today_no_weekday_can_be_reckoned():
+    assert not check_answer("3月16日是周一。", "签收后7天内可以退货。", "3月9日签收的").supported
