@@ -89,7 +89,7 @@ class Bot:
 
     def ask(self, question: str, session: str | None = None, *, history: History | None = None) -> Reply:
         """With a `session`, the bot remembers. `history` gives earlier (question, answer) pairs instead."""
-        return background.run(self.aask(question, session, history=history))
+        return background.run(self._take_turn(question, session, history, lambda event: None))
 
     async def aask(
         self, question: str, session: str | None = None, *, history: History | None = None

@@ -6,7 +6,7 @@ from bot.agents import drafts
 from bot.agents.resources import Resources
 from bot.agents.tool_runner import ToolRunner
 from bot.answers import PRODUCT_LOOKUP, Answer, Plan
-from bot.check import Doubt, Verdict, check_answer
+from bot.check import Doubt, Verdict, gives_figures
 from bot.conversation import Conversation
 from bot.events import FigureCheck, Status
 from bot.evidence import Source
@@ -44,21 +44,24 @@ class Reviewer:
         self._latest: tuple[object, Judgement] | None = None
 
     def check(self, text: str) -> Verdict:
-        looked_up = [lookup.input for lookup in self._plan.lookups if lookup.tool == PRODUCT_LOOKUP]
-        evidence = self._evidence()
-        # A passage may price several products whose rows were not looked up.
-        passages = [source.text for source in evidence if source.kind in ("passage", "faq")]
-        return check_answer(
-            text,
-            evidence,
-            self._plan.question,
-            earlier_questions=[exchange.question for exchange in self._conversation.exchanges],
-            language=self._resources.language,
-            products=self._products_in([*looked_up, *sentences(text), *passages]),
-            about=self._products_in(looked_up),
-            wording=self._resources.wording,
-            synonyms=self._resources.knowledge.profile.synonyms,
+        earlier = tuple(exchange.question for exchange in self._conversation.exchanges)
+        return self._resources.check(
+            text, tuple(self._evidence()), (*earlier, self._plan.question), self._looked_up()
         )
+
+    def check_offline(self, text: str) -> Verdict:
+        """The offline agent names what it speaks of, and uses only this turn's findings.
+
+        So questions matter only for their figures, and a common answer is checked once for all customers.
+        """
+        questions = (*(exchange.question for exchange in self._conversation.exchanges), self._plan.question)
+        with_figures = tuple(question for question in questions if gives_figures(question))
+        evidence = (*self._runner.sources, *self._standing)
+        asked = with_figures if self._plan.question in with_figures else (*with_figures, "")
+        return self._resources.check(text, evidence, asked, self._looked_up())
+
+    def _looked_up(self) -> tuple[str, ...]:
+        return tuple(lookup.input for lookup in self._plan.lookups if lookup.tool == PRODUCT_LOOKUP)
 
     def judge(self, text: str, declared: Status | None) -> Judgement:
         # The finished draft is mostly the text that was judged last while it streamed.
@@ -85,7 +88,7 @@ class Reviewer:
         return "answered" if status == "clarify" and not self._plan.needs_model else status
 
     def _objection(self, text: str, is_loose_claim: bool) -> str:
-        if not squash(text):
+        if not any(map(str.isalnum, text)):
             return self._resources.say("agent.feedback.empty")
         if self._recites(text) or drafts.is_reasoning(text):
             return self._resources.say("agent.feedback.recital")
@@ -102,7 +105,7 @@ class Reviewer:
     def _recites(self, text: str) -> bool:
         if any(name in text for name in self._resources.internal_names):
             return True
-        keys = [squash(sentence) for sentence in sentences(text)]
+        keys = [squash(sentence) for sentence in sentences(text) if len(sentence) >= _RECITAL_LENGTH]
         return any(len(key) >= _RECITAL_LENGTH and key in self._resources.instructions for key in keys)
 
     def _may_rest_on_findings(self, text: str) -> bool:
@@ -110,7 +113,7 @@ class Reviewer:
         found = self._runner.sources
         if found and drafts.is_yes_or_no(text):
             return True
-        named, is_chinese = self._products_in(sentences(text)), has_han(text)
+        named, is_chinese = self._resources.products_in(sentences(text)), has_han(text)
         return any(
             source.kind in _RESULT_KINDS or source.title in named or has_han(source.text) != is_chinese
             for source in found
@@ -126,6 +129,3 @@ class Reviewer:
     def _evidence(self) -> list[Source]:
         earlier = self._conversation.evidence(self._resources.knowledge.version)
         return [*self._runner.sources, *earlier, *self._standing]
-
-    def _products_in(self, texts: list[str]) -> list[str]:
-        return list(dict.fromkeys(name for text in texts for name in self.names_in(text)))

@@ -128,7 +128,7 @@ class Supervisor(BaseMultiActionAgent):
         if not answer.sources:
             return answer
         started = turn.elapsed()
-        verdict = turn.reviewer.check(answer.text)
+        verdict = turn.reviewer.check_offline(answer.text)
         seconds = turn.elapsed() - started
         turn.record.add(
             Review(answer.text, verdict.supported, verdict.reason, verdict.figures, started, seconds)

@@ -18,5 +18,6 @@ and compares the two (`deeds`, `grants`, `rules`, `cells`).
 """
 
 from bot.check.check import Doubt, Verdict, check_answer
+from bot.check.customer import gives_figures
 
-__all__ = ["Doubt", "Verdict", "check_answer"]
+__all__ = ["Doubt", "Verdict", "check_answer", "gives_figures"]

@@ -15,6 +15,7 @@ from bot.check.mention import FigureMention
 from bot.check.outcome import ABSENT, UNCONFIRMED, Outcome
 from bot.check.quotation import quoted_from, wholly_quoted
 from bot.check.reading import read
+from bot.check.sentence import Sentence
 from bot.events import FigureCheck
 from bot.evidence import Source
 from bot.language.figures import find_figures
@@ -78,17 +79,14 @@ def check_answer(
     # With a product in question, even a quotation may be about another.
     if not (about or any(it.kind == "product" for it in given)) and (quoted := wholly_quoted(answer, given)):
         return _as_quoted(quoted, say)
-    whole = {narrowed(source, f"{answer}\n{question}"): source for source in given}
+    said = f"{answer}\n{question}"
+    whole = {narrowed(source, said): source for source in given}
     facts = read_evidence(tuple(whole), tuple(products), question, synonyms)
     questions = (*earlier_questions, question)
     customer = read_customer_figures(questions, facts.names)
     topic = customer.topic or tuple(frozenset({name}) for name in about)
     reading = read(_without_citations(answer, facts), facts.names, about=topic)
-    # A passage whose heading names a product could be quoted for the wrong one.
-    general = [
-        it for it in facts.sources if it.kind != "product" and not facts.names.find(readable(it.title))
-    ]
-    copied = {it: source for it in reading.sentences if (source := quoted_from(it.text, general))}
+    copied = _copied(reading.sentences, facts)
     copied_figures = {
         (it.words, figure.start): source for it, source in copied.items() for figure in it.figures
     }
@@ -133,6 +131,12 @@ def check_answer(
 def _with_whole_source(figure: FigureCheck, whole: dict[Source, Source]) -> FigureCheck:
     source = figure.source and whole[figure.source]
     return figure if source is figure.source else replace(figure, source=source)
+
+
+def _copied(sentences: list[Sentence], facts: EvidenceFacts) -> dict[Sentence, Source]:
+    """But not from a passage whose heading names a product, since it could be quoted for the wrong one."""
+    found = ((sentence, quoted_from(sentence.text, facts.sources)) for sentence in sentences)
+    return {it: source for it, source in found if source and not facts.names.find(readable(source.title))}
 
 
 def _unless_copied(claim: FigureMention, outcome: Outcome, copied: dict[tuple[str, int], Source]) -> Outcome:

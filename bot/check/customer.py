@@ -11,7 +11,7 @@ from bot.check.outcome import UNCONFIRMED, Outcome
 from bot.check.products import ProductNames
 from bot.check.reading import ParsedText, read
 from bot.check.rivals import SupportContext
-from bot.check.sentence import FIGURE, NAME, Sentence
+from bot.check.sentence import FIGURE, NAME, Sentence, ends_a_name
 from bot.check.subjects import Topic
 from bot.check.support import find_support
 from bot.check.values import in_units_of, same_moment_or_contact
@@ -93,11 +93,15 @@ def read_customer_figures(questions: tuple[str, ...], names: ProductNames) -> Cu
     )
 
 
+def gives_figures(question: str) -> bool:
+    return _prepared(question)[1]
+
+
 @lru_cache(maxsize=1024)
 def _prepared(question: str) -> tuple[str, bool]:
     """The question as it is read, and whether it has a figure."""
     text = _in_digits(_abridged(question))
-    return text, bool(find_figures(text))
+    return text, any(not ends_a_name(text, figure) for figure in find_figures(text))
 
 
 def _abridged(question: str) -> str:
@@ -257,6 +261,8 @@ def wrongly_confirmed(
     answer: ParsedText, customer: CustomerFigures, facts: EvidenceFacts
 ) -> Iterable[FigureMention]:
     """The wrong guesses that an opening "yes" agrees to, though it repeats no figure."""
+    if not customer.to_confirm:
+        return []
     opening = [clause for sentence in answer.sentences[:2] for clause in _clauses(sentence.words)]
     if not any(cue("yes").equals(clause) for clause in opening[:3]):
         return []

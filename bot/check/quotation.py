@@ -42,5 +42,6 @@ def _parts_of(source: Source) -> tuple[frozenset[str], frozenset[str]]:
     return own, frozenset(map(_key, headings))
 
 
+@lru_cache(maxsize=1024)
 def _key(sentence: str) -> str:
     return _LIST_MARK.sub("", "".join(readable(sentence).split())).rstrip("。.:")

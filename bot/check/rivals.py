@@ -61,7 +61,9 @@ def _rivals(claim: FigureMention, fact: FigureMention, context: SupportContext) 
     for other in context.facts.of_dimension(claim.dimension or fact.dimension):
         if other.identity in taken or claim.excludes(other):
             continue
-        if claim.role == fact.role != other.role and claim.role != "threshold":
+        # A price is no rival of a reduction, nor is the threshold in a fee's own clause the fee's.
+        is_reduction = claim.role == fact.role == "reduction" != other.role
+        if is_reduction or (other.role == "threshold" and not claim.role and fact.beside and not fact.role):
             continue
         if claim.figure.high and not other.figure.high and other.value in (fact.value, fact.figure.high):
             continue

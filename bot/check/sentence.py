@@ -90,7 +90,7 @@ def _claims(text: str, figures: list[Figure]) -> list[Figure]:
             if dimension(figure.unit) == "duration" and figure.text[1].isdigit():
                 kept.append(replace(figure, kind="quantity"))
         elif not (
-            _ends_a_name(text, figure) or _is_article(text, figure, following) or _is_set_phrase(text, figure)
+            ends_a_name(text, figure) or _is_article(text, figure, following) or _is_set_phrase(text, figure)
         ):
             kept.append(_with_year(figure, kept[-1]) if kept else figure)
     return kept
@@ -104,7 +104,7 @@ def _with_year(date: Figure, previous: Figure) -> Figure:
     return date
 
 
-def _ends_a_name(text: str, figure: Figure) -> bool:
+def ends_a_name(text: str, figure: Figure) -> bool:
     """The 6 of Wi-Fi 6."""
     if len(figure.text) > 2 or not figure.text.isdigit() or re.match(" [a-z]+s\\b", text[figure.end :]):
         return False

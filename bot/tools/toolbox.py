@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from langchain_core.callbacks import Callbacks
@@ -49,7 +50,7 @@ class Toolbox:
         if missing := self._missing(tool, arguments):
             return self._note("bad_arguments", problem=missing, arguments=_signature(tool))
         try:
-            async with asyncio.timeout(None if tool.name in self._builtin else seconds):
+            async with nullcontext() if tool.name in self._builtin else asyncio.timeout(seconds):
                 result = await _call(tool, arguments, callbacks)
         except ValidationError as error:
             return self._note("bad_arguments", problem=_problems(error), arguments=_signature(tool))
@@ -59,7 +60,7 @@ class Toolbox:
             return self._note(
                 "failed", error=shorten(one_line(str(error)) or type(error).__name__, _ERROR_LIMIT)
             )
-        return result if str(result) else self._note("nothing")
+        return result if result.sources or result.note else self._note("nothing")
 
     def _missing(self, tool: BaseTool, arguments: dict[str, Any]) -> str:
         """LangChain validates only against Pydantic schemas, not plain JSON ones."""
