@@ -99,9 +99,11 @@ class Resources:
     def instructions(self) -> str:
         """The prompts' own words, squashed, to tell when a model recites them."""
         # The first line introduces the bot, as an answer may.
-        rules = self.wording.template(self.language, "rules").partition("\n")[2] + self.say("agent.limits")
+        rules = self.wording.template(self.language, "rules").partition("\n")[2]
         templates = [self.wording.template(self.language, name) for name in ("react", "tool_calling")]
-        return squash("".join([rules, self.tool_list, *templates]))
+        return squash(
+            "".join([rules, self.say("agent.limits"), self.say("agent.guesses"), self.tool_list, *templates])
+        )
 
     @cached_property
     def internal_names(self) -> list[str]:

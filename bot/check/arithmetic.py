@@ -38,7 +38,7 @@ _RESULT_IN_WAN = re.compile(r"= ?[\d.]+ ?万")
 
 
 @dataclass(frozen=True, slots=True)
-class _Operation:
+class _WorkedOut:
     value: Decimal
     sign: str
     operands: tuple[FigureMention, ...]
@@ -92,7 +92,7 @@ class _Derivations:
     customer: CustomerFigures
     facts: EvidenceFacts
 
-    def steps(self) -> Iterator[_Operation]:
+    def steps(self) -> Iterator[_WorkedOut]:
         claim, question = self.claim, self.customer.question
         is_difference = announces_difference(claim)
         if is_difference:
@@ -140,7 +140,7 @@ class _Derivations:
     def _counts(self) -> list[FigureMention]:
         return [it for it in self.said if it.dimension not in _NOT_COUNTS and it.value and not it.attributes]
 
-    def _differences(self) -> Iterator[_Operation]:
+    def _differences(self) -> Iterator[_WorkedOut]:
         """Between two amounts, for one item or for several."""
         items = [it for it in self._counts if it.dimension == "count" and self.claim.dimension == "money"]
         claim, amounts = self.claim, self._amounts
@@ -148,51 +148,51 @@ class _Derivations:
         if gives_operands and not cue("compared").within(claim.clause):
             amounts = [it for it in amounts if it in self.said]
         for one, other, pair in _pairs(claim, amounts):
-            yield _Operation(abs(one - other), "-", pair)
-            yield from (_Operation(abs(one - other) * count.value, "-", pair) for count in items)
+            yield _WorkedOut(abs(one - other), "-", pair)
+            yield from (_WorkedOut(abs(one - other) * count.value, "-", pair) for count in items)
 
-    def _spans(self) -> Iterator[_Operation]:
+    def _spans(self) -> Iterator[_WorkedOut]:
         """From one end of a range to the other, if the wording names both."""
         words = f"{self.claim.sentence} {self.customer.question}"
         if not (cue("start").within(words) and cue("top").within(words)):
             return
         for amount in self._in_same_unit:
             if top := amount.figure.high:
-                yield _Operation(top - amount.value, "-", (amount,))
+                yield _WorkedOut(top - amount.value, "-", (amount,))
 
-    def _ratios(self) -> Iterator[_Operation]:
+    def _ratios(self) -> Iterator[_WorkedOut]:
         """One product's figure against another's, as a multiple or a percentage more."""
         for first, second in permutations(self.said, 2):
             if first.figure.unit == second.figure.unit and first.products != second.products and second.value:
                 times = first.value / second.value
                 value = times if self.claim.figure.unit == "倍" else abs(times - 1) * 100
-                yield _Operation(value, "÷", (first, second))
+                yield _WorkedOut(value, "÷", (first, second))
 
-    def _remainders(self) -> Iterator[_Operation]:
+    def _remainders(self) -> Iterator[_WorkedOut]:
         """What a percentage in the same sentence leaves: 30% now, and 70% on delivery."""
         for rate in self.said:
             if rate.figure.unit == "%" and rate.sentence == self.claim.sentence:
-                yield _Operation(100 - rate.value, "-", (rate,))
+                yield _WorkedOut(100 - rate.value, "-", (rate,))
 
-    def _totals(self) -> Iterator[_Operation]:
+    def _totals(self) -> Iterator[_WorkedOut]:
         """Of two amounts, which are the sentence's own if it gives two; or of the last several listed."""
         claim = self.claim
         listed = [it for it in self.said if it in self._amounts and it.figure.unit == claim.figure.unit]
         gives_operands = sum(it.sentence == claim.sentence for it in listed) > 1
         for one, other, pair in _pairs(claim, listed if gives_operands else self._amounts):
             if one != other or gives_operands:
-                yield _Operation(one + other, "+", pair)
+                yield _WorkedOut(one + other, "+", pair)
         for first in range(len(listed) - 2):
             total = sum((it.value for it in listed[first:]), Decimal(0))
-            yield _Operation(total, "+ … +", (listed[first], listed[-1]))
+            yield _WorkedOut(total, "+ … +", (listed[first], listed[-1]))
 
-    def _shares(self) -> Iterator[_Operation]:
+    def _shares(self) -> Iterator[_WorkedOut]:
         """A percentage of an amount, or what is left after it."""
         for amount, rate in product(self._in_same_unit, self._rates):
             share = rate.value / (100 if rate.figure.unit == "%" else 10)
-            yield from (_Operation(amount.value * part, "×", (amount, rate)) for part in (share, 1 - share))
+            yield from (_WorkedOut(amount.value * part, "×", (amount, rate)) for part in (share, 1 - share))
 
-    def _multiples(self) -> Iterator[_Operation]:
+    def _multiples(self) -> Iterator[_WorkedOut]:
         """An amount times a number of items, or split between people, lessons or months."""
         bears_interest = any(it.value and "interest_rate" in it.attributes for it in self._rates)
         divisors = ("人",) if bears_interest else ("人", "期", "month")
@@ -200,14 +200,14 @@ class _Derivations:
         charged_in_part = {(fee.value, total.value) for fee, total, _ in self._excesses}
         for amount, count in product(self._in_same_unit, self._counts):
             if (amount.value, count.value) not in charged_in_part:
-                yield _Operation(amount.value * count.value, "×", (amount, count))
+                yield _WorkedOut(amount.value * count.value, "×", (amount, count))
             if count.figure.unit in divisors or (is_average and count.dimension == "count"):
-                yield _Operation(amount.value / count.value, "÷", (amount, count))
+                yield _WorkedOut(amount.value / count.value, "÷", (amount, count))
 
-    def _surcharges(self) -> Iterator[_Operation]:
+    def _surcharges(self) -> Iterator[_WorkedOut]:
         for fee, total, excess in self._excesses:
             if fee.figure.unit == self.claim.figure.unit:
-                yield _Operation(fee.value * excess, "×", (fee, total))
+                yield _WorkedOut(fee.value * excess, "×", (fee, total))
 
     @cached_property
     def _excesses(self) -> list[tuple[FigureMention, FigureMention, Decimal]]:
@@ -221,44 +221,44 @@ class _Derivations:
             if limit.source is fee.source and limit.figure.unit == total.figure.unit
         ]
 
-    def _exchanges(self) -> Iterator[_Operation]:
+    def _exchanges(self) -> Iterator[_WorkedOut]:
         """The customer's points as money, or their money as points, by a rate such as 100积分抵1元."""
         for gained in self.facts.of_dimension(self.claim.dimension):
             for spent, theirs in product(gained.neighbours, self.said):
                 is_rate = spent.start < gained.figure.start and spent.unit == theirs.figure.unit
                 if is_rate and spent.value and {gained.dimension, theirs.dimension} == {"money", "points"}:
                     for times in (theirs.value / spent.value, theirs.value // spent.value):
-                        yield _Operation(times * gained.value, "→", (theirs, gained))
+                        yield _WorkedOut(times * gained.value, "→", (theirs, gained))
 
-    def _averages(self) -> Iterator[_Operation]:
+    def _averages(self) -> Iterator[_WorkedOut]:
         """A product's price spread over the time that it lasts."""
         durations = [it for it in (*self.said, *self.in_files) if it.dimension == "duration" and it.products]
         for amount, duration in product(self._in_same_unit, durations if self.claim.period else ()):
             periods = convert(duration.value, duration.figure.unit, self.claim.period)
             if periods and duration.products == amount.products:
-                yield _Operation(amount.value / periods, "÷", (amount, duration))
+                yield _WorkedOut(amount.value / periods, "÷", (amount, duration))
 
-    def _other_periods(self) -> Iterator[_Operation]:
+    def _other_periods(self) -> Iterator[_WorkedOut]:
         """A monthly fee by the year, or the reverse."""
         for amount in self._in_same_unit if self.claim.period else ():
             if amount.period and (times := convert(Decimal(1), self.claim.period, amount.period)):
-                yield _Operation(amount.value * times, "×", (amount,))
+                yield _WorkedOut(amount.value * times, "×", (amount,))
 
-    def _unit_prices(self) -> Iterator[_Operation]:
+    def _unit_prices(self) -> Iterator[_WorkedOut]:
         """A product's price for each of the lessons or pieces that its row counts."""
         if not (cue("each").within(self.claim.clause) or cue("average").within(self.claim.clause)):
             return
         counts = [it for it in self.in_files if it.dimension == "count" and it.products and it.value]
         for amount, count in product(self._in_same_unit, counts[:_MOST_OPERANDS]):
             if amount.products == count.products:
-                yield _Operation(amount.value / count.value, "÷", (amount, count))
+                yield _WorkedOut(amount.value / count.value, "÷", (amount, count))
 
     @cached_property
     def _is_a_bill(self) -> bool:
         words = f"{self.claim.clause} {self.customer.question}"
         return any(cue(name).within(words) for name in ("total", "deducting", "paying"))
 
-    def _bills(self) -> Iterator[_Operation]:
+    def _bills(self) -> Iterator[_WorkedOut]:
         """What is bought, times its quantity and any rate, with the fees and reductions that are in play."""
         amounts = [it for it in self._in_same_unit if it.role != "threshold"]
         given = [it for it in amounts if it in self.said and it.sentence == self.claim.sentence]
@@ -281,7 +281,7 @@ class _Derivations:
                 each = (goods + rest * count) * share, main.value * share + rest * count
                 for total in ((goods + rest) * share, goods * share + rest, *each):
                     if total - less != main.value:
-                        yield _Operation(total - less, ",", (*bought, *taken_off))
+                        yield _WorkedOut(total - less, ",", (*bought, *taken_off))
 
 
 def _subsets(items: list[FigureMention], fewest: int) -> list[tuple[FigureMention, ...]]:

@@ -14,7 +14,7 @@ _MOST_ASKED = 6  # Clauses at the end of a message, where what it asks is.
 
 
 @dataclass(frozen=True)
-class Asked:
+class CustomerWords:
     """The customer's message. Most claims are settled without it, so it is read only on demand."""
 
     sentences: tuple[Sentence, ...]
@@ -33,7 +33,7 @@ class Claim:
     clause: Clause
     setting: Gist
     """The words of its sentence."""
-    question: Asked
+    question: CustomerWords
     subjects: Subjects
     """The products that it is about."""
     named: bool

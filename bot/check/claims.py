@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bot.check.cells import lacking_in_row
-from bot.check.claim import Asked, Claim, Grounds, Mismatch
+from bot.check.claim import Claim, CustomerWords, Grounds, Mismatch
 from bot.check.clauses import Clause, clauses_of, grammar
 from bot.check.deeds import unfounded_deed
 from bot.check.grants import unfounded_grant
@@ -39,7 +39,7 @@ def check_claims(
     answer: list[Sentence], question: tuple[Sentence, ...], sources: tuple[Source, ...], topic: Subjects
 ) -> Iterator[SentenceCheck]:
     """`topic` is what the answer is about until it names a product."""
-    grounds, asked = _grounds(sources), Asked(question)
+    grounds, asked = _grounds(sources), CustomerWords(question)
     position = 0
     for sentence in answer:
         checked, topic = _check_sentence(sentence, asked, grounds, topic, position < _OPENING_CLAUSES)
@@ -54,7 +54,7 @@ def _grounds(sources: tuple[Source, ...]) -> Grounds:
 
 @lru_cache(maxsize=1024)
 def _check_sentence(
-    sentence: Sentence, asked: Asked, grounds: Grounds, topic: Subjects, opens: bool
+    sentence: Sentence, asked: CustomerWords, grounds: Grounds, topic: Subjects, opens: bool
 ) -> tuple[SentenceCheck, Subjects]:
     """Cached, because a streamed answer is checked again with each new sentence."""
     has_figures = any(it.figures for it in (sentence, *asked.sentences))

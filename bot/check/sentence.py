@@ -24,7 +24,7 @@ _REACH = 120
 
 
 @dataclass(frozen=True, slots=True)
-class Surroundings:
+class FigureSetting:
     """Where a figure stands. `FigureMention` explains the fields."""
 
     leading: str
@@ -48,7 +48,7 @@ class Sentence:
     """Lower case, with names and figures blanked in place."""
     namings: tuple[Naming, ...]
     figures: tuple[Figure, ...]
-    settings: tuple[Surroundings, ...] = ()
+    settings: tuple[FigureSetting, ...] = ()
 
 
 @lru_cache(maxsize=4096)
@@ -138,7 +138,7 @@ def _is_article(text: str, figure: Figure, following: Figure | None) -> bool:
     return bool(_RATE_FOLLOWS.match(text[figure.end : following.start]))
 
 
-def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Surroundings:
+def _setting(sentence: Sentence, index: int, breaks: list[int]) -> FigureSetting:
     words, figure = sentence.words, sentence.figures[index]
     clause = bisect_right(breaks, figure.start) - 1
     start, end = max(breaks[clause], figure.start - _REACH), min(breaks[clause + 1], figure.end + _REACH)
@@ -151,7 +151,7 @@ def _setting(sentence: Sentence, index: int, breaks: list[int]) -> Surroundings:
     wide = _wide(sentence, index, start, end)
     neighbours = _neighbours(words, figure, (*earlier, *later))
     quote = sentence.text[start:end].strip()
-    return Surroundings(leading, trailing, near, wide, words[start:end], quote, start, end, neighbours, days)
+    return FigureSetting(leading, trailing, near, wide, words[start:end], quote, start, end, neighbours, days)
 
 
 def _neighbours(words: str, figure: Figure, others: tuple[Figure, ...]) -> tuple[Figure, ...]:
@@ -222,7 +222,7 @@ def _is_day_off(words: str, day: Figure) -> bool:
     return cue("shut").ends(words[: day.start]) or cue("shut").starts(words[day.end :])
 
 
-def _pair_up(sentence: Sentence, settings: list[Surroundings]) -> list[Surroundings]:
+def _pair_up(sentence: Sentence, settings: list[FigureSetting]) -> list[FigureSetting]:
     """Give each figure of a "respectively" list its own part of the list that leads it."""
     words = sentence.words
     mark, _ = cue("respectively").spans(words)[0]

@@ -9,7 +9,7 @@ from operator import add
 
 from bot.language.dictionary import cut
 from bot.language.lexicon import lists_under, word_list
-from bot.language.spotting import Span, Spotted, Spotter, without_overlaps
+from bot.language.spotting import Span, SpottedPhrases, Spotter, without_overlaps
 from bot.language.text import is_han
 
 _MISLEADING = "grounding.misleading"
@@ -170,7 +170,7 @@ def _unless_misleading(spans: list[Span], traps: list[Span] | None) -> list[Span
 
 
 @lru_cache(maxsize=4096)
-def _spot(text: str) -> Spotted:
+def _spot(text: str) -> SpottedPhrases:
     return _spotter().spot(text)
 
 

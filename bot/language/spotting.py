@@ -9,7 +9,7 @@ from bot.language.text import Keys, marked_pieces
 Span = tuple[int, int]
 
 
-class Spotted(NamedTuple):
+class SpottedPhrases(NamedTuple):
     keys: Keys
     """Of the atoms and the marks."""
     places: tuple[Span, ...]
@@ -28,7 +28,7 @@ class Spotter:
             for entry in entries
         )
 
-    def spot(self, folded: str) -> Spotted:
+    def spot(self, folded: str) -> SpottedPhrases:
         pieces = marked_pieces(folded)
         keys, places = tuple([piece[0] for piece in pieces]), tuple([piece[1:] for piece in pieces])
         found: dict[str, list[Span]] = {}
@@ -36,7 +36,7 @@ class Spotter:
             span = places[start][0], places[stop - 1][1]
             for name in names:
                 found.setdefault(name, []).append(span)
-        return Spotted(keys, places, found)
+        return SpottedPhrases(keys, places, found)
 
 
 def without_overlaps(spans: Iterable[Span]) -> list[Span]:

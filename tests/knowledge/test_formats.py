@@ -194,7 +194,8 @@ UNREADABLE = {
     "huge.txt": (lambda: "a " * 600_000, "over the limit"),
     "photo.csv": (lambda: bytes(range(256)) * 9, "binary"),
     "cut.json": (lambda: '[{"name": "A",\n', "line 2"),
-    "deep.json": (lambda: "[" * 50_000, "damaged"),
+    # Too deep for Python 3.11, and merely unfinished for 3.14.
+    "deep.json": (lambda: "[" * 50_000, "JSON"),
     "old.doc": (lambda: OLE, "Save it as .docx"),
 }
 
