@@ -91,7 +91,7 @@ def _form(context: AnswerContext, table: Table, cell: Cell) -> str:
     if concept == STOCK and (is_answer or cell.low is None or not affirms(cell)):
         return "state" if not is_answer and cell.low is None else "in_stock" if affirms(cell) else "sold_out"
     if is_answer and (context.language == "zh") == has_han(cell.column + cell.text):
-        form = "does" if _is_done(cell.column) else "has"
+        form = "does" if _is_done(cell) else "has"
         return form if affirms(cell) else f"{form}_not"
     shown = label(context, table, cell.column)
     is_plural = shown.endswith("s") and not shown.endswith(("ss", "us"))
@@ -108,11 +108,13 @@ def _feature(header: str) -> str:
     return header.removeprefix("有") or header
 
 
-def _is_done(header: str) -> bool:
+def _is_done(cell: Cell) -> bool:
     """The feature is something that a row does or is, as 含早餐 and 防水 are, and not a thing that it has."""
-    feature = _feature(header)
-    is_a_verb = "有" not in header and has_han(feature) and part_of_speech(feature).startswith(("v", "a"))
-    return is_a_verb or feature.startswith(tuple(listed("cells.verbs")))
+    feature = _feature(cell.column)
+    is_had = bool(set("有无").intersection(cell.column + cell.text))
+    is_a_verb = has_han(feature) and part_of_speech(feature).startswith(("v", "a"))
+    is_a_phrase = feature.startswith(tuple(listed("cells.verbs"))) and not part_of_speech(feature)
+    return is_a_phrase or (not is_had and (is_a_verb or feature.startswith(tuple(listed("cells.verbs")))))
 
 
 def amount(context: AnswerContext, number: Decimal, like: Cell) -> str:

@@ -114,8 +114,8 @@ def _is_of_others(context: AnswerContext, excerpt: Excerpt, request: Documents) 
 
 def _is_a_row(context: AnswerContext, excerpt: Excerpt) -> bool:
     """The rows of an incidental table are passages too."""
-    name, colon, _ = excerpt.text.replace(": ", "：").partition("：")
-    return bool(colon and context.index.rows_named([name]))
+    lines = (line.replace(": ", "：") for line in excerpt.text.splitlines())
+    return bool(context.index.rows_named(line.partition("：")[0] for line in lines if "：" in line))
 
 
 def _gives_a_price(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 from bot.language.figures import canonical_unit, dimension
 from bot.language.phrases import Phrases
@@ -43,10 +43,13 @@ class Attribute:
 
 
 def attribute_phrases(
-    headers: Iterable[str], present: set[str], synonyms_of: Callable[[Keys], list[Keys]]
+    headers: Iterable[str], present: set[str], measures: set[str], synonyms_of: Callable[[Keys], list[Keys]]
 ) -> Phrases[Attribute]:
-    """`present` has the concepts that some table has a column for."""
+    """`present` has the concepts that some table has a column for, and `measures` what its cells count in."""
     found = {keys: kept for keys, it in _general().items() if (kept := _among(it, present))}
+    for measure, form in product(measures, _UNIT_QUESTIONS):
+        if (keys := keys_of(form + measure)) not in cue_phrases() and not form.isascii():
+            found[keys] = replace(found.get(keys, Attribute(is_vague=True)), unit=measure)
     whole: dict[Keys, list[str]] = defaultdict(list)
     parts: dict[Keys, list[str]] = defaultdict(list)
     for header in headers:

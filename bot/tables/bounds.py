@@ -29,14 +29,16 @@ def handful(figure: Figure | None) -> int:
 
 
 def column_of(
-    table: Table, links: Sequence[Link], at: int, asked: Sequence[Asked]
+    table: Table, links: Sequence[Link], at: int, asked: Sequence[Asked], used: Sequence[Asked]
 ) -> tuple[str, Asked | None]:
     """The column named beside the figure, with the words that name it; or else the one in its unit."""
     figure = links[at].figure
     if figure is None or figure.kind != "quantity":
         return "", None
     is_count = bool(handful(figure)) and operator_at(links, at) is None
-    for item in sorted((it for it in asked if _adjoins(links, it, at)), key=lambda it: it.first > at):
+    for item in sorted(
+        (it for it in asked if _adjoins(links, it, at)), key=lambda it: (it in used, it.first > at)
+    ):
         # In 3000以内续航最长的, the range is to be the longest, and the figure is the price.
         is_ranked = at < item.first and any_plays(links[item.first : item.last + 1], Cue.MOST)
         if is_ranked or (is_count and (figure.unit or at < item.first) and not _is_in(table, item, figure)):
@@ -129,12 +131,12 @@ def _takes(table: Table, column: str, figure: Figure, named: bool = True) -> boo
         return False
     if counts_people(figure) and column in table.of_concept(SEATS):
         return True
+    if column in table.measures.get(figure.unit, ()):
+        return True
     if own.numeric and not own.unit:
-        # Bare numbers are in the unit that the header has in it, or that its meaning implies.
+        # Bare numbers are in the unit that the header's meaning implies.
         concept = concepts().get(table.concept_of(column))
-        return column in table.in_unit(figure.unit) or (
-            concept.dimension == measure if concept and concept.dimension else named
-        )
+        return concept.dimension == measure if concept and concept.dimension else named
     if own.numeric or named:
         return table.has_amounts(column, figure.unit)
     cells = table.sample(column)

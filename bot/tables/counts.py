@@ -1,7 +1,7 @@
 """The figures of a question, with the loose ways in which customers count things and people."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from decimal import Decimal
 
@@ -13,13 +13,14 @@ from bot.tables.cues import Cue, cue_phrases, listed
 PEOPLE = "人"
 PIECES = "个"
 POINTS = "分"
+YEAR = "年"
 # Blanked before figures are read, or 周六两晚 would be 62 nights.
 _WEEKDAY = re.compile("(?:周|星期|礼拜)[一二三四五六](?=[一两二三四五六七八九十])")
 _SMALL_NUMERALS = frozenset("一两二三四五六七八九十")
 
 
-def figures_by_span(text: Text) -> dict[tuple[int, int], Figure]:
-    """By the first atom of each, and the one after its last."""
+def figures_by_span(text: Text, measures: Set[str]) -> dict[tuple[int, int], Figure]:
+    """By the first atom of each, and the one after its last. `measures` are the folder's own, such as 集."""
     readable = _WEEKDAY.sub(lambda day: " " * len(day.group()), text.shown)
     found = text.figures if readable == text.shown else find_figures(readable)
     starts = {atom.start: index for index, atom in enumerate(text.atoms)}
@@ -29,7 +30,12 @@ def figures_by_span(text: Text) -> dict[tuple[int, int], Figure]:
     spoken = {
         span: it for span, it in _spoken_counts(text) if span[0] not in taken and readable[it.start] != " "
     }
-    return spans | spoken | dict(_head_counts(text, spans | spoken))
+    return (
+        spans
+        | spoken
+        | dict(_head_counts(text, spans | spoken))
+        | dict(_in_own_measures(text, spans, measures))
+    )
 
 
 def _spoken_counts(text: Text) -> Iterator[tuple[tuple[int, int], Figure]]:
@@ -75,6 +81,17 @@ def _head_counts(
             yield (start, stop + 1), replace(figure, text=text.written(start, stop + 1), unit=PIECES)
         for first, last in wider:
             yield (first, last), replace(figure, text=text.written(start, last), unit=PEOPLE)
+
+
+def _in_own_measures(
+    text: Text, spans: dict[tuple[int, int], Figure], measures: Set[str]
+) -> Iterator[tuple[tuple[int, int], Figure]]:
+    for (start, stop), figure in spans.items():
+        following = "".join(text.keys[stop : stop + 1])
+        if figure.kind == "quantity" and not figure.unit and following in measures:
+            yield (start, stop + 1), replace(figure, text=text.written(start, stop + 1), unit=following)
+        elif figure.kind == "date" and figure.key.endswith("-?-?") and YEAR in measures:
+            yield (start, stop), replace(figure, kind="quantity", value=Decimal(figure.key[:4]), unit=YEAR)
 
 
 def counts_people(figure: Figure) -> bool:

@@ -26,6 +26,7 @@ class Cue(StrEnum):
     LAST = auto()
     AGAIN = auto()
     ALSO = auto()
+    OR = auto()
 
     WHAT = auto()
     AMOUNT = auto()

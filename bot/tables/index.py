@@ -123,14 +123,16 @@ class CatalogIndex:
                 for keys, text in values.written.items():
                     categories[text] |= values.rows_with(keys)
         headers = dict.fromkeys(name for table in self.tables for name in table.columns)
+        measures = {measure for table in self.tables for measure in table.measures}
         return FolderWords(
+            measures=measures,
             names=self.names,
             categories=NameLinker([(text, text.replace("-", " ")) for text in categories], self._synonyms),
             category_rows=[Rows(rows) for rows in categories.values()],
             nouns=self._nouns(categories),
             kinds=Phrases(self._kinds()),
             attributes=attribute_phrases(
-                headers, {key for it in self.tables for key in it.concepts()}, self.synonyms_of
+                headers, {key for it in self.tables for key in it.concepts()}, measures, self.synonyms_of
             ),
             values=Phrases(self._values()),
             has_columns=self._has_columns,
@@ -146,8 +148,9 @@ class CatalogIndex:
         for text, rows in (*named, *categories.items()):
             found[text[-1]] |= rows
             endings[text[-1]].add(text[-2:])
-        # The 心 of every 中心 is no noun of its own.
-        return {noun: Rows(rows) for noun, rows in found.items() if is_han(noun) and len(endings[noun]) > 1}
+        # The 心 of every 中心 is no noun of its own, and one that fits a whole table narrows nothing.
+        nouns = {noun: Rows(rows) for noun, rows in found.items() if is_han(noun) and len(endings[noun]) > 1}
+        return {noun: rows for noun, rows in nouns.items() if len(rows) != len(self.table_of(min(rows)).rows)}
 
     def _kinds(self) -> Iterator[tuple[Keys, int]]:
         for table in self.tables:
@@ -218,7 +221,7 @@ def _doubtful(links: list[Link]) -> set[int]:
             it.is_chinese
             and len(it.keys) <= 2
             and not it.is_linked
-            and not it.plays(Cue.OF, Cue.BE)
+            and not it.plays(Cue.OF, Cue.BE, Cue.WHETHER, Cue.CONFIRM, Cue.AGAIN)
             and (not it.cues or (len(it.keys) == 1 and any(telling[max(at - 1, 0) : at + 2])))
         )
         for atom in range(it.start, it.stop)

@@ -5,8 +5,9 @@ wins, and the rest is divided as a general dictionary would.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from bot.language.dictionary import Word, part_of_speech
 from bot.language.figures import Figure
@@ -50,6 +51,7 @@ class FolderWords:
     category_rows: Sequence[Rows]
     nouns: Mapping[str, Rows]
     """The characters that several names, or a category, end in: 面 for 牛肉面 and 素面."""
+    measures: Set[str]
     kinds: Phrases[int]
     attributes: Phrases[Attribute]
     values: Phrases[Value]
@@ -94,6 +96,21 @@ def link(words: FolderWords, text: Text) -> list[Link]:
         else it
         for it in _with_words_whole(text, links)
     ]
+    # In 不要会员的那种, 那种 points at nothing earlier.
+    links = (
+        [
+            it._replace(cues=it.cues - {Cue.IT} | {Cue.THING})
+            if before.plays(Cue.OF)
+            and it.plays(Cue.IT)
+            and it.is_chinese
+            and before.clause == it.clause
+            and before.start
+            else it
+            for before, it in pairwise([links[0], *links])
+        ]
+        if links
+        else links
+    )
     return _with_names_settled(words.names, text, links)
 
 
@@ -119,7 +136,7 @@ def _candidates(words: FolderWords, text: Text) -> dict[tuple[int, int], _Candid
     for start, stop, values in words.values.find_all(keys):
         if _fits(text, start, stop) and (stop - start > 3 or not text.cuts_a_word(start, stop)):
             found.offer(start, stop, _PART if values[0].by_chance else _FOLDER_WORD).values = values
-    for (start, stop), figure in figures_by_span(text).items():
+    for (start, stop), figure in figures_by_span(text, words.measures).items():
         found.offer(start, stop, _FOLDER_WORD).figure = figure
     _offer_names(found, words, text)
     _offer_dictionary_words(found, text)

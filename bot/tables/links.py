@@ -53,6 +53,14 @@ class Link(NamedTuple):
         return self.attribute is not None and self.attribute.direction != 0
 
     @property
+    def is_an_ask(self) -> bool:
+        """It asks for an attribute without naming it: 多少钱, "how heavy"."""
+        attribute = self.attribute
+        return attribute is not None and not (
+            attribute.is_noun or attribute.direction or attribute.is_qualifier
+        )
+
+    @property
     def is_linked(self) -> bool:
         """It refers to something in the tables, or is a figure."""
         return bool(

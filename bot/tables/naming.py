@@ -10,6 +10,7 @@ from bot.language.dictionary import CORPUS_SIZE, usage
 from bot.language.lexicon import word_list
 from bot.language.phrases import Phrases
 from bot.language.text import Keys, Text, is_code_part, is_han, is_number, keys_of_all, stem
+from bot.tables.cues import Cue, cue_phrases
 
 Rows = frozenset[int]
 Synonyms = tuple[tuple[str, ...], ...]
@@ -149,9 +150,13 @@ class NameLinker:
                     yield NameLink(start, stop, rows, by_chance=self._is_chance(part))
 
     def _meant_by(self, part: Keys, rows: Rows) -> Rows:
-        """A lone character or number says too little, and a lone letter is not the start of a code."""
+        """A lone character or number says too little, no part ends in 的, and a letter is no code."""
         if len(part) > 1:
-            return rows
+            return (
+                NO_ROWS
+                if any(Cue.OF in cue_phrases().meanings((key,)) for key in (part[0], part[-1]))
+                else rows
+            )
         if is_han(part[0]) or not part[0].isalpha():
             return NO_ROWS
         return NO_ROWS if part[0] in self._numbered and len(part[0]) == 1 else rows

@@ -1,5 +1,7 @@
 """One table of the catalog, with what its headers mean and what its cells say."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -7,12 +9,17 @@ from pathlib import PurePosixPath
 
 from bot.knowledge.catalog import Catalog, CatalogTable, Cell, Column
 from bot.language.figures import dimension, find_figures
+from bot.language.normalise import HAN
 from bot.language.text import Keys, is_han, is_number, keys_of_all
 from bot.tables.attributes import Attribute
 from bot.tables.concepts import PRICE, STOCK, concepts, concepts_in, group, is_plain_header
+from bot.tables.counts import YEAR
 from bot.tables.cues import cue_phrases, listed
 from bot.tables.values import ColumnValues, spans
 
+_MEASURE = re.compile(rf"\d([{HAN}])(?![{HAN}])")
+_COUNT_OF = re.compile(rf"([{HAN}])数$")
+_COUNTED = ("label", "points", "count")
 _MOST_CHOICES = 30
 _SAMPLE = 50  # Cells enough to tell what a column holds.
 _LONGEST_SAMPLED = 40  # A longer cell is prose, whatever it mentions.
@@ -55,6 +62,25 @@ class Table:
                 if cell.low is None or not self.columns[name].numeric:
                     worded.setdefault(name, []).append((row, cell))
         return {name: ColumnValues(worded[name]) for name in self.columns if name in worded}
+
+    @cached_property
+    def measures(self) -> dict[str, list[str]]:
+        """What columns count in, beside the general units: 集 for cells such as 34集, or 星 under 星级."""
+        found: dict[str, list[str]] = defaultdict(list)
+        for name, column in self.columns.items():
+            cells = [cell.text for cell in self.sample(name)[:_SAMPLE] if cell.low is not None]
+            measures = (
+                {match[1] for text in cells for match in _MEASURE.finditer(text)}
+                if cells and not self.is_money(name)
+                else set()
+            )
+            if column.numeric and not (column.unit or measures or self.is_money(name)):
+                measures = {
+                    key for key in self.headers[name] if key == YEAR or dimension(key) in _COUNTED
+                } | set(_COUNT_OF.findall(name))
+            for measure in measures:
+                found[measure].append(name)
+        return dict(found)
 
     def holds_any(self, rows: Iterable[int]) -> bool:
         return any(row in self.rows for row in rows)
@@ -104,7 +130,7 @@ class Table:
         alike = [
             name
             for name, column in self.columns.items()
-            if _measure_alike(column.unit, unit) or self._is_headed_by(name, unit)
+            if _measure_alike(column.unit, unit) or name in self.measures.get(unit, ())
         ]
         return tuple(sorted(alike, key=lambda name: self.columns[name].unit != unit))
 
@@ -159,17 +185,15 @@ class Table:
             return tuple(dict.fromkeys(both))
         found = meant or partly or self._by_unit(attribute)
         near = (other for key in attribute.concepts for other in concepts()[key].near)
-        return tuple(dict.fromkeys(found or [name for key in near for name in self.of_concept(key)]))
-
-    def _is_headed_by(self, column: str, unit: str) -> bool:
-        """Bare numbers under 星级 are stars, and those under 评分 are 分."""
-        is_bare = self.columns[column].numeric and not self.columns[column].unit
-        return (
-            is_bare
-            and is_han(unit)
-            and unit in self.headers[column]
-            and dimension(unit) in ("label", "points", "count")
+        return tuple(
+            dict.fromkeys(
+                found or [name for key in near for name in self.of_concept(key) if self._is_plainly(name)]
+            )
         )
+
+    def _is_plainly(self, column: str) -> bool:
+        """Known by its cells, or by a header that says nothing more: 地区, but not 制片地区."""
+        return not self._named[column] or is_plain_header(self.headers[column]) or column in self.prices
 
     def _own(self, headers: Iterable[str]) -> tuple[str, ...]:
         return tuple(name for name in headers if name in self.columns)

@@ -12,6 +12,7 @@ from bot.tables.concepts import COLOUR, STOCK
 from bot.tables.cues import Cue
 from bot.tables.index import CatalogIndex
 from bot.tables.links import NOUN, VERB, Link, any_plays, beside, beside_plays, is_denied_before
+from bot.tables.naming import occurs_by_chance
 from bot.tables.ordering import Order, is_graded, is_praised, read_order, sets_a_bound
 from bot.tables.query import ANY_COLUMN, EITHER, YES, Condition, Operator
 from bot.tables.table import Table
@@ -71,13 +72,22 @@ def is_ruled_out(links: Sequence[Link], at: int) -> bool:
 def is_in_wish_position(links: Sequence[Link], at: int) -> bool:
     """The word describes what is sought (静音的, "a quiet room"), or is what it should have (带浴缸)."""
     following = links[at + 1] if at + 1 < len(links) and links[at + 1].clause == links[at].clause else None
-    if following and (following.category or following.kinds or following.plays(Cue.THING)):
-        return True
     if following and following.is_chinese and following.plays(Cue.OF):
         return True
-    return links[at].word_class != VERB and beside_plays(
-        links, at, -1, Cue.HAVE, Cue.WITH, Cue.WITHOUT, Cue.SUITS
+    if links[at].word_class == VERB:
+        return False
+    if following and (following.category or following.kinds or following.plays(Cue.THING)):
+        return True
+    # In 带朋友去吃饭, the sentence goes on: the friend is no feature.
+    goes_on = (
+        following is not None
+        and following.is_chinese
+        and (following.word_class == VERB or following.plays(Cue.FIND, Cue.WANT, Cue.FILLER))
+        and not links[at].values
     )
+    return (
+        not goes_on and beside_plays(links, at, -1, Cue.HAVE, Cue.WITH, Cue.WITHOUT, Cue.SUITS)
+    ) or beside_plays(links, at, -1, Cue.SUITS)
 
 
 class _WishReader:
@@ -110,7 +120,18 @@ class _WishReader:
         self._wishes.unchecked += [
             at for at in lacking if is_in_wish_position(self._links, at) and not self._links[at].cues
         ]
+        self._drop_the_chatter()
         return self._wishes
+
+    def _drop_the_chatter(self) -> None:
+        """What comes before the first clause that asks for anything is a remark, and holds no wish."""
+        links, wishes = self._links, self._wishes
+        asking = (
+            it.clause for it in links if it.plays(Cue.FIND, Cue.WANT, Cue.LISTING, Cue.WHICH, Cue.WHETHER)
+        )
+        first = min((*asking, *(links[wish.at].clause for wish in wishes.found if wish.is_firm)), default=0)
+        wishes.unchecked = [at for at in wishes.unchecked if links[at].clause >= first]
+        wishes.found = [wish for wish in wishes.found if links[wish.at].clause >= first]
 
     def _add(self, at: int, condition: Condition, named_by: Asked | None, is_firm: bool = True) -> None:
         self._wishes.found.append(Wish(at, condition, is_firm, named_by is not None))
@@ -170,7 +191,13 @@ class _WishReader:
 
     def _read_figure(self, at: int) -> None:
         link = self._links[at]
-        column, item = column_of(self._table, self._links, at, self._asked)
+        column, item = column_of(
+            self._table,
+            self._links,
+            at,
+            self._asked,
+            [it for it in self._asked if it not in self._wishes.asked],
+        )
         if column:
             self._add(at, condition_at(self._table, self._links, at, column), item)
         elif handful(link.figure) and operator_at(self._links, at) is None:
@@ -178,7 +205,7 @@ class _WishReader:
         elif (
             not self._read_held(at, link.keys, is_firm=True)
             and link.figure
-            and link.figure.kind == "quantity"
+            and (link.figure.kind == "quantity" or operator_at(self._links, at))
         ):
             self._wishes.unchecked.append(at)
 
@@ -198,7 +225,10 @@ class _WishReader:
         if not link.is_value and (is_pointed_at or self._table.number in self._index.kinds_like(link)):
             return
         is_wished = is_in_wish_position(self._links, at) or self._follows_a_header(at)
-        is_rare = len(link.keys) > 1 and (link.is_value or self._is_an_object(at))
+        is_rare = len(link.keys) > 1 and (
+            link.is_value
+            or (self._is_an_object(at) and not occurs_by_chance(link.text, len(self._table.rows)))
+        )
         if not (is_wished or is_rare or not link.is_chinese):
             return
         spellings = (link.keys, *self._index.synonyms_of(link.keys))
@@ -288,7 +318,7 @@ class _WishReader:
 
     def _read_switches(self) -> None:
         """In "which are in stock" or "with breakfast", the attribute is itself the wish."""
-        for item in list(self._wishes.asked):
+        for item in self._wishes.asked[::-1]:
             column = item.columns[0] if item.columns else ""
             is_stock = column and self._table.concept_of(column) == STOCK
             is_bounded = any(wish.condition.column == column for wish in self._wishes.found)

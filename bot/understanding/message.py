@@ -17,7 +17,7 @@ from bot.understanding.language import language_of
 from bot.understanding.parser import parse
 from bot.understanding.question import Question
 from bot.understanding.remembering import after_request, rows_in, talking_about
-from bot.understanding.requests import Documents, Faq, HandOver, Listing, Opening, Request, SmallTalk
+from bot.understanding.requests import Documents, Facts, Faq, HandOver, Listing, Opening, Request, SmallTalk
 from bot.understanding.social import read_social, without_the_anger
 from bot.understanding.splitting import split
 from bot.understanding.subjects import Subject, subject_of
@@ -90,9 +90,32 @@ def _parts(products: Products, message: str, text: Text, links: list[Link], focu
         return whole
     parts: list[Part] = []
     for piece in pieces:
-        parts += _read(Question(products, text.written(piece[0].start, piece[-1].stop), piece, focus), text)
+        goes_on = bool(parts) and any(it.name or it.plays(Cue.IT) for it in links[: links.index(piece[0])])
+        parts += _read(
+            Question(products, text.written(piece[0].start, piece[-1].stop), piece, focus, goes_on), text
+        )
         focus = parts[-1].focus
-    return tuple(parts)
+    return _with_facts_joined(parts)
+
+
+def _with_facts_joined(parts: list[Part]) -> tuple[Part, ...]:
+    """Two questions about the same rows get one sentence."""
+    joined = parts[:1]
+    for part in parts[1:]:
+        old, new = joined[-1].request, part.request
+        if (
+            isinstance(old, Facts)
+            and isinstance(new, Facts)
+            and old.columns
+            and new.columns
+            and replace(old, columns=()) == replace(new, columns=())
+        ):
+            joined[-1] = replace(
+                part, request=replace(new, columns=tuple(dict.fromkeys(old.columns + new.columns)))
+            )
+        else:
+            joined.append(part)
+    return tuple(joined)
 
 
 def _read(question: Question, text: Text) -> tuple[Part, ...]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bot.tables.cues import Cue
 from bot.tables.table import Table
-from bot.understanding.facts import asks_for_a_difference, read_facts
+from bot.understanding.columns import asks_for_a_difference
+from bot.understanding.facts import read_facts
 from bot.understanding.listings import listings_for
 from bot.understanding.question import Question
 from bot.understanding.requests import Decline, Documents, Request, RowList
@@ -25,7 +26,7 @@ def parse(question: Question, subject: Subject) -> list[Request]:
     if version := version_named(question, subject):
         subject = replace(subject, version=question.written(question.links[version.start : version.stop]))
         question = question.without(version)
-    if searches := searches_in(question, subject):
+    elif searches := searches_in(question, subject):
         return listings_for(searches)
     subject = replace(subject, rows=_rows_meant(question, subject))
     table = question.index.table_of(subject.rows[0]) if subject.rows else _likeliest_table(question)
@@ -42,7 +43,7 @@ def _rows_meant(question: Question, subject: Subject) -> RowList:
         before = question.in_focus if subject.named else question.earlier
         return (*(row for row in before[:1] if row != rows[0] and row in index.table_of(rows[0]).rows), *rows)
     headers = [it.attribute for it in question.links if it.attribute and it.attribute.headers]
-    if rows and headers and not (subject.named or subject.is_pointed_at):
+    if rows and headers and not subject.is_explicit:
         having = (
             row for row in (rows[0], *question.earlier) if any(map(index.table_of(row).columns_for, headers))
         )

@@ -81,12 +81,19 @@ def sessions_asked(question: Question, table: Table, rows: Sequence[int], asked:
     return next((cell.column for cell in cells if cell and cell.low and cell.low > 1), "")
 
 
-def pack_column(question: Question, at: int, row: int) -> str | None:
-    """The column that says 4只/盒, if the figure counts pieces: 12个 must not multiply the price of a box."""
+def pack_column(question: Question, at: int, row: int, of_packs: bool = False) -> str | None:
+    """The column that says 4只/盒, if the figure counts pieces: 12个 must not multiply the price of a box.
+
+    With `of_packs`, if it counts boxes instead: 一盒几个.
+    """
     cells, measure = question.index.products[row].cells, question.links[at].keys[-1]
     for name in question.index.table_of(row).of_concept("size"):
         pack = _PIECES_PER_PACK.search(cells[name].text) if name in cells else None
-        if pack and measure in (pack["piece"], PIECES) and pack["pack"] not in question.text:
+        if pack and (
+            measure == pack["pack"]
+            if of_packs
+            else measure in (pack["piece"], PIECES) and pack["pack"] not in question.text
+        ):
             return name
     return None
 

@@ -25,6 +25,8 @@ class Question:
     text: str
     links: Sequence[Link]
     focus: Focus
+    goes_on: bool = False
+    """An earlier question of the same message said what it is about."""
 
     @property
     def index(self) -> CatalogIndex:
@@ -97,9 +99,7 @@ class Question:
     def offers_a_choice(self) -> bool:
         """烧油还是用电, 累不累."""
         is_doubled = any(len(it.keys) == 3 and it.keys[0] == it.keys[2] for it in self.links if it.word_class)
-        return is_doubled or any(
-            it.plays(Cue.ALSO) and len(it.keys) > 1 for it in self.links if it.is_chinese
-        )
+        return is_doubled or any(map(_is_a_choice, self._clauses))
 
     def written(self, links: Sequence[Link]) -> str:
         return ("" if any(link.is_chinese for link in links) else " ").join(link.text for link in links)
@@ -131,7 +131,7 @@ def is_question(clause: Sequence[Link]) -> bool:
 
 def asks_outright(clause: Sequence[Link]) -> bool:
     last = next((link for link in reversed(clause) if not link.plays(Cue.FILLER)), clause[-1])
-    if last.plays(Cue.WHETHER) or any(map(_is_an_open_ask, clause)):
+    if last.plays(Cue.WHETHER) or _is_a_choice(clause) or any(map(_is_an_open_ask, clause)):
         return True
     if last.plays(Cue.CONFIRM) and (len(last.text) > 1 or any_plays(clause, Cue.BE)):
         return True
@@ -140,18 +140,20 @@ def asks_outright(clause: Sequence[Link]) -> bool:
     return is_doubled or (bool(rest) and opens_a_question(first))
 
 
+def _is_a_choice(clause: Sequence[Link]) -> bool:
+    """还是 offers one only between two things."""
+    at = next((at for at, link in enumerate(clause) if link.plays(Cue.OR)), 0)
+    return any(link.is_linked or link.word_class for link in clause[:at])
+
+
 def _names_an_attribute(link: Link) -> bool:
     attribute = link.attribute
     return attribute is not None and attribute.is_noun and bool(attribute.concepts or attribute.headers)
 
 
 def _is_an_open_ask(link: Link) -> bool:
-    """It wants more than a yes or a no: 什么, 多少钱, "how heavy"."""
-    attribute = link.attribute
-    is_an_ask = attribute is not None and not (
-        attribute.is_noun or attribute.direction or attribute.is_qualifier
-    )
-    return link.plays(*ASKING) or is_an_ask
+    """It wants more than a yes or a no."""
+    return link.plays(*ASKING) or link.is_an_ask
 
 
 def opens_a_question(link: Link) -> bool:

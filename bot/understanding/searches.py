@@ -11,7 +11,7 @@ from bot.tables.table import Table
 from bot.tables.tools import MOST_ROWS
 from bot.tables.wishes import Wishes, read_wishes
 from bot.understanding.question import Question
-from bot.understanding.subjects import Subject
+from bot.understanding.subjects import Named, Subject
 
 _SEEKING = (Cue.FIND, Cue.LISTING, Cue.COUNT, Cue.WHICH, Cue.BUDGET, Cue.OTHER)
 _MOST_TABLES = 3
@@ -58,6 +58,25 @@ class Search:
         return [
             at for at in self.heads if self.question.links[at].is_linked or self.question.links[at].word_class
         ]
+
+    @property
+    def is_scoped(self) -> bool:
+        return any(self.question.links[at].category for at in self.heads)
+
+    @cached_property
+    def named(self) -> list[Named]:
+        """Not a name that follows "than", nor one that cells hold too where rows are sought."""
+        others = (
+            it for it in self.subject.named if not beside_plays(self.question.links, it.at, -1, Cue.THAN)
+        )
+        return [it for it in others if not (it.at in self.placed and self.is_sought)]
+
+    @property
+    def has_wishes(self) -> bool:
+        """A plain adjective is one only if it describes rows: 便宜的, but not 报两门便宜吗."""
+        order = self.wishes.order
+        is_chosen_by = self.describes or self.question.says(Cue.FIND, Cue.WHICH)
+        return bool(self.wishes.found or (order and (order.extreme or order.comparative or is_chosen_by)))
 
     @cached_property
     def other_words(self) -> list[int]:
@@ -125,115 +144,90 @@ class Search:
 
 def searches_in(question: Question, subject: Subject) -> list[Search]:
     """Empty if the question is no search. Several, if it is as much about one table as about another."""
+    if any(len(name.rows) == 1 for name in subject.named) and not question.says(
+        *_SEEKING, Cue.THAN, Cue.HAVE
+    ):
+        return []
     index = question.index
-    tables = [index.table_of(subject.rows[0])] if _is_plainly_about(question, subject) else index.tables
-    searches = [Search(question, subject, read_wishes(index, table, question.links)) for table in tables]
+    searches = [
+        Search(question, subject, read_wishes(index, table, question.links)) for table in index.tables
+    ]
     if len(searches) > 1:
         best = max(search.claim for search in searches)
         searches = [search for search in searches if search.claim == best][:_MOST_TABLES]
-    return searches if searches and _is_a_search(searches[0]) else []
-
-
-def _is_plainly_about(question: Question, subject: Subject) -> bool:
-    return len(subject.rows) == 1 and bool(subject.named) and not question.says(*_SEEKING)
+    return searches if _is_a_search(searches[0]) else []
 
 
 def _is_a_search(search: Search) -> bool:
-    question, links, wishes = search.question, search.question.links, search.wishes
-    is_stated = bool(
-        wishes.found
-        or (
-            wishes.order
-            and (
-                wishes.order.extreme
-                or wishes.order.comparative
-                or search.describes
-                or question.says(Cue.FIND, Cue.WHICH)
-            )
-        )
-    )
-    named = [
-        it
-        for it in search.subject.named
-        if not _is_a_wish(search, it.at) and not beside_plays(links, it.at, -1, Cue.THAN)
-    ]
+    question, named = search.question, search.named
     if any(len(name.rows) == 1 for name in named):
         # A row that is named is the subject, unless rows of a kind are plainly sought after it.
-        return (
-            is_stated
-            and question.says(Cue.FIND, Cue.LISTING)
-            and any(at > named[-1].at for at in search.kinds)
-        )
-    if is_stated:
+        is_kind_after = any(at > named[-1].at for at in search.kinds)
+        return search.has_wishes and is_kind_after and question.says(Cue.FIND, Cue.LISTING)
+    if search.has_wishes:
         return (bool(named) or not _is_about_the_focus(search)) and _wants_rows(search)
-    is_scoped = any(links[at].category for at in search.heads)
-    if (
-        wishes.unchecked
-        and search.kinds
-        and search.is_sought
-        and not (named or (search.subject.is_pointed_at and question.says(Cue.IT)))
-    ):
+    is_of_a_row = bool(named) or (search.subject.is_pointed_at and question.says(Cue.IT, Cue.THEM))
+    if search.wishes.unchecked and search.kinds and search.is_sought and not is_of_a_row:
         return True
-    if wishes.asked:
-        is_plain = not any(it.word_class for it in links) and all(item.columns for item in wishes.asked)
-        is_small = bool(search.kinds) and not search.subject.rows and len(search.table.rows) <= MOST_ROWS
-        return (is_scoped or is_small) and is_plain and not named
-    if named or (search.subject.is_pointed_at and question.says(Cue.IT, Cue.THEM)):
-        return bool(named) and question.says(*_SEEKING)
-    if search.heads:
-        # With a row under discussion, 去哪些地方 asks about that row.
-        if (
-            not search.kinds
-            and search.subject.rows
-            and not question.says(Cue.COMPANY, Cue.OTHER, Cue.HAVE, Cue.FIND)
-        ):
-            return False
-        is_wanted = question.says(Cue.BUY) and not question.asks_outright
-        return search.is_sought or is_wanted or (is_scoped and not search.other_words)
-    return question.says(Cue.FIND, Cue.LISTING, Cue.OTHER) and not search.other_words
+    if search.wishes.asked:
+        return not named and _asks_for_a_column_of_all(search)
+    return bool(named) and question.says(*_SEEKING) if is_of_a_row else _asks_what_there_is(search)
 
 
-def _is_a_wish(search: Search, at: int) -> bool:
-    """A name that cells hold too is a wish only where rows are sought."""
-    return at in search.placed and search.is_sought
+def _asks_for_a_column_of_all(search: Search) -> bool:
+    """电饭煲多少钱, or 套餐多少钱 where there are few."""
+    is_plain = not any(link.word_class for link in search.question.links)
+    is_small = bool(search.kinds) and not search.subject.rows and len(search.table.rows) <= MOST_ROWS
+    return (search.is_scoped or is_small) and is_plain and all(item.columns for item in search.wishes.asked)
+
+
+def _asks_what_there_is(search: Search) -> bool:
+    question = search.question
+    if not search.heads:
+        return question.says(Cue.FIND, Cue.LISTING, Cue.OTHER) and not search.other_words
+    # With a row under discussion, 去哪些地方 asks about that row.
+    if search.subject.rows and not (
+        search.kinds or question.says(Cue.COMPANY, Cue.OTHER, Cue.HAVE, Cue.FIND)
+    ):
+        return False
+    is_wanted = question.says(Cue.BUY) and not question.asks_outright
+    return search.is_sought or is_wanted or (search.is_scoped and not search.other_words)
 
 
 def _wants_rows(search: Search) -> bool:
     """Wishes alone are a search; but beside a question about something else they are only its setting."""
-    question, links, wishes = search.question, search.question.links, search.wishes
-    lacking = (
-        it for it in wishes.asked if not (it.columns or it.attribute.is_vague or it.attribute.direction)
-    )
-    if not question.says(*_SEEKING) and any(
-        links[it.first].clause in question.open_clauses for it in lacking
-    ):
+    if _asks_about_something_else(search):
         return False
-    firm = [wish for wish in wishes.found if wish.is_firm]
-    if search.is_sought or (firm and search.describes and any(links[at].is_linked for at in search.kinds)):
+    if search.is_sought or _states_firm_wishes(search):
         return True
-    if (
-        firm
-        and search.describes
-        and any(
-            links[at].clause == links[firm[-1].at].clause
-            for at in question.where(Cue.HAVE)
-            if at > firm[-1].at
-        )
-    ):
+    return not search.other_words and (search.describes or not search.question.says(Cue.WHAT))
+
+
+def _asks_about_something_else(search: Search) -> bool:
+    """预售的多久发货 asks for what no column has, and 本田飞度油耗多少 about one model of the make."""
+    question, links = search.question, search.question.links
+    asked = [it for it in search.wishes.asked if links[it.first].clause in question.open_clauses]
+    is_lacking = any(not (it.columns or it.attribute.is_vague or it.attribute.direction) for it in asked)
+    goes_on = any(it.word_class == NOUN for at in search.placed for it in links[at + 1 : at + 2])
+    return (is_lacking and not question.says(*_SEEKING)) or (bool(asked) and goes_on and not search.is_sought)
+
+
+def _states_firm_wishes(search: Search) -> bool:
+    question, links = search.question, search.question.links
+    firm = [wish for wish in search.wishes.found if wish.is_firm]
+    if not firm:
+        return False
+    is_had = any(links[at].clause == links[firm[-1].at].clause for at in question.where(Cue.HAVE))
+    is_of_a_kind = any(links[at].is_linked for at in search.kinds)
+    asks_where = any("place" in item.attribute.concepts for item in search.wishes.asked)
+    if asks_where or (search.describes and (is_of_a_kind or (is_had and not question.says(Cue.WHY)))):
         return True
     asking = question.open_clauses | question.yes_or_no_clauses
-    if not any(links[at].clause in asking for at in search.other_words):
-        is_bounded = any(wish.condition.operator not in ("=", "!=") for wish in firm)
-        if firm and (
-            is_bounded
-            or question.says(Cue.WANT, Cue.HAVE, Cue.WITHOUT)
-            or any(links[at].plays(Cue.OF) for at in question.clause_ends)
-        ):
-            return True
-    asks_where = any("place" in item.attribute.concepts for item in wishes.asked)
-    return bool(asks_where and firm) or (
-        not search.other_words and (search.describes or not question.says(Cue.WHAT))
-    )
+    if any(links[at].clause in asking for at in search.other_words):
+        return False
+    is_bounded = any(wish.condition.operator not in ("=", "!=") for wish in firm)
+    ends_in_a_wish = any(links[at].plays(Cue.OF) for at in question.clause_ends)
+    return is_bounded or ends_in_a_wish or question.says(Cue.WANT, Cue.HAVE, Cue.WITHOUT)
 
 
 def _is_about_the_focus(search: Search) -> bool:

@@ -76,19 +76,17 @@ def _are_separate(first: Links, second: Links) -> bool:
         return False
     is_for_a_table, is_next_for_a_table = _is_for_a_table(first), _is_for_a_table(second)
     if is_for_a_table and is_next_for_a_table:
-        return (
-            any(it.name for it in second)
-            and any(it.name or it.plays(*POINTERS) for it in first)
-            and any(it.attribute for it in second)
-        )
+        is_of_another = any(it.name for it in second) and any(it.name or it.plays(*POINTERS) for it in first)
+        return is_of_another and any(it.attribute for it in second)
     if is_for_a_table or is_next_for_a_table:
         return (
             asks_outright(second)
             if is_for_a_table
             else asks_outright(clauses(first)[-1])
             and (
-                any(it.attribute and it.attribute.is_noun for it in first)
-                or any(it.name for it in (*first, *second))
+                any_plays(first, *ASKING)
+                or any(it.attribute or it.name for it in first)
+                or any(it.name for it in second)
             )
         )
     is_short = max(_length(first), _length(second)) <= _LONGEST_SEPARATE
@@ -99,24 +97,19 @@ def _are_separate(first: Links, second: Links) -> bool:
 
 
 def _is_for_a_table(links: Links) -> bool:
-    """Its question names a column, and has no word that the tables lack before that."""
+    """Its question names a column, or else is a sum or a search in the tables' own words."""
     asking = next((clause for clause in reversed(clauses(links)) if is_question(clause)), links)
     if any_plays(asking, Cue.WHY) and not any(link.name for link in links):
         return False
-    for link in asking:
-        if link.has_columns and not (
-            link.attribute
-            and link.attribute.is_vague
-            and any(it.word_class or (it.attribute and not it.has_columns) for it in asking)
-        ):
+    has_other_words = any(it.word_class or (it.attribute and not it.has_columns) for it in asking)
+    for link, attribute in ((it, it.attribute) for it in asking if it.attribute):
+        if link.has_columns and not (attribute.is_vague and has_other_words):
             return True
-        if link.attribute and link.attribute.is_noun and not link.has_columns:
+        if attribute.is_noun and not link.has_columns:
             return False
-    is_summed = any(it.figure for it in asking) and any_plays(asking, Cue.INSTALMENT, Cue.DEPOSIT, Cue.TOTAL)
-    return is_summed or (
-        any(it.is_value or it.category or it.plays(Cue.FIND, Cue.WHICH, Cue.LISTING) for it in asking)
-        and not any(it.word_class == NOUN for it in asking)
-    )
+    is_a_sum = any(it.figure for it in asking) and any_plays(asking, Cue.INSTALMENT, Cue.DEPOSIT, Cue.TOTAL)
+    is_a_search = any(it.is_value or it.category for it in asking)
+    return is_a_sum or (is_a_search and not any(it.word_class == NOUN for it in asking))
 
 
 def _topic(links: Links) -> set[str]:

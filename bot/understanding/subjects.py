@@ -45,6 +45,10 @@ class Subject:
     relatives: RowList = ()
     """The rows with a name like the missing one."""
 
+    @property
+    def is_explicit(self) -> bool:
+        return bool(self.named) or self.is_pointed_at
+
 
 def subject_of(question: Question) -> Subject:
     named: list[Named] = []
@@ -70,8 +74,15 @@ def subject_of(question: Question) -> Subject:
     recalled, is_pointed_at = _recalled(question)
     means_all = question.says(*_MEANING_ALL) or any(link.is_adjective for link in question.links)
     return Subject(
-        recalled, (), is_pointed_at and bool(recalled), len(recalled) > _MOST_UNASKED and not means_all
+        recalled,
+        (),
+        (is_pointed_at or (question.goes_on and _is_about_a_column(question))) and bool(recalled),
+        len(recalled) > _MOST_UNASKED and not means_all,
     )
+
+
+def _is_about_a_column(question: Question) -> bool:
+    return any(link.has_columns for link in question.links) and not question.says(Cue.COMPANY)
 
 
 def with_names_linked(question: Question, subject: Subject) -> Question:

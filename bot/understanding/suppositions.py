@@ -11,17 +11,19 @@ from bot.tables.links import VERB, Link
 from bot.tables.query import ANY_COLUMN, Condition
 from bot.tables.table import Table
 from bot.tables.values import items_saying
-from bot.tables.wishes import Wishes
+from bot.tables.wishes import read_wishes
 from bot.understanding.question import Question
 from bot.understanding.requests import RowList
 
 _MOST_ROWS = 3
 
 
-def suppositions(question: Question, wishes: Wishes) -> dict[int, Condition]:
+def suppositions(question: Question, table: Table) -> dict[int, Condition]:
     """By the link that states each."""
     found = {}
-    for wish in wishes.found:
+    for wish in (
+        read_wishes(question.index, table, question.links).found if question.yes_or_no_clauses else ()
+    ):
         link = question.links[wish.at]
         is_asked = link.clause in question.yes_or_no_clauses and not link.name
         if is_asked and wish.is_firm and wish.condition.column != ANY_COLUMN:

@@ -21,7 +21,7 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
     """The word stands where the owner of the attribute does: the 滤芯 of A1的滤芯多少钱, or 洗碗机什么价."""
     links, link = question.links, question.links[at]
     own = [item for item in asked if links[item.first].clause == link.clause and item.columns]
-    is_explicit = bool(subject.named) or subject.is_pointed_at
+    is_explicit = subject.is_explicit
     if not any(it.is_chinese for it in links):
         is_elsewhere = not is_explicit or (
             question.index.in_documents(link.text) and not any(it.attribute.is_noun for it in own)
@@ -35,9 +35,12 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
     if item.is_price:
         return link.word_class in (NOUN, VERB)
     if link.word_class == VERB:
-        return not item.attribute.is_noun and (not is_explicit or question.index.in_documents(link.text))
+        return not item.attribute.is_noun and question.index.in_documents(link.text)
     # A part has its own weight, but no address or rating of its own.
-    is_the_whole_s = not group("of_the_whole").isdisjoint(item.attribute.concepts) and is_explicit
+    is_a_switch = bool(subject.rows) and question.index.table_of(subject.rows[0]).is_switch(item.columns[0])
+    is_the_whole_s = is_a_switch or (
+        is_explicit and not group("of_the_whole").isdisjoint(item.attribute.concepts)
+    )
     is_a_pointer = beside_plays(links, at, -1, Cue.IT) and bool(subject.rows)
     return link.word_class == NOUN and len(link.text) > 1 and not (is_the_whole_s or is_a_pointer)
 

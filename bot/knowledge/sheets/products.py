@@ -116,6 +116,8 @@ def _read_column(table: SheetTable, at: int, name: str, role: ColumnRole) -> tup
             for cell, text in zip(cells, texts, strict=True)
         ]
         return Column(name), as_text
+    if role != "price" and any(cell.low and cell.low % 1 for cell in numbers):
+        cells = [_with_its_zero(cell, text) for cell, text in zip(cells, texts, strict=True)]
     usual = Counter(cell.unit for cell in numbers if cell.unit).most_common(1)
     unit = usual[0][0] if usual else ""
     if role == "price":
@@ -138,6 +140,13 @@ def _is_numeric(numbers: list[Cell], cells: list[Cell | None]) -> bool:
     told = [cell for cell in cells if cell and (cell.low is not None or len(cell.text) > 4)]
     filled = sum(cell is not None for cell in cells)
     return len(numbers) >= 0.6 * len(told) and len(numbers) >= 0.3 * filled and bool(numbers)
+
+
+def _with_its_zero(cell: Cell | None, text: str) -> Cell | None:
+    """Among 1.5 and 1.8, the zero of 2.0 was meant. Among whole numbers, an export added it."""
+    whole = text.removesuffix(".0")
+    is_shortened = cell is not None and whole != text and whole.isdecimal() and cell.text.startswith(whole)
+    return replace(cell, text=cell.text.replace(whole, text, 1)) if cell and is_shortened else cell
 
 
 def _price_units(table: SheetTable, at: int) -> list[str]:
