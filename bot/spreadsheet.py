@@ -26,6 +26,11 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str, 
     return count
 
 
+def typed_text(cell: str) -> str:
+    """A cell's text without the apostrophe that `write_csv` put before it."""
+    return cell[1:] if cell.startswith("'") and _cell(cell[1:]) == cell else cell
+
+
 def _cell(value: object) -> object:
     if isinstance(value, tuple):
         value = "\n".join(value)

@@ -12,7 +12,7 @@ from bot.times import duration, local_time
 from bot.wording import Wording
 
 _Child = Element | str | None
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LONGEST_HINT = 80
 _TICKS = 4
 
@@ -36,7 +36,7 @@ class _TracePage:
         head = _tag(
             "head",
             Element("meta", charset="utf-8"),
-            Element("meta", {"http-equiv": "Content-Security-Policy", "content": _POLICY}),
+            Element("meta", {"http-equiv": "Content-Security-Policy", "content": POLICY}),
             Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
             _tag("title", self._say("title", question=_hint(reply.question))),
             style,

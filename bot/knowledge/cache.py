@@ -6,7 +6,7 @@ killed at any point leaves the last complete state. A lock lets one process upda
 
 import logging
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,10 +21,11 @@ from bot.knowledge.contents import Contents
 from bot.knowledge.folder import FolderListing
 from bot.knowledge.formats.limits import check_size
 from bot.knowledge.held_back import HeldBack
-from bot.knowledge.index import MANIFEST_KEY, PassageIndex, file_key, passage_document, schema
+from bot.knowledge.index import MANIFEST_KEY, TAUGHT_FILE, PassageIndex, file_key, passage_document, schema
 from bot.knowledge.manifest import FileRecord, Manifest
 from bot.knowledge.problems import Problem, Unreadable
 from bot.knowledge.profile import Profile
+from bot.knowledge.taught import Lesson, lessons_mark, read_taught, with_lessons
 from bot.language.normalise import one_line, shorten
 from bot.resources import PROMPTS
 
@@ -47,6 +48,13 @@ class IndexJob:
     progress: Progress | None
     held_back: HeldBack = field(default_factory=dict)
     """With any, the job keeps an index of its own, since the first reading is what finds them."""
+    lessons: Mapping[str, Sequence[Lesson]] = field(default_factory=dict)
+    """What staff have taught about each file's entries."""
+
+    @property
+    def _stamps(self) -> dict[str, str]:
+        files = self.listing.files
+        return files | {it: files[it] + lessons_mark(own) for it, own in self.lessons.items() if it in files}
 
     def run(self, home: Path) -> tuple[PassageIndex, Manifest]:
         name = sha256(bytes(self.folder)).hexdigest()[:16] + ("-shown" if self.held_back else "")
@@ -79,7 +87,7 @@ class IndexJob:
         recipe = _recipe(self.profile, self.held_back)
         manifest = _stored_manifest(index, recipe)
         stamps = {file: record.stamp for file, record in manifest.files.items() if not record.is_due}
-        if manifest.recipe != recipe or stamps != self.listing.files:
+        if manifest.recipe != recipe or stamps != self._stamps:
             writer = index.writer(_WRITER_BYTES, num_threads=1)
             try:
                 manifest = self._write(writer, PassageIndex(index, manifest.passages), manifest, recipe)
@@ -92,7 +100,7 @@ class IndexJob:
     def _write(
         self, writer: tantivy.IndexWriter, stored: PassageIndex, old: Manifest, recipe: str
     ) -> Manifest:
-        stamps = self.listing.files
+        stamps = self._stamps
         kept = {
             file: record
             for file, record in old.files.items()
@@ -128,8 +136,13 @@ class IndexJob:
         try:
             check_size(path.stat().st_size)
             data = path.read_bytes()
+            digest = sha256(data).hexdigest()[:16]
+            if file == TAUGHT_FILE:
+                return read_taught(data), digest
             contents = read_file(file, data, self.profile, self.held_back.get(file, {}))
-            return contents, sha256(data).hexdigest()[:16]
+            if lessons := self.lessons.get(file):
+                return with_lessons(contents, lessons), digest + lessons_mark(lessons)
+            return contents, digest
         except Unreadable as error:
             return Contents(problems=[Problem(file, str(error), "error")]), "unread"
         except OSError as error:

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 def report_problems(knowledge: Knowledge, earlier: Knowledge | None = None) -> None:
     """A notice for each file that was left out and each warning, unless `earlier` had it too."""
-    new = _new_problems(knowledge, earlier)
+    new = new_problems(knowledge, earlier)
     for severity, lead, things in (
         ("error", "Not read", "files were not read"),
         ("warning", "Warning", "warnings"),
@@ -30,14 +30,14 @@ def report_problems(knowledge: Knowledge, earlier: Knowledge | None = None) -> N
 
 def check_edit(before: Knowledge, after: Knowledge, strict: bool) -> None:
     """Refuses a likely wrong figure or a leak, and with `strict` a file that has lost its content."""
-    if strict and (lost := _losses(before, after)):
+    if strict and (lost := losses(before, after)):
         raise DataError(str(lost[0]))
-    if risks := [problem for problem in _new_problems(after, before) if problem.is_risk]:
+    if risks := [problem for problem in new_problems(after, before) if problem.is_risk]:
         others = f" `bot check` lists {len(risks) - 1} more." if len(risks) > 1 else ""
         raise DataError(f"{risks[0]}{others} The edit is not in use; if it is right, restart the bot.")
 
 
-def _new_problems(knowledge: Knowledge, earlier: Knowledge | None) -> list[Problem]:
+def new_problems(knowledge: Knowledge, earlier: Knowledge | None) -> list[Problem]:
     known = set(map(_identity, earlier.problems)) if earlier else set()
     return [problem for problem in knowledge.problems if _identity(problem) not in known]
 
@@ -47,7 +47,7 @@ def _identity(problem: Problem) -> tuple[str, str, bool]:
     return problem.file, _ROW_NUMBERS.sub("", problem.message), problem.is_risk
 
 
-def _losses(before: Knowledge, after: Knowledge) -> list[Problem]:
+def losses(before: Knowledge, after: Knowledge) -> list[Problem]:
     """Files that are still there but no longer give what they gave. Deleting a file is no loss."""
     lost = []
     for file, was in before.files.items():

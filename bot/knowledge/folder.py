@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,7 +49,10 @@ class FolderListing:
         return self.files, self.own_files, self.pictures, serious
 
 
-def list_folder(folder: Path, profile: Profile, home: Path) -> FolderListing:
+def list_folder(
+    folder: Path, profile: Profile, home: Path, replacing: Mapping[str, Path | None] | None = None
+) -> FolderListing:
+    """`replacing` gives a draft to list in a file's place, or None to leave the file out."""
     listing = FolderListing()
     try:
         for file, entry in _Walk(folder, profile, home, listing).files(str(folder), ""):
@@ -60,8 +63,21 @@ def list_folder(folder: Path, profile: Profile, home: Path) -> FolderListing:
         raise DataError(
             f"Cannot read the folder {folder}: {error.strerror}. Check its permissions."
         ) from error
+    for file, draft in (replacing or {}).items():
+        _replace(file, draft, listing)
     _leave_out_copies(listing)
     return listing
+
+
+def _replace(file: str, draft: Path | None, listing: FolderListing) -> None:
+    for listed in (listing.files, listing.paths, listing.pictures):
+        listed.pop(file, None)
+    if draft and Path(file).suffix.lower() in PICTURE_TYPES:
+        listing.pictures[file] = str(draft)
+    elif draft:
+        listing.files[file], listing.paths[file] = f"{draft} {_stamp(draft)}", str(draft)
+        # In the order of the walk, since the first of two sheets that disagree is believed.
+        listing.files = dict(sorted(listing.files.items(), key=lambda item: item[0].split("/")))
 
 
 def _leave_out_copies(listing: FolderListing) -> None:
@@ -89,7 +105,7 @@ class _Walk:
             entries = sorted(scan, key=lambda entry: entry.name)
         for entry in entries:
             file = prefix + _readable(entry.name)
-            if _is_hidden(entry.name):
+            if is_hidden(entry.name):
                 continue
             if reason := self._reason_to_skip(file, entry):
                 self.listing.skipped.append(Problem(file, *reason))
@@ -117,7 +133,7 @@ class _Walk:
             if not target.exists():
                 return "skipped: it links to nothing. Mend or remove the link.", "warning"
             # A mounted volume keeps its files in a hidden folder, and shows them through links.
-            if not any(map(_is_hidden, target.relative_to(self.folder).parts[:-1])):
+            if not any(map(is_hidden, target.relative_to(self.folder).parts[:-1])):
                 return "skipped: it is a link to another place in the folder.", "note"
             if self.folder.joinpath(file).parent.resolve().is_relative_to(target):
                 return "skipped: it links to a folder above itself.", "note"
@@ -136,7 +152,7 @@ def _readable(name: str) -> str:
         return ascii(name)[1:-1]
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith(_UNFINISHED) or name.lower() in _SYSTEM_FILES
 
 
@@ -163,7 +179,7 @@ def _sort_file(file: str, entry: os.DirEntry[str], listing: FolderListing) -> No
         listing.skipped.append(Problem(file, "skipped: not a sheet or a document.", "note"))
 
 
-def _stamp(entry: os.DirEntry[str]) -> str:
+def _stamp(entry: os.DirEntry[str] | Path) -> str:
     try:
         status = entry.stat()
     except OSError:

@@ -19,6 +19,7 @@ Address = tuple[int, int]
 """Where a passage is, in one view of the index."""
 
 MANIFEST_KEY = "manifest"
+TAUGHT_FILE = "taught-answers.csv"
 
 _MAX_QUERY_TERMS = 512
 # Equal scores come back in the order of indexing, which depends on the folder's history.
@@ -122,6 +123,7 @@ class PassageIndex:
 
     def faq_entry(self, question: str) -> Source | None:
         entries = sorted(self._with_key(_question_key(question)), key=lambda entry: (entry[0].file, entry[1]))
+        entries = [it for it in entries if _is_taught_for(it[0], question)] or entries
         # The same question with different answers needs its context, so neither is given unasked.
         return entries[0][0] if len({source.fields[1] for source, _ in entries}) == 1 else None
 
@@ -164,6 +166,12 @@ class PassageIndex:
         return Source(
             file, location, text, kind, 0.0, title, tuple(map(tuple, fields)), tuple(aliases)
         ), position
+
+
+def _is_taught_for(entry: Source, question: str) -> bool:
+    """What staff taught wins, but a correction under one product's heading is not the answer for all."""
+    is_own_wording = squash(question) != squash(entry.title)
+    return entry.file == TAUGHT_FILE and (is_own_wording or len(headings_of(entry)) == 1)
 
 
 def _question_key(question: str) -> str:

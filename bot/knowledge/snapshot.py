@@ -14,11 +14,12 @@ from bot.knowledge.cache import IndexJob, Progress
 from bot.knowledge.catalog import Catalog
 from bot.knowledge.folder import FolderListing, list_folder
 from bot.knowledge.held_back import columns_to_hold_back
-from bot.knowledge.index import PassageIndex
+from bot.knowledge.index import TAUGHT_FILE, PassageIndex
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.merging import build_catalog
 from bot.knowledge.problems import Problem, abridged
 from bot.knowledge.profile import PROFILE_FILE, Profile, load_profile, matches
+from bot.knowledge.taught import lessons_by_file, lost_entries
 from bot.language.normalise import Language, squash
 from bot.language.text import search_terms
 
@@ -75,9 +76,12 @@ class Knowledge:
         return self.index.faq_entry(question) if squash(question) else None
 
     def faq_questions(self, limit: int) -> list[str]:
-        return list(
-            islice((question for record in self.files.values() for question in record.questions), limit)
-        )
+        """To suggest to customers. A taught question is in some customer's words, so it is left out."""
+        records = (record for file, record in self.files.items() if file != TAUGHT_FILE)
+        return list(islice((question for record in records for question in record.questions), limit))
+
+    def search_faq(self, query: str, k: int) -> list[Source]:
+        return [it for _, it in self.index.scored(dict.fromkeys(search_terms(query), 1.0), k, faq_only=True)]
 
     def is_stale(self) -> bool:
         """Whether any file has been added, removed or written since, or a validity date has come."""
@@ -91,27 +95,36 @@ class Knowledge:
 
 
 def open_knowledge(
-    folder: Path | str, home: Path | str, progress: Progress | None = None, *, allow_unusable: bool = False
+    folder: Path | str,
+    home: Path | str,
+    progress: Progress | None = None,
+    *,
+    allow_unusable: bool = False,
+    replacing: Mapping[str, Path | None] | None = None,
 ) -> Knowledge:
     """Read what has changed since the last time. `progress` gets the files read and the files to read.
 
     A folder that gives nothing to answer from is a DataError, unless `allow_unusable` asks for its problems.
+    `replacing` gives drafts to read in place of files, or None to leave one out, for a preview.
     """
     profile = load_profile(folder)
     named = Path(folder).absolute()
     folder, home = named.resolve(), Path(home).resolve()
-    listing = list_folder(folder, profile, home)
-    if not listing.files and not (allow_unusable and listing.skipped):
+    listing = list_folder(folder, profile, home, replacing)
+    lessons = lessons_by_file(listing.paths)
+    indexes = home / "index" / "preview" if replacing else home
+    if not listing.files and not (allow_unusable and (listing.skipped or replacing)):
         raise _nothing_to_read(folder, listing.skipped)
-    index, manifest = IndexJob(folder, profile, listing, progress).run(home)
+    index, manifest = IndexJob(folder, profile, listing, progress, lessons=lessons).run(indexes)
     if held_back := columns_to_hold_back(manifest.files, profile):
-        index, manifest = IndexJob(folder, profile, listing, progress, held_back).run(home)
+        index, manifest = IndexJob(folder, profile, listing, progress, held_back, lessons).run(indexes)
     files = manifest.files
     catalog, conflicts = build_catalog(
         [table for one in files.values() for table in one.tables], profile.aliases
     )
     problems = [problem for record in files.values() for problem in record.problems]
     problems += [*abridged(conflicts), *_unused_settings(profile, files), *listing.skipped]
+    problems += lost_entries([it for file, own in lessons.items() if file not in files for it in own])
     if not (index.count or catalog.products or allow_unusable):
         raise _nothing_to_read(folder, problems)
     language = profile.language or ("zh" if sum(record.han_lead for record in files.values()) >= 0 else "en")

@@ -7,6 +7,7 @@ from typing import Literal
 from bot.events import STATUSES, Status
 
 Feedback = Literal["up", "down"]
+DAY_SECONDS = 86_400
 CANCELLED = "cancelled"
 """The fault of a turn that the customer did not wait for."""
 
@@ -50,6 +51,19 @@ class AskedQuestion:
     folded: str
     count: int
     last_asked: float
+
+
+@dataclass(frozen=True)
+class DayCounts:
+    """A turn from /v1 belongs to no conversation."""
+
+    questions: int = 0
+    conversations: int = 0
+    handoffs: int = 0
+    """Conversations in which the bot referred to a person, and such turns from /v1."""
+    misses: int = 0
+    up: int = 0
+    down: int = 0
 
 
 @dataclass(frozen=True)

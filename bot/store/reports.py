@@ -5,14 +5,24 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields, replace
 
-from sqlalchemy import ColumnElement, bindparam, distinct, func, or_, select
+from sqlalchemy import ColumnElement, Select, bindparam, case, distinct, func, or_, select
 
 from bot.errors import StoreError
 from bot.events import Reply
 from bot.language.normalise import fold
 from bot.store.codec import decode
 from bot.store.database import AnyRow, Database
-from bot.store.records import CANCELLED, AskedQuestion, Feedback, Stats, TurnFilter, TurnSummary
+from bot.store.misses import is_handed_over_miss, turns_down
+from bot.store.records import (
+    CANCELLED,
+    DAY_SECONDS,
+    AskedQuestion,
+    DayCounts,
+    Feedback,
+    Stats,
+    TurnFilter,
+    TurnSummary,
+)
 from bot.store.schema import key, starts_with, storable, traces, turns
 
 _PAGE = 5000
@@ -79,6 +89,7 @@ class Reports:
         return self._database.values(query)
 
     def unanswered(self, wanted: TurnFilter) -> list[AskedQuestion]:
+        """Misses, with those that ended in a hand-over, and offers that the customer turned down."""
         query = (
             select(
                 func.min(turns.c.question), turns.c.folded_question, func.count(), func.max(turns.c.created)
@@ -86,7 +97,68 @@ class Reports:
             .where(*self._where(replace(wanted, status="no_answer")), _COMPLETED)
             .group_by(turns.c.folded_question)
         )
-        return [AskedQuestion(*row) for row in self._database.rows(query)]
+        asked = {row[1]: AskedQuestion(*row) for row in self._database.rows(query)}
+        for reply in self._other_misses(wanted):
+            question = storable(reply.question)
+            it = asked.get(fold(question)) or AskedQuestion(question, fold(question), 0, 0)
+            asked[it.folded] = replace(it, count=it.count + 1, last_asked=max(it.last_asked, reply.created))
+        return list(asked.values())
+
+    def last_turns(self, questions: Collection[str]) -> dict[str, str]:
+        """The id of the last turn that asked each, in exactly these words."""
+        last = select(func.max(turns.c.number)).where(self._in_folder, turns.c.question.in_(questions))
+        query = select(turns.c.question, turns.c.id).where(
+            turns.c.number.in_(last.group_by(turns.c.question))
+        )
+        return {row[0]: row[1] for row in self._database.rows(query)}
+
+    def answered(self, wanted: TurnFilter, limit: int) -> list[Reply]:
+        """Newest first."""
+        query = self._traces(replace(wanted, status="answered")).order_by(turns.c.number.desc()).limit(limit)
+        return list(filter(None, (decode(Reply, text) for text in self._database.values(query))))
+
+    def by_day(self, start: float) -> dict[int, DayCounts]:
+        """By the number of whole days after `start`."""
+        wanted = TurnFilter(since=start)
+        day = ((turns.c.created - start) // DAY_SECONDS).label("day")
+        query = select(
+            day,
+            func.count(),
+            func.count(distinct(turns.c.session)),
+            func.count(
+                distinct(case((turns.c.status == "handoff", func.coalesce(turns.c.session, turns.c.id))))
+            ),
+            func.count(case((turns.c.status == "no_answer", 1))),
+            *(func.count(case((turns.c.feedback == thumb, 1))) for thumb in ("up", "down")),
+        )
+        rows = self._database.rows(query.where(*self._where(wanted), _COMPLETED).group_by("day"))
+        days = {int(row[0]): DayCounts(*row[1:]) for row in rows}
+        more = Counter(int((reply.created - start) // DAY_SECONDS) for reply in self._other_misses(wanted))
+        return {number: replace(it, misses=it.misses + more[number]) for number, it in days.items()}
+
+    def _other_misses(self, wanted: TurnFilter) -> Iterator[Reply]:
+        for text in self._database.values(self._traces(replace(wanted, status="handoff"))):
+            if (reply := decode(Reply, text)) and is_handed_over_miss(reply):
+                yield reply
+        later, following = turns.alias(), turns.alias()
+        next_number = select(func.min(later.c.number)).where(
+            later.c.session == turns.c.session,
+            later.c.folder == turns.c.folder,
+            later.c.number > turns.c.number,
+        )
+        offers = (
+            self._traces(replace(wanted, status="clarify"))
+            .add_columns(turns.c.feedback, following.c.status, following.c.question)
+            .outerjoin(following, following.c.number == next_number.correlate(turns).scalar_subquery())
+            .where(or_(turns.c.feedback == "down", following.c.status != "answered"))
+        )
+        for text, feedback, next_status, next_message in self._database.rows(offers):
+            is_refused = feedback == "down" or next_status == "handoff" or turns_down(next_message)
+            if is_refused and (reply := decode(Reply, text)) and reply.candidates:
+                yield reply
+
+    def _traces(self, wanted: TurnFilter) -> Select[str]:
+        return select(traces.c.reply).join_from(turns, traces).where(*self._where(wanted), _COMPLETED)
 
     def last_answered(self, folded_questions: Collection[str]) -> dict[str, float]:
         """When each of these was last answered, if it ever was."""

@@ -4,11 +4,17 @@ from fastapi import APIRouter
 
 from bot.api import Bot
 from bot.server.config import ServerConfig
+from bot.server.staff.files import files_routes
 from bot.server.staff.inbox import inbox_routes
+from bot.server.staff.overview import overview_routes
+from bot.server.staff.review import review_routes
 from bot.server.waiting import WaitingRoom
 
 
 def staff_tabs(bot: Bot, config: ServerConfig, room: WaitingRoom) -> dict[str, APIRouter]:
     return {
         "inbox": inbox_routes(bot, config, room),
+        "review": review_routes(bot),
+        "files": files_routes(bot),
+        "overview": overview_routes(bot),
     }

@@ -1,0 +1,156 @@
+"""Changing the company's folder from the staff page: checked first, written whole, and never for good."""
+
+import os
+import re
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from filelock import FileLock, Timeout
+
+from bot.api import Bot
+from bot.errors import BotError
+from bot.knowledge import Knowledge, open_knowledge
+from bot.knowledge.folder import is_hidden
+from bot.knowledge.formats import PICTURE_TYPES, SUFFIXES
+from bot.knowledge.profile import matches
+from bot.regression.files import write_whole
+from bot.server.wire import Refusal
+
+Changes = Mapping[str, bytes | None]
+"""The new content of each file. None removes it."""
+
+VERSIONS_FOLDER = ".earlier-versions"
+VERSIONS_KEPT = 10
+
+_LOCK_SECONDS = 30
+_LONGEST_NAME_BYTES = 240
+_DEEPEST = 8
+# What Windows refuses or reads otherwise is refused everywhere, since folders get copied.
+_BAD_NAME = re.compile(r'[\\:*?"<>|]|^\s|[\s.]$|^$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE)
+
+
+class FolderEditor:
+    """Its methods block, so routes call them in a thread."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+
+    @property
+    def folder(self) -> Path:
+        return self._bot.knowledge.folder
+
+    def path_of(self, file: str) -> Path:
+        """Only sheets, documents and pictures inside the folder: never settings, prompts or code."""
+        parts, suffix = file.split("/"), PurePosixPath(file).suffix.lower()
+        if suffix not in SUFFIXES and suffix not in PICTURE_TYPES:
+            raise Refusal(400, "file_type", "Only sheets, documents and pictures can be changed here.")
+        refused = Refusal(400, "file_name", "The folder does not take a file of this name. Rename it.")
+        if not file.isprintable() or len(parts) > _DEEPEST or not all(map(_is_plain_name, parts)):
+            raise refused
+        path, home = self.folder / file, self._bot.settings.home.resolve()
+        is_reserved = parts[0].lower() == "prompts" or ".recording." in file.lower()
+        is_ignored = any(matches(file, pattern) for pattern in self._bot.knowledge.profile.ignore)
+        is_in_home = home.is_relative_to(self.folder) and path.is_relative_to(
+            home / "index" if home == self.folder else home
+        )
+        if is_reserved or is_ignored or is_in_home or _is_linked(path) or path.is_dir():
+            raise refused
+        return path
+
+    def read(self, file: str) -> bytes | None:
+        path = self.path_of(file)
+        return path.read_bytes() if path.is_file() else None
+
+    def preview(self, changes: Changes) -> Knowledge:
+        """The folder as it would be read. Nothing in it is touched."""
+        with tempfile.TemporaryDirectory() as drafts:
+            replacing: dict[str, Path | None] = dict.fromkeys(changes)
+            for number, (file, data) in enumerate(changes.items()):
+                self.path_of(file)
+                if data is not None:
+                    replacing[file] = draft = Path(drafts, str(number))
+                    draft.write_bytes(data)
+            try:
+                return open_knowledge(
+                    self.folder, self._bot.settings.home, allow_unusable=True, replacing=replacing
+                )
+            except BotError as error:
+                raise Refusal(409, "folder_unusable", str(error)) from None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One editor at a time, in this process and in others that share the folder."""
+        try:
+            versions = self._versions_of("")
+            versions.mkdir(exist_ok=True)
+            with FileLock(versions / ".lock", timeout=_LOCK_SECONDS):
+                yield
+        except Timeout:
+            raise Refusal(409, "folder_busy", "Someone else is changing the folder. Try again.") from None
+        except OSError as error:
+            raise Refusal(
+                409, "folder_unwritable", f"Cannot write to the folder: {error.strerror}."
+            ) from None
+        except BotError as error:
+            raise Refusal(409, "not_saved", str(error)) from None
+
+    def apply(self, changes: Changes) -> None:
+        """Call it while `locked`. If the bot will not take the result, the files are put back."""
+        before = {file: self.read(file) for file in changes}
+        for file, data in before.items():
+            if data is not None and data != changes[file]:
+                write_whole(self._versions_of(file) / f"{time.time_ns()}{Path(file).suffix}", data)
+        try:
+            self._write(changes)
+            self._bot.reload(strict=True)
+        except (BotError, OSError):
+            self._write({file: data for file, data in before.items() if data != self.read(file)})
+            raise
+        self._bot.warm_up()
+        for file in changes:
+            for old in self.versions(file)[VERSIONS_KEPT:]:
+                (self._versions_of(file) / old).unlink()
+
+    def versions(self, file: str) -> list[str]:
+        """Newest first. Each is named by when it was replaced, in nanoseconds of Unix time."""
+        folder = self._versions_of(file)
+        paths = folder.iterdir() if folder.is_dir() else ()
+        return sorted((it.name for it in paths if it.stem.isdecimal() and not it.is_symlink()), reverse=True)
+
+    def read_version(self, file: str, version: str) -> bytes:
+        self.path_of(file)
+        if version not in self.versions(file):
+            raise Refusal(404, "version_gone", "That version is no longer kept.")
+        return (self._versions_of(file) / version).read_bytes()
+
+    def files_with_versions(self) -> list[str]:
+        root = self._versions_of("")
+        return [
+            Path(at).relative_to(root).as_posix()
+            for at, _, names in os.walk(root)
+            if names and Path(at) != root
+        ]
+
+    def _versions_of(self, file: str) -> Path:
+        path = self.folder / VERSIONS_FOLDER / file
+        if _is_linked(path):
+            raise Refusal(409, "not_saved", f"{VERSIONS_FOLDER} must hold no links. Remove them.")
+        return path
+
+    def _write(self, changes: Changes) -> None:
+        for file, data in changes.items():
+            if data is None:
+                self.path_of(file).unlink(missing_ok=True)
+            else:
+                write_whole(self.path_of(file), data)
+
+
+def _is_plain_name(name: str) -> bool:
+    return not (is_hidden(name) or _BAD_NAME.search(name) or len(name.encode()) > _LONGEST_NAME_BYTES)
+
+
+def _is_linked(path: Path) -> bool:
+    return Path(os.path.realpath(path)) != path

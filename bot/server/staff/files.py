@@ -1,0 +1,170 @@
+"""The Files tab: what was understood from each file, and uploading, removing and restoring one."""
+
+import asyncio
+from dataclasses import asdict
+from hashlib import sha256
+from pathlib import PurePosixPath
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+
+from bot.api import Bot
+from bot.knowledge import Knowledge
+from bot.knowledge.changes import catalog_changes
+from bot.knowledge.damage import losses, new_problems
+from bot.knowledge.formats import PICTURE_TYPES, SUFFIXES
+from bot.knowledge.formats.limits import MAX_FILE_BYTES
+from bot.knowledge.problems import Problem
+from bot.language.normalise import shorten
+from bot.server.pictures import MAX_PICTURE_BYTES
+from bot.server.staff.editing import Changes, FolderEditor
+from bot.server.wire import Refusal, json_response, read_body
+
+_UPLOAD_SECONDS = 55
+_MOST_LISTED = 200
+_MOST_SHOWN = 30
+_LONGEST_SAMPLE = 300
+
+
+def files_routes(bot: Bot) -> APIRouter:
+    router = APIRouter()
+    editor = FolderEditor(bot)
+
+    @router.get("")
+    def overview() -> Response:
+        return json_response(_listing(bot.knowledge, editor))
+
+    @router.get("/contents")
+    def contents(file: str = "") -> Response:
+        return json_response(_contents(bot.knowledge, file))
+
+    # Nothing is kept between the preview and the change, so the two may reach different replicas.
+    @router.post("/{action}")
+    async def change(request: Request, action: Literal["upload", "remove", "restore"]) -> Response:
+        query = request.query_params
+        file, approved = query.get("file", ""), query.get("approved")
+        editor.path_of(file)
+        changes: dict[str, bytes | None] = {file: None}
+        if action == "upload":
+            changes[file] = await _read_upload(request, file)
+            # A sheet may come back in another format.
+            if query.get("replaces", file).lower() != file.lower():
+                changes[query["replaces"]] = None
+        elif action == "restore":
+            changes[file] = await asyncio.to_thread(editor.read_version, file, query.get("version", ""))
+        if approved is None:
+            return json_response(await asyncio.to_thread(_preview, bot, editor, changes))
+        await asyncio.to_thread(_publish, bot, editor, changes, approved)
+        return Response(status_code=204)
+
+    return router
+
+
+async def _read_upload(request: Request, file: str) -> bytes:
+    limit = MAX_PICTURE_BYTES if PurePosixPath(file).suffix.lower() in PICTURE_TYPES else MAX_FILE_BYTES
+    try:
+        return bytes(await read_body(request, limit // 1024, seconds=_UPLOAD_SECONDS))
+    except Refusal as refusal:
+        if refusal.status != 413:
+            raise
+        raise Refusal(413, "file_too_large", f"The file is over {limit // 1_000_000} MB. Split it.") from None
+
+
+def _preview(bot: Bot, editor: FolderEditor, changes: Changes) -> dict[str, Any]:
+    before, present = bot.knowledge, {file: editor.read(file) for file in changes}
+    after = editor.preview(changes)
+    problems = new_problems(after, before)
+    blocking = [it for it in problems if it.is_risk or it.severity == "error"] + losses(before, after)
+    catalog = asdict(catalog_changes(before.catalog, after.catalog))
+    file = next(iter(changes))
+    # A file that the folder passes over, or that holds nothing, would only mislead by being there.
+    is_used = changes[file] is None or file in after.pictures or any(_counts(after, file).values())
+    is_empty = not (after.passage_count or after.catalog.products)
+    return {
+        "approval": sha256(repr([_digests(present), _digests(changes)]).encode()).hexdigest(),
+        "replaces": [name for name, data in present.items() if data is not None],
+        "blocked": "empty" if is_empty else "problems" if blocking else "" if is_used else "unused",
+        "problems": _problems([*blocking, *problems]),
+        "counts": _counts(after, file),
+        "contents": _contents(after, file),
+        **{name: {"count": len(found), "first": found[:_MOST_LISTED]} for name, found in catalog.items()},
+    }
+
+
+def _publish(bot: Bot, editor: FolderEditor, changes: Changes, approved: str) -> None:
+    with editor.locked():
+        preview = _preview(bot, editor, changes)
+        if preview["approval"] != approved:
+            raise Refusal(409, "file_changed", "The file has changed since the preview. Look at it again.")
+        if preview["blocked"]:
+            raise Refusal(409, "file_blocked", "The change cannot go live. The preview says why.")
+        editor.apply(changes)
+
+
+def _digests(files: Changes) -> dict[str, str | None]:
+    return {file: None if data is None else sha256(data).hexdigest() for file, data in files.items()}
+
+
+def _listing(knowledge: Knowledge, editor: FolderEditor) -> dict[str, Any]:
+    problems: dict[str, list[Problem]] = {}
+    for problem in knowledge.problems:
+        if problem.file not in knowledge.pictures:
+            problems.setdefault(problem.file, []).append(problem)
+    serious = [file for file, found in problems.items() if any(it.severity != "note" for it in found)]
+    kept = set(editor.files_with_versions())
+    names = dict.fromkeys([*serious, *knowledge.files, *knowledge.pictures, *sorted(kept)])
+    return {
+        "suffixes": [*SUFFIXES, *PICTURE_TYPES],
+        "maxBytes": MAX_FILE_BYTES,
+        "is_stale": knowledge.is_stale(),
+        "files": [
+            {
+                "file": file,
+                "state": _state(knowledge, file, file in problems),
+                "counts": _counts(knowledge, file),
+                "problems": _problems(problems.get(file, [])),
+                "versions": [
+                    {"version": name, "replaced": int(PurePosixPath(name).stem) / 1e9}
+                    for name in (editor.versions(file) if file in kept else ())
+                ],
+            }
+            for file in names
+        ],
+    }
+
+
+def _state(knowledge: Knowledge, file: str, has_problems: bool) -> str:
+    if file in knowledge.files:
+        return "read"
+    return "picture" if file in knowledge.pictures else "other" if has_problems else "removed"
+
+
+def _counts(knowledge: Knowledge, file: str) -> dict[str, int]:
+    if (record := knowledge.files.get(file)) is None:
+        return {}
+    rows = sum(len(table.products) for table in record.tables)
+    return {"rows": rows, "faq": len(record.questions), "passages": record.passages - len(record.questions)}
+
+
+def _contents(knowledge: Knowledge, file: str) -> dict[str, Any]:
+    """The first of what a file gave, as customers may be told it."""
+    record = knowledge.files.get(file)
+    tables = [
+        {
+            "header": ["/".join(table.name_columns), *(column.name for column in table.columns)],
+            "rows": [
+                [row.name, *(row.cells[it.name].text if it.name in row.cells else "" for it in table.columns)]
+                for row in table.products[:_MOST_SHOWN]
+            ],
+        }
+        for table in (record.tables[:_MOST_SHOWN] if record else ())
+    ]
+    passages = [
+        {"title": it.title, "text": shorten(dict(it.fields).get("answer", it.text), _LONGEST_SAMPLE)}
+        for it in knowledge.passages_of(file)[:_MOST_SHOWN]
+    ]
+    return {"tables": tables, "passages": passages, "most": _MOST_SHOWN}
+
+
+def _problems(problems: list[Problem]) -> list[dict[str, Any]]:
+    return [asdict(problem) for problem in dict.fromkeys(problems)][:_MOST_LISTED]

@@ -1,0 +1,162 @@
+// The Files tab: what each file gave, and a preview before any change goes live.
+
+import { button, call, el, notify, report, say, when } from "./common.js";
+
+const MOST_LISTED = 200;
+const t = (key, values) => say(`staff_files.${key}`, values);
+const suffixOf = (name) => name.match(/\.[^./]*$/)?.[0] ?? "";
+
+let panel;
+let folder;
+
+export function mount(element) {
+  panel = element;
+  return showFiles;
+}
+
+async function showFiles() {
+  folder = await call("files");
+  const list = el("div.stack");
+  const search = el("input", { type: "search", placeholder: t("search"), "aria-label": t("search"), oninput: draw });
+  function draw() {
+    const files = folder.files.filter(({ file }) => file.toLowerCase().includes(search.value.toLowerCase()));
+    list.replaceChildren(...files.slice(0, MOST_LISTED).map(fileCard));
+    if (files.length > MOST_LISTED) list.append(more(files.length - MOST_LISTED));
+  }
+  draw();
+  const upload = button(t("upload"), () => pick(), "primary");
+  show(
+    el("div.row", {}, upload, el("span.muted", {}, t("about"))),
+    folder.is_stale && el("p.warning", {}, t("stale")),
+    folder.files.length > 10 && search,
+    list,
+  );
+}
+
+function show(...parts) {
+  panel.replaceChildren(el("div.stack", {}, parts));
+  panel.parentElement.scrollTop = 0;
+}
+
+function fileCard({ file, state, counts, problems, versions }) {
+  const serious = problems.filter(({ severity }) => severity !== "note");
+  const canChange = ["read", "picture"].includes(state);
+  const actions = [
+    button(t("replace"), () => pick(file)),
+    button(t("remove"), () => preview("remove", { file }), "quiet"),
+  ];
+  const version = (it) =>
+    el(
+      "div.row",
+      {},
+      t("version", { time: when(it.replaced) }),
+      button(t("restore"), () => preview("restore", { file, version: it.version }), "quiet"),
+    );
+  async function understood() {
+    const contents = await call(`files/contents?${new URLSearchParams({ file })}`);
+    return [...problems.filter((it) => !serious.includes(it)).map(problemLine), ...contentParts(contents)];
+  }
+  return el(
+    "article.card.file",
+    { "aria-label": file },
+    el(
+      "div.row",
+      {},
+      el("div.name", {}, el("h3.text", {}, file), el("p.muted", {}, summary(counts) || t(`states.${state}`))),
+      canChange ? actions : [],
+    ),
+    serious.map(problemLine),
+    state === "read" && folded(t("understood"), understood),
+    versions.length > 0 && folded(t("versions", { count: versions.length }), () => versions.map(version)),
+  );
+}
+
+function folded(title, load) {
+  const body = el("div.stack");
+  async function ontoggle() {
+    if (!body.hasChildNodes()) body.replaceChildren(...(await load()));
+  }
+  return el("details", { ontoggle: () => ontoggle().catch(report) }, el("summary", {}, title), body);
+}
+
+function summary(counts) {
+  const given = Object.entries(counts).filter(([, count]) => count);
+  return given.map(([kind, count]) => t(`counts.${kind}`, { count })).join(" · ");
+}
+
+function problemLine({ file, location, message, severity, is_risk }) {
+  const kind = el("strong", {}, t(`severities.${is_risk ? "risk" : severity}`));
+  const place = [file, location].filter(Boolean).join(" · ");
+  return el(`p.text.${severity === "note" ? "muted" : "warning"}`, {}, kind, ` ${place}: ${message}`);
+}
+
+function table(header, rows) {
+  const row = (tag, cells) => el("tr", {}, cells.map((cell) => el(tag, {}, el("div", {}, cell))));
+  return el("div.wide", { tabIndex: 0 }, el("table", {}, row("th", header), rows.map((cells) => row("td", cells))));
+}
+
+function contentParts({ tables, passages, most }) {
+  const isCut = [passages, ...tables.map(({ rows }) => rows)].some(({ length }) => length >= most);
+  return [
+    ...tables.map(({ header, rows }) => table(header, rows)),
+    ...passages.map(({ title, text }) => el("div", {}, el("h3.text", {}, title), el("p.text", {}, text))),
+    ...(isCut ? [el("p.muted", {}, t("first", { count: most }))] : []),
+  ];
+}
+
+function more(count) {
+  return el("p.muted", {}, t("more", { count }));
+}
+
+/** A replacement keeps the old file's name, or the two would stand side by side with different prices. */
+function pick(replaces) {
+  const input = el("input", { type: "file", accept: folder.suffixes.join(","), hidden: true });
+  input.addEventListener("change", () => {
+    const [chosen] = input.files;
+    if (!chosen) return;
+    if (chosen.size > folder.maxBytes) return notify(t("problem.file_too_large"));
+    const [was, is] = [suffixOf(replaces ?? ""), suffixOf(chosen.name)];
+    const file = replaces?.replace(/\.[^./]*$/, () => (was.toLowerCase() === is.toLowerCase() ? was : is));
+    notify(t("reading"));
+    preview("upload", replaces ? { file, replaces } : { file: chosen.name }, chosen).catch(report);
+  });
+  // Safari reports no choice to an input that is not in the page.
+  panel.append(input);
+  input.click();
+}
+
+async function preview(action, query, body = {}) {
+  const send = (extra) => call(`files/${action}?${new URLSearchParams({ ...query, ...extra })}`, body);
+  const found = await send();
+  notify("");
+  async function publish() {
+    await send({ approved: found.approval });
+    notify(t("live"));
+    await showFiles();
+  }
+  function section(name, draw) {
+    const { count, first } = found[name];
+    const rest = count > first.length && more(count - first.length);
+    return count > 0 && el("div.card.stack", {}, el("h3", {}, t(`changes.${name}`, { count })), draw(first), rest);
+  }
+  const names = (list) => el("p.text", {}, list.join("\n"));
+  const priceRow = ({ name, column, before, after }) => [name, column, before || "—", after || "—"];
+  const priceHeader = ["name", "column", "before", "after"].map((key) => t(`prices.${key}`));
+  const contents = contentParts(found.contents);
+  show(
+    el(
+      "div.card.stack",
+      {},
+      el("h2.text", {}, t(`previews.${action}`, query)),
+      action !== "remove" && found.replaces.length > 0 && el("p.text", {}, t("replaces", { files: found.replaces.join(", ") })),
+      el("p", {}, [summary(found.counts), found.prices.count ? "" : t("same_prices")].filter(Boolean).join(" · ")),
+      found.problems.map(problemLine),
+      el(found.blocked ? "p.warning" : "p.muted", {}, t(found.blocked ? `blocked.${found.blocked}` : "not_live")),
+      el("div.row", {}, !found.blocked && button(t("publish"), publish, "primary"), button(t("cancel"), showFiles)),
+    ),
+    section("prices", (prices) => table(priceHeader, prices.map(priceRow))),
+    section("added", names),
+    section("removed", names),
+    contents.length > 0 && el("div.card.stack", {}, el("h3", {}, t("understood")), contents),
+  );
+}

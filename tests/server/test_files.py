@@ -1,0 +1,124 @@
+"""Changing the folder from the staff page."""
+
+import pytest
+
+from tests.server.harness import COMPANY, PRICES
+from tests.server.staff import PASSWORD, signed_in
+
+
+@pytest.fixture
+def server(serve):
+    return serve(BOT_STAFF_PASSWORD=PASSWORD)
+
+
+def preview(staff, action, content="", **query):
+    return staff.post(f"/staff/api/files/{action}", params=query, content=content)
+
+
+def publish(staff, action, content="", **query):
+    approval = preview(staff, action, content, **query).json()["approval"]
+    return preview(staff, action, content, approved=approval, **query)
+
+
+def listed(staff):
+    return {row["file"]: row for row in staff.get("/staff/api/files").json()["files"]}
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".lock"}
+
+
+def test_a_preview_names_what_changes_and_touches_nothing(server, folder):
+    before = contents(folder)
+    sheet = PRICES.replace("199", "189").replace("暖阳电暖器", "星夜吊灯")
+    found = preview(signed_in(server), "upload", sheet.encode("gbk"), file="products.csv").json()
+    assert found["prices"]["first"] == [
+        {"name": "晨光台灯", "column": "价格", "before": "199元", "after": "189元"}
+    ]
+    assert (found["added"]["first"], found["removed"]["first"]) == (["星夜吊灯 459元"], ["暖阳电暖器"])
+    assert contents(folder) == before
+    assert "199" in server.answer("晨光台灯多少钱")
+
+
+def test_a_file_is_replaced_in_another_format_and_a_removed_one_is_restored(server, folder):
+    staff = signed_in(server)
+    sheet = PRICES.replace("199", "189").replace(",", "\t")
+    publish(staff, "upload", sheet, file="products.tsv", replaces="products.csv").raise_for_status()
+    assert "189" in server.answer("晨光台灯多少钱")
+    publish(staff, "remove", file="products.tsv").raise_for_status()
+    old = listed(staff)["products.csv"]
+    assert old["state"] == "removed"
+    publish(staff, "restore", file="products.csv", version=old["versions"][0]["version"]).raise_for_status()
+    assert (folder / "products.csv").read_text("utf-8") == PRICES
+    assert "199" in server.answer("晨光台灯多少钱")
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("价格.xlsx", "PK\x03\x04 cut short"),
+        ("products.csv", ""),
+        ("内部资料.md", "# 折扣\n\n最多可以让到八折。"),
+        ("products - 副本.csv", PRICES),
+    ],
+)
+def test_a_damaged_empty_internal_or_unused_file_does_not_go_live(server, folder, file, content):
+    staff, before = signed_in(server), contents(folder)
+    found = preview(staff, "upload", content, file=file).json()
+    assert found["blocked"] and found["problems"]
+    assert publish(staff, "upload", content, file=file).status_code == 409
+    assert contents(folder) == before
+
+
+def test_the_last_file_stays(serve, make_folder):
+    server = serve(make_folder({"products.csv": PRICES}), BOT_STAFF_PASSWORD=PASSWORD)
+    assert preview(signed_in(server), "remove", file="products.csv").json()["blocked"] == "empty"
+
+
+def test_only_data_files_inside_the_folder_can_be_written(serve, make_folder, tmp_path):
+    folder = make_folder(COMPANY | {"bot.toml": 'ignore = ["drafts"]'})
+    (outside := tmp_path / "outside").mkdir()
+    (folder / "linked").symlink_to(outside)
+    staff, before = signed_in(serve(folder, BOT_STAFF_PASSWORD=PASSWORD)), contents(folder)
+    names = [
+        *(
+            "tool.py",
+            "bot.toml",
+            ".env",
+            "questions.yaml",
+            "logo.svg",
+            "prompts/zh/react.txt",
+            "Prompts/a.txt",
+        ),
+        *("../a.md", f"{outside}/a.md", "a/../../a.md", "..\\a.md", "linked/a.md", ".earlier-versions/a.md"),
+        *("", "a\0.md", "CON.md", "a.md:b.md", "长" * 100 + ".md", "drafts/a.md", "questions.recording.json"),
+    ]
+    for name in names:
+        for action in ("upload", "remove", "restore"):
+            assert preview(staff, action, "文字。", file=name, approved="").status_code == 400, name
+        assert preview(staff, "upload", "文字。", file="a.md", replaces=name).status_code == 400, name
+    assert preview(staff, "restore", file="faq.csv", version="../../bot.toml").status_code == 404
+    assert contents(folder) == before
+    assert not list(outside.iterdir())
+
+
+def test_a_file_over_the_limit_is_refused(server, monkeypatch):
+    monkeypatch.setattr("bot.server.staff.files.MAX_FILE_BYTES", 2048)
+    refusal = preview(signed_in(server), "upload", "长" * 1000, file="a.md")
+    assert refusal.json()["error"]["code"] == "file_too_large"
+
+
+def test_an_approval_does_not_cover_a_colleagues_edit(server, folder):
+    staff = signed_in(server)
+    approval = preview(staff, "remove", file="returns.md").json()["approval"]
+    (folder / "returns.md").write_text("# 退货政策\n\n签收后15天内可以退货。\n", "utf-8")
+    assert preview(staff, "remove", file="returns.md", approved=approval).status_code == 409
+    assert (folder / "returns.md").exists()
+
+
+def test_a_change_that_the_bot_will_not_load_is_put_back(server, folder):
+    (folder / "prompts/zh").mkdir(parents=True)
+    (folder / "prompts/zh/page.toml").write_text('no_such_phrase = "x"', "utf-8")
+    refusal = publish(signed_in(server), "remove", file="returns.md")
+    assert "no_such_phrase" in refusal.json()["error"]["message"]
+    assert (folder / "returns.md").read_text("utf-8") == COMPANY["returns.md"]
