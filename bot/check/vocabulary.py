@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from operator import add
 
+from bot.check.caching import cached_by_text
 from bot.language.dictionary import cut
 from bot.language.lexicon import lists_under, word_list
 from bot.language.spotting import Span, SpottedPhrases, Spotter, without_overlaps
@@ -61,7 +62,7 @@ class WholeWords(CueWords):
         return [(start, end) for start, end in spans if end - start > 1 or start not in inside]
 
 
-@lru_cache(maxsize=1024)
+@cached_by_text
 def _inside_words(text: str) -> frozenset[int]:
     return frozenset(at for word in cut(text) if len(word.text) > 1 for at in range(word.start, word.end))
 
@@ -104,7 +105,7 @@ def attribute_dimension(attribute: str) -> str:
     return next(iter(lists_under("attributes").get(f"{attribute}.dimension", ())), "")
 
 
-@lru_cache(maxsize=4096)
+@cached_by_text
 def terms(text: str) -> frozenset[str]:
     """What a text is about: pairs of Han characters, English stems, and `#keys` of attributes and topics."""
     found = {f"#{topic}" for _, topic in _named(text, "grounding.topics.")}
@@ -169,7 +170,7 @@ def _unless_misleading(spans: list[Span], traps: list[Span] | None) -> list[Span
     return spans if len(spans) < 2 else without_overlaps(spans)
 
 
-@lru_cache(maxsize=4096)
+@cached_by_text
 def _spot(text: str) -> SpottedPhrases:
     return _spotter().spot(text)
 

@@ -1,9 +1,9 @@
 """What a phrase is about, and how much of that another phrase also says."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from operator import add
 
+from bot.check.caching import cached_by_text
 from bot.check.vocabulary import content_runs
 from bot.language.text import is_han
 
@@ -46,7 +46,7 @@ class Gist:
         return any(len(part) > 1 for part in self.parts & other.parts)
 
 
-@lru_cache(maxsize=8192)
+@cached_by_text
 def gist(text: str, *stop_lists: str) -> Gist:
     """`text` is `readable` and in lower case. `stop_lists` name more words to leave out."""
     runs = tuple(content_runs(text, *stop_lists, keep_words=True))

@@ -85,7 +85,8 @@ class Label:
 
 def find_labels(text: str) -> list[Label]:
     labels: list[Label] = []
-    for match in _LABEL.finditer(text):
+    # Not `concurrent`: on a busy server, getting the GIL back takes longer than the search.
+    for match in _LABEL.finditer(text, concurrent=False):
         doubled = bool(labels) and not text[labels[-1].end : match.start()].strip()
         labels.append(_label(match, begins_sentence=doubled or match["sentence"] is not None))
     return labels
@@ -95,7 +96,7 @@ def without_unfinished_label(text: str) -> str:
     """Cut off the end of the text if more text could make a label of it."""
     # No label holds the end of a sentence, which is where a stream is mostly read.
     start = max(len(text) - _LONGEST_LABEL, *(text.rfind(mark) + 1 for mark in "。！？"))
-    for match in _LABEL.finditer(text, pos=start, partial=True):
+    for match in _LABEL.finditer(text, pos=start, partial=True, concurrent=False):
         if match.partial:
             return text[: match.start()]
     return text
