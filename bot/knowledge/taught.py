@@ -67,10 +67,20 @@ def entry_name(entry: Source) -> str:
 
 def lesson_of(question: str, answer: str, wordings: str, file: str, entry: str) -> Lesson:
     """From cells or a form, where wordings are one to a line."""
-    question = one_line(printable(question))
-    lines = (one_line(printable(line)) for line in wordings.splitlines())
+    question = _line(question)
+    lines = map(_line, wordings.splitlines())
     others = {squash(line): line for line in lines if squash(line) not in ("", squash(question))}
-    return Lesson(question, printable(answer).strip(), tuple(others.values()), file.strip(), one_line(entry))
+    return Lesson(
+        question,
+        typed_text(printable(answer).strip()),
+        tuple(others.values()),
+        typed_text(file.strip()),
+        _line(entry),
+    )
+
+
+def _line(text: str) -> str:
+    return typed_text(one_line(printable(text)))
 
 
 def parse_lessons(data: bytes) -> dict[int, Lesson]:
@@ -83,7 +93,7 @@ def parse_lessons(data: bytes) -> dict[int, Lesson]:
     is_known = any(squash("".join(header)) == squash("".join(names)) for names in HEADERS.values())
     if data.strip() and (not is_known or any("".join(row[width:]).strip() for row in rows)):
         raise Unreadable(f"its columns must be {', '.join(HEADERS['en'])}. Restore them, or rename the file.")
-    cells = ([*map(typed_text, row), *[""] * width][:width] for row in rows)
+    cells = ([*row, *[""] * width][:width] for row in rows)
     return {number: lesson_of(*row) for number, row in enumerate(cells, 2) if "".join(row).strip()}
 
 

@@ -107,3 +107,16 @@ def test_a_new_price_list_is_previewed_goes_live_and_is_taken_back(server, visit
     chooser.value.set_files({"name": "手册.pdf", "mimeType": "application/pdf", "buffer": b"%PDF cut short"})
     expect(staff.get_by_text("无法读取")).to_be_visible()
     expect(button(staff, "确认生效")).to_have_count(0)
+
+
+def test_an_english_folder_is_taught_in_english_even_without_a_log(serve, visit, make_folder):
+    folder = make_folder({"faq.csv": "Question,Answer\nDo you ship?,Yes we do.\n"})
+    server = serve(folder, BOT_STAFF_PASSWORD=PASSWORD, BOT_LOG=0)
+    staff = sign_in(visit(server), server, tab="review/lesson/new")
+    staff.get_by_label("Question").fill("Is there parking?")
+    staff.get_by_label("sent as you write it").fill("Yes, behind the shop.")
+    button(staff, "Save and try it").tap()
+    expect(staff.locator(".said")).to_have_text("Yes, behind the shop.")
+    expect(button(staff, "Keep as a test")).to_have_count(0)
+    staff.get_by_role("link", name="Files").tap()
+    expect(staff.get_by_role("article", name="taught-answers.csv")).to_contain_text("FAQ entries: 1")
