@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from bot.store.inbox_records import Channel, InboxEntry, MessageKind, Reason, StaffPassage
 
 PAGE_PREFIX = "web-"
+PAGE_SESSION = re.compile(PAGE_PREFIX + "[0-9a-f]{32}")
+"""The ids that a server issues to its chat page."""
 STAFF = "staff"
 """The `agent` of the empty reply to a message that went to a person."""
 
@@ -93,7 +96,8 @@ class HandoverDesk:
             return None
         last = conversation.exchanges[-1:]
         asked_back = any(exchange.status == "clarify" for exchange in last)
-        invited = not asked_back and (self._entry is not None or self._was_handed_over(Conversation(last)))
+        was_referred = any(it.status == "handoff" for it in last) or self._was_handed_over(Conversation(last))
+        invited = not asked_back and (self._entry is not None or was_referred)
         quoted = (source for exchange in conversation.exchanges for source in exchange.sources)
         ours = [self._contact, *(source.text for source in quoted if source.kind != "tool")]
         return left_number(
@@ -103,23 +107,16 @@ class HandoverDesk:
     def _was_handed_over(self, conversation: Conversation) -> bool:
         """A client's history has no statuses of ours, but it has our words."""
         wording = self._engine.resources.wording
-        keys = ("handover.leave_number", "handover.number.kept", "replies.handoff.contact")
+        offer = "handover.leave_number" if self._settings.has_staff_page else "replies.handoff.contact"
+        keys = (offer, "handover.number.kept", "handover.number.only_logged")
         openings = [wording.template(it, key).partition("{")[0] for it in LANGUAGES for key in keys]
-        return any(
-            exchange.status == "handoff"
-            or any(opening and opening in exchange.answer for opening in openings)
-            for exchange in conversation.exchanges
-        )
+        return any(opening in it.answer for it in conversation.exchanges for opening in openings if opening)
 
     async def _hand_over(self, conversation: Conversation, answer: Answer, agent: str) -> Answer:
         plan = self._plan(self._record.question, conversation)
         phrases = self._phrases(plan)
-        if self._session is None and self._was_handed_over(conversation):
-            # Its first request is in the inbox, and with no session this one cannot be joined to it.
-            is_anyone_there: bool | None = False
-        else:
-            reason = _reason(plan) or ("unanswered" if agent == OFFLINE else "model")
-            is_anyone_there = await self._add_to_inbox(conversation, reason)
+        reason = _reason(plan) or ("unanswered" if agent == OFFLINE else "model")
+        is_anyone_there = await self._add_to_inbox(conversation, reason)
         if is_anyone_there is None or not self._settings.has_staff_page:
             return answer
         if not self._is_live:
@@ -177,7 +174,7 @@ class HandoverDesk:
 
 
 def _channel(session: str | None) -> Channel:
-    if session and session.startswith(PAGE_PREFIX):
+    if session and PAGE_SESSION.fullmatch(session):
         return "page"
     return "terminal" if session and session.startswith(_TERMINAL_PREFIX) else "api"
 

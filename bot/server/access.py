@@ -84,8 +84,11 @@ class AccessControl:
 
     def _count(self, scope: Scope, client: str) -> None:
         scope[CLIENT] = client
-        limiter = self._trusted if client in (_THIS_MACHINE, _KEY_HOLDER) else self._visitors
-        if seconds := math.ceil(limiter.take(client)):
+        # A whole office shares one address, and signing in has a limit of its own.
+        is_trusted = client in (_THIS_MACHINE, _KEY_HOLDER) or _is_staff(scope)
+        # Waiting for a person's messages must not use up the customer's own.
+        bucket = f"{client} waiting" if scope["path"] == "/api/handover" else client
+        if seconds := math.ceil((self._trusted if is_trusted else self._visitors).take(bucket)):
             message = f"Too many requests. Try again in {seconds} s."
             raise Refusal(429, "rate_limit_exceeded", message, headers={"Retry-After": str(seconds)})
 

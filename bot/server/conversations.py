@@ -1,7 +1,6 @@
 """The page's conversations: ids that only a server issues, and feedback on their turns."""
 
 import asyncio
-import re
 import secrets
 import time
 from collections import OrderedDict
@@ -10,7 +9,7 @@ from typing import TypeVar
 
 from bot.api import Bot
 from bot.errors import StoreError
-from bot.handover import PAGE_PREFIX
+from bot.handover import PAGE_PREFIX, PAGE_SESSION
 from bot.server.wire import Refusal
 from bot.store import Feedback, TurnStore
 
@@ -18,7 +17,6 @@ T = TypeVar("T")
 
 MAX_REMEMBERED = 5_000
 _REST_FACTOR = 5
-_ID = re.compile(PAGE_PREFIX + "[0-9a-f]{32}")
 
 
 class Conversations:
@@ -40,7 +38,7 @@ class Conversations:
         return session
 
     async def require(self, session: object) -> str:
-        if isinstance(session, str) and _ID.fullmatch(session) and await self._was_issued(session):
+        if isinstance(session, str) and PAGE_SESSION.fullmatch(session) and await self._was_issued(session):
             return session
         raise Refusal(404, "conversation_not_found", "There is no such conversation. Start a new one.")
 

@@ -7,24 +7,26 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from bot.api import Bot
+from bot.handover import PAGE_SESSION
 from bot.server.config import ServerConfig
-from bot.server.conversations import Conversations
 from bot.server.links import linked_parts
 from bot.server.waiting import CLOSED, WaitingRoom, is_slow, version_of
-from bot.server.wire import json_response, log_unavailable, read_object
+from bot.server.wire import invalid, json_response, log_unavailable, read_object
 from bot.store import TurnStore
 from bot.store.inbox_records import InboxEntry, TranscriptLine
 
 
 def handover_routes(bot: Bot, room: WaitingRoom, config: ServerConfig) -> APIRouter:
     router = APIRouter(prefix="/api")
-    conversations = Conversations(bot)
 
     @router.post("/handover")
     async def follow(request: Request) -> Response:
         """Given the `version` that the page has, it answers when there is another, or else with 204."""
         body = await read_object(request, config.max_body_kb)
-        session = await conversations.require(body.get("conversation"))
+        session = body.get("conversation")
+        # An id that was never issued has no hand-over, so the log need not be asked about it.
+        if not (isinstance(session, str) and PAGE_SESSION.fullmatch(session)):
+            raise invalid("conversation", "Send the id of a conversation.")
         if (store := bot.store) is None:
             raise log_unavailable()
         version = body.get("version")

@@ -68,6 +68,7 @@ class WaitingRoom:
                     if time.monotonic() > next_sweep:
                         next_sweep = time.monotonic() + SWEEP_SECONDS
                         await asyncio.to_thread(store.inbox.requeue_abandoned)
+                        await asyncio.to_thread(store.inbox.close_forgotten)
 
     async def _wake_changed(self, store: TurnStore) -> None:
         # Those who arrive during the look may know more than it finds.

@@ -16,6 +16,8 @@ from bot.store.schema import handovers, key, messages, presence, storable, turns
 ABSENT_SECONDS = 5 * 60
 # or leaves the customer without a reply for this long.
 UNANSWERED_SECONDS = 10 * 60
+# By then the customer's browser has forgotten the conversation, so only a number could reach them.
+FORGOTTEN_SECONDS = 10 * 24 * 3600
 # An alert is tried again after this long, then twice as long, and so on: for about an hour in all.
 ALERT_RETRY_SECONDS = 30
 ALERT_TRIES = 8
@@ -84,8 +86,7 @@ class Inbox:
         """Only at the `revision` that the member saw, so that a number just left is not closed unread."""
         is_free = or_(_entry.state != "taken", _entry.staff_id == member.id)
         which = and_(_entry.id == key(entry_id), _entry.revision == revision, is_free)
-        changes = {"state": "done", "closed": time.time(), "waiting_since": None, "alert_due": None}
-        return self._change(which, changes | _UNHELD, [("left", "")], member.name)
+        return self._change(which, _closing(), [("left", "")], member.name)
 
     def requeue(self, entry_id: str, member: StaffMember) -> bool:
         """Anyone may, since the holder may have gone home, or changed to another device."""
@@ -101,6 +102,10 @@ class Inbox:
         is_away = and_(~is_here, _entry.updated < now - ABSENT_SECONDS)
         is_abandoned = or_(is_away, _entry.waiting_since < now - UNANSWERED_SECONDS)
         return self._requeue(and_(_entry.channel == "page", is_abandoned), None)
+
+    def close_forgotten(self) -> bool:
+        is_old = and_(_entry.updated < time.time() - FORGOTTEN_SECONDS, ~_HAS_PHONE)
+        return self._change(is_old, _closing(), [])
 
     def mark_present(self, member: StaffMember, *, available: bool) -> None:
         now = time.time()
@@ -235,3 +240,7 @@ class Inbox:
             message_id = key(first_id) if first_id and index == 0 else secrets.token_hex(8)
             row = {"id": message_id, "created": time.time(), "kind": kind, "text": storable(text)}
             connection.execute(messages.insert(), shared | row)
+
+
+def _closing() -> dict[str, Any]:
+    return {"state": "done", "closed": time.time(), "waiting_since": None, "alert_due": None, **_UNHELD}

@@ -108,6 +108,7 @@ handovers = Table(
     Column("alerted", Double),
     Index("bot_handovers_by_id", "id", unique=True),
     Index("bot_handovers_by_session", "session", "folder", "number"),
+    Index("bot_handovers_by_alert", "alert_due"),
     # A conversation has at most one that is open, whichever replica opens it.
     Index("bot_handovers_open", "folder", "session", unique=True, sqlite_where=_OPEN, postgresql_where=_OPEN),
 )

@@ -105,7 +105,7 @@ class SqliteDatabase(Database):
 
     def _connect(self) -> sqlite3.Connection:
         # SQLite cannot make its index of the write-ahead log on a read-only disk.
-        frozen = self._reading and not os.access(self._path.parent, os.W_OK) and not self._has_wal()
+        frozen = self._is_only_readable() and not self._has_wal()
         connection = self._open("immutable=1" if frozen else "mode=rw")
         for pragma in _PRAGMAS:
             connection.execute(pragma)
@@ -116,12 +116,16 @@ class SqliteDatabase(Database):
         uri = f"file:{quote(os.fsencode(self._path), safe='')}?{options}"
         return sqlite3.connect(uri, timeout=WAIT_SECONDS, uri=True, check_same_thread=False)
 
+    def _is_only_readable(self) -> bool:
+        return self._reading and not os.access(self._path.parent, os.W_OK)
+
     def _has_wal(self) -> bool:
         return Path(f"{self._path}-wal").exists()
 
     def _is_current(self) -> bool:
+        usable = migrations.READABLE if self._is_only_readable() else (migrations.HEAD,)
         try:
-            return self._peek_revision() == migrations.HEAD
+            return self._peek_revision() in usable
         except DBAPIError:
             # Perhaps another process is creating it. It is looked at again under the lock.
             return False

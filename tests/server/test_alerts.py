@@ -126,9 +126,11 @@ def test_a_conversation_alerts_once_and_a_burst_is_merged_while_answers_go_on(se
     said = [("user", "转人工"), ("assistant", offer), ("user", "转人工")]
     server.post("/v1/chat/completions", json={"messages": [{"role": r, "content": c} for r, c in said]})
     robot.free.set()
-    wait_until_alerted(server)
+    eventually(lambda: len(robot.received) == 2)
+    assert server.bot.store.inbox.claim_alerts() == []
     first, second = (alert.body["text"]["content"] for alert in robot.received)
     assert "有 1 位" in first and "有 8 位" in second and "另有 3 位" in second
+    assert len(server.bot.store.inbox_reader.open_entries()) == 10
 
 
 def test_a_failed_alert_is_tried_again_and_its_address_is_never_logged(serve, robot, caplog, monkeypatch):

@@ -183,7 +183,21 @@ def test_neither_the_key_nor_a_customers_id_opens_the_inbox(serve):
         assert conversation not in staff.get(f"/staff/api/inbox/{entry['id']}").text
         del staff.headers["X-Staff-Page"]
         assert act(staff, entry, "take").status_code == 403
-    assert server.post("/api/handover", json={"conversation": "web-" + "0" * 32}).status_code == 404
+    assert news(server, "web-" + "0" * 32)["lines"] == []
+    assert server.post("/api/handover", json={"conversation": "chat-1"}).status_code == 400
+
+
+def test_waiting_and_working_do_not_use_up_a_visitors_questions(serve):
+    server = serve(BOT_STAFF_PASSWORD=PASSWORD, BOT_TRUSTED_PROXIES="127.0.0.1", BOT_VISITOR_RATE=5)
+    office = {"X-Forwarded-For": "203.0.113.7"}
+    server.headers.update(office)
+    conversation, _ = say(server, "转人工")
+    with signed_in(server) as staff:
+        staff.headers.update(office)
+        for _ in range(10):
+            arrive(staff)
+    assert {news(server, conversation)["state"] for _ in range(5)} == {"waiting"}
+    assert "199" in server.reply(conversation, "晨光台灯多少钱")["answer"]
 
 
 def test_bad_requests_are_refused_and_change_nothing(server, staff):

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from bot.store import log_path, open_store
+from bot.store import inbox, log_path, open_existing_store, open_store
 from bot.store.inbox_records import NewEntry, StaffMember
 from tests.store.samples import save
 from tests.store.test_versions import FIRST_FORMAT, connect
@@ -97,3 +97,34 @@ def test_a_log_in_the_first_format_gains_an_inbox_and_keeps_every_row(settings):
         ]
         assert texts(store, talk(store, "web-1")) == [*earlier, PHONE, "灯罩碎了", "给您补发"]
     assert all(before) and rows() == before
+
+
+def test_a_first_format_backup_on_a_read_only_disk_is_read_as_it_is(settings, monkeypatch):
+    log_path(settings).parent.mkdir(parents=True)
+    shutil.copy(FIRST_FORMAT, log_path(settings))
+    # Permissions do not bind root.
+    monkeypatch.setattr("os.access", lambda *_: False)
+    with open_existing_store(replace(settings, folder_id="first-format")) as store:
+        assert len(store.reports.conversation("web-1")) == 2
+    assert log_path(settings).read_bytes() == FIRST_FORMAT.read_bytes()
+
+
+def test_a_log_in_the_second_format_opens(settings):
+    log_path(settings).parent.mkdir(parents=True)
+    shutil.copy(FIRST_FORMAT.with_name("format-2.sqlite"), log_path(settings))
+    with open_store(replace(settings, folder_id="second-format")) as store:
+        taken, callback = store.inbox_reader.open_entries()
+        assert (taken.state, taken.staff_name, taken.phone) == ("taken", "小王", PHONE)
+        assert texts(store, taken)[-3:] == [PHONE, "灯罩碎了", "给您补发"]
+        assert (callback.state, callback.channel, callback.session) == ("callback", "api", None)
+        assert store.inbox.claim_alerts() == [callback.id]
+        assert store.inbox.hand_back(taken.id, WANG)
+
+
+def test_only_an_old_entry_with_no_number_closes_by_itself(store, monkeypatch):
+    store.inbox.add(NewEntry("gone", "page", "person", "转人工"))
+    store.inbox.add(NewEntry("to call", "page", "person", "转人工", PHONE))
+    assert not store.inbox.close_forgotten()
+    monkeypatch.setattr(inbox, "FORGOTTEN_SECONDS", -1)
+    assert store.inbox.close_forgotten()
+    assert [entry.session for entry in store.inbox_reader.open_entries()] == ["to call"]

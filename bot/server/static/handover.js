@@ -16,6 +16,8 @@ export class Handover {
   forget() {
     this.lines = [];
     this.status = "";
+    /** The key of the last turn whose hand-over is known to be over. */
+    this.settled = undefined;
     this.elements?.forEach((element) => element.remove());
     this.elements = new Map();
   }
@@ -29,11 +31,10 @@ export class Handover {
     // A browser has six connections to a server, so a hidden tab gives its own up.
     if (isAnother || document.hidden) this.stop();
     this.draw();
-    const handedOver = turns.filter((turn) => turn.conversation === conversation && turn.reply?.status === "handoff");
-    // A request that is under way may have been read before this turn opened a hand-over.
-    if (handedOver.at(-1)?.key !== this.lastHandedOver) this.stop();
-    this.lastHandedOver = handedOver.at(-1)?.key;
-    if (handedOver.length && !document.hidden && !this.listening) this.listen();
+    const isHandedOver = (turn) => turn.conversation === conversation && turn.reply?.status === "handoff";
+    this.lastHandedOver = turns.filter(isHandedOver).at(-1)?.key;
+    const mayBeOpen = this.lastHandedOver && this.lastHandedOver !== this.settled;
+    if (mayBeOpen && !document.hidden && !this.listening) this.listen();
   }
 
   stop() {
@@ -46,14 +47,17 @@ export class Handover {
     let version;
     while (!signal.aborted) {
       try {
+        const asOf = this.lastHandedOver;
         const news = await api.followHandover(this.conversation, version, signal);
         if (!news || signal.aborted) continue;
         this.show(news);
-        if (news.state === "done") return;
         version = news.version;
-      } catch (error) {
-        // 404: the conversation was deleted.
-        if (error.status === 404) return this.show({ state: "done", status: "", lines: [] });
+        if (news.state !== "done") continue;
+        // A turn may have opened another hand-over while that answer was on its way.
+        this.settled = asOf;
+        this.stop();
+        this.update();
+      } catch {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }

@@ -46,7 +46,7 @@ export function mount(panel, tab) {
       problem.textContent = "";
       tab.setCount(entries.filter((entry) => ["waiting", "callback"].includes(entry.state) || (entry.mine && entry.waiting_since)).length);
       draw(entries.map((entry) => ({ ...entry, age: age(now - entry.created), chosen: entry.id === view.id })));
-      await view.keepUpWith(entries);
+      await view.load();
     } catch (error) {
       problem.textContent = explain(error);
     }
@@ -71,8 +71,8 @@ export function mount(panel, tab) {
   keepRefreshing();
   return async (id) => {
     panel.classList.toggle("reading", Boolean(id));
-    await view.open(id);
-    await refresh();
+    view.open(id);
+    await Promise.all([view.load(), refresh()]);
   };
 }
 

@@ -29,24 +29,16 @@ export class ConversationView {
     this.element = el("div.card.conversation", {}, this.hint, this.body);
   }
 
-  async open(id) {
+  open(id) {
     if (id === this.id) return;
     Object.assign(this, { id, entry: null });
     this.field.value = this.drafts.get(id) ?? "";
     this.body.hidden = true;
     this.hint.hidden = Boolean(id);
-    if (id) await this.load();
-  }
-
-  /** Read it again if the list shows that it has changed, or has been closed. */
-  async keepUpWith(entries) {
-    const listed = entries.find(({ id }) => id === this.id);
-    if (!this.id || (!listed && this.entry?.state === "done")) return;
-    // Until it is taken the bot goes on answering, which does not change the revision.
-    if (listed?.state !== "taken" || listed.revision !== this.entry?.revision || listed.mine !== this.entry.mine) await this.load();
   }
 
   async load() {
+    if (!this.id) return;
     try {
       this.show(await call(`inbox/${encodeURIComponent(this.id)}`));
     } catch (error) {

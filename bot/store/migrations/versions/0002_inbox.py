@@ -33,6 +33,7 @@ def upgrade() -> None:
     )
     op.create_index("bot_handovers_by_id", "bot_handovers", ["id"], unique=True)
     op.create_index("bot_handovers_by_session", "bot_handovers", ["session", "folder", "number"])
+    op.create_index("bot_handovers_by_alert", "bot_handovers", ["alert_due"])
     is_open = sa.column("closed").is_(None)
     op.create_index(
         "bot_handovers_open",
