@@ -97,6 +97,12 @@ class Bot:
         # A task of its own, so that the turn's context does not leak into the caller's.
         return await asyncio.create_task(self._take_turn(question, session, history, lambda event: None))
 
+    async def arehearse(self, question: str) -> Reply:
+        """As `aask`, for staff who try a question: it is logged, but enters no inbox and alerts nobody."""
+        return await asyncio.create_task(
+            self._take_turn(question, None, None, lambda event: None, rehearsal=True)
+        )
+
     def stream(
         self,
         question: str,
@@ -164,7 +170,13 @@ class Bot:
             return Engine(Resources(knowledge, self.settings, self._added_tools, progress), self._factory)
 
     async def _take_turn(
-        self, question: str, session: str | None, history: History | None, emit: Callable[[Event], None]
+        self,
+        question: str,
+        session: str | None,
+        history: History | None,
+        emit: Callable[[Event], None],
+        *,
+        rehearsal: bool = False,
     ) -> Reply:
         from bot.agents.record import TurnRecord
         from bot.handover import HandoverDesk
@@ -176,7 +188,9 @@ class Bot:
             return silence
         conversation = await self._recall(engine, session, history)
         try:
-            answer, agent = await desk.answer(conversation)
+            answer, agent = await (
+                engine.answer(conversation, record) if rehearsal else desk.answer(conversation)
+            )
         except asyncio.CancelledError:
             record.fault = Fault("cancelled", "The answer was cancelled before it was complete.")
             await self._memory.keep(record.reply(Answer(record.shown, "no_answer"), self.agent), None)

@@ -200,6 +200,11 @@ def test_waiting_and_working_do_not_use_up_a_visitors_questions(serve):
     assert "199" in server.reply(conversation, "晨光台灯多少钱")["answer"]
 
 
+def test_a_question_that_staff_try_out_enters_no_inbox(staff):
+    assert "400-800-1234" in staff.post("/staff/api/review/ask", json={"question": "转人工"}).text
+    assert inbox(staff) == []
+
+
 def test_bad_requests_are_refused_and_change_nothing(server, staff):
     say(server, "转人工")
     (entry,) = inbox(staff)

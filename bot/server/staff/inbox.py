@@ -106,7 +106,7 @@ def _find(store: TurnStore, entry_id: str) -> InboxEntry:
 def _whole(store: TurnStore, entry_id: str, member: StaffMember) -> dict[str, Any]:
     entry = _find(store, entry_id)
     lines = [asdict(line) for line in store.inbox_reader.transcript(entry) if line.kind != "phone"]
-    return _summary(entry, member) | {"lines": lines}
+    return _summary(entry, member) | {"lines": lines, "has_turns": entry.session is not None}
 
 
 def _summary(entry: InboxEntry, member: StaffMember) -> dict[str, Any]:

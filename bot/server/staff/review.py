@@ -95,7 +95,7 @@ def _teaching_routes(bot: Bot, taught: TaughtAnswers) -> APIRouter:
     @router.post("/ask")
     async def ask(request: Request) -> Response:
         question = _question(_text(await read_object(request, _BODY_KB), "question"))
-        return json_response(_shown(await bot.aask(question)) | {"is_logged": bot.store is not None})
+        return json_response(_shown(await bot.arehearse(question)) | {"is_logged": bot.store is not None})
 
     def save(turn_id: object) -> str:
         editor = FolderEditor(bot)

@@ -91,10 +91,11 @@ export class ConversationView {
       el("span.muted", {}, `${phrase(`channel.${entry.channel}`)} · ${when(entry.created)}`),
       entry.phone ? el("a.pill.phone", { href: `tel:${entry.phone.replace(/[^\d+]/g, "")}` }, entry.phone) : "",
     );
+    const draw = (line) => lineElement(line, entry.has_turns);
     // New lines are only added, so that text being copied stays selected.
     const kept = before && JSON.stringify(entry.lines.slice(0, before.lines.length)) === JSON.stringify(before.lines);
-    if (kept) this.lines.append(...entry.lines.slice(before.lines.length).map(lineElement));
-    else this.lines.replaceChildren(...entry.lines.map(lineElement));
+    if (kept) this.lines.append(...entry.lines.slice(before.lines.length).map(draw));
+    else this.lines.replaceChildren(...entry.lines.map(draw));
     this.note.textContent = phrase(`note.${noteFor(entry)}`, { name: entry.staff_name });
     this.composer.hidden = !(entry.mine && entry.channel === "page");
     if (entry.state !== before?.state || entry.mine !== before.mine || entry.phone !== before.phone) {
@@ -129,10 +130,11 @@ function noteFor({ state, mine, channel }) {
   return mine ? "mine" : "free";
 }
 
-function lineElement({ kind, text, created, staff_name: name }) {
+function lineElement({ id, kind, text, created, staff_name: name }, hasTurns) {
   if (!["customer", "bot", "staff"].includes(kind)) {
     return el("p.muted.event", {}, `${phrase(name ? `event.${kind}` : "event.timed_out", { name })} · ${when(created)}`);
   }
   const speaker = kind === "staff" ? name : phrase(`speaker.${kind}`);
-  return el(`div.line.${kind}`, {}, el("span.muted", {}, `${speaker} · ${when(created)}`), el("p.text", {}, text));
+  const teach = kind === "bot" && hasTurns ? [" · ", el("a", { href: `#review/turn/${id}` }, phrase("teach"))] : [];
+  return el(`div.line.${kind}`, {}, el("span.muted", {}, `${speaker} · ${when(created)}`, teach), el("p.text", {}, text));
 }
