@@ -21,8 +21,17 @@ _ACCENT = re.compile(r"(?<=^[zcs])h|(?<=[ie]n)g$")
 
 
 class Speller:
-    def __init__(self, vocabulary: Callable[[], Iterable[Keys]], is_real: Callable[[str], bool]) -> None:
-        """`vocabulary` gives the phrases to mend towards. `is_real` says that a word is no typo."""
+    def __init__(
+        self,
+        vocabulary: Callable[[], Iterable[Keys]],
+        is_real: Callable[[str], bool],
+        likely: Collection[str] = (),
+    ) -> None:
+        """`vocabulary` gives the phrases to mend towards. `is_real` says that a word is no typo.
+
+        Even an everyday word is mended towards one of the `likely` texts: 配制 for the header 配置.
+        """
+        self._likely = " ".join(likely)
         self._vocabulary = vocabulary
         self._is_real = is_real
 
@@ -41,19 +50,17 @@ class Speller:
             if not all(map(is_han, pair)) or pair in self._pairs:
                 continue
             beside_code = any(key.isascii() for key in keys[at + 2 : at + 3])
-            if not (beside_code or self._characters.intersection(pair)) or self._was_meant(pair):
+            if not (beside_code or self._characters.intersection(pair)) or self._is_real("".join(pair)):
                 continue
             if {at - 1, at} <= doubtful and part_of_speech(keys[at - 1] + pair[0]).startswith("n"):
                 continue  # 会员价 has no 原价 in it.
             readings = product(_sounds(pair[0]), _sounds(pair[1]))
             alike = [known for sound in readings for known in self._pairs_by_sound.get(sound, ())]
+            if _is_everyday("".join(pair)):
+                alike = [known for known in alike if "".join(known) in self._likely]
             close = [known for known in alike if known[0] == pair[0] or known[1] == pair[1]]
             if chosen := close or (alike if beside_code else []):
                 yield from ((at + offset, chosen[0][offset]) for offset in (0, 1))
-
-    def _was_meant(self, pair: tuple[str, str]) -> bool:
-        word = "".join(pair)
-        return bool(part_of_speech(word) and usage(word) > _USAGE_OF_A_TYPO) or self._is_real(word)
 
     def _slips(self, keys: Keys, doubtful: set[int]) -> Iterator[tuple[int, str]]:
         for at in doubtful:
@@ -104,6 +111,10 @@ class Speller:
     def _latin_words(self) -> list[str]:
         words = {key for keys in self._vocabulary() for key in keys}
         return sorted(word for word in words if len(word) >= _SHORTEST_MENDED - 1 and word.isalpha())
+
+
+def _is_everyday(word: str) -> bool:
+    return bool(part_of_speech(word)) and usage(word) > _USAGE_OF_A_TYPO
 
 
 def _is_slip(typed: str, known: str) -> bool:

@@ -43,7 +43,7 @@ class Asked(NamedTuple):
 def asked_in(table: Table, links: Sequence[Link]) -> list[Asked]:
     found: list[Asked] = []
     for at, link in enumerate(links):
-        new = _asked(table, links, at) if link.attribute or link.word_class else None
+        new = _asked(table, links, at) if link.attribute or link.word_class or link.plays(Cue.THING) else None
         if new is None:
             continue
         is_joined = bool(found) and _are_neighbours(links, found[-1], at)
@@ -58,11 +58,13 @@ def _asked(table: Table, links: Sequence[Link], at: int) -> Asked | None:
     link = links[at]
     if at and links[at - 1].name and link.plays(Cue.THING):
         return None  # "Piano lessons" names the row, and does not ask how many lessons it has.
-    if link.attribute and link.plays(Cue.OVERVIEW):
+    if link.attribute and link.plays(Cue.OVERVIEW) and (link.plays(Cue.FIND) or not link.has_columns):
         return None  # 介绍 asks for the whole row, and not for a column of that name.
     if link.attribute:
         return Asked(at, at, link.attribute, table.columns_for(link.attribute))
     columns = table.columns_like(link.keys) if link.is_chinese and _is_asked_for(links, at) else ()
+    if link.plays(Cue.THING):  # 在哪家店 asks for the 所在门店, but 哪个班 not for the 班级人数.
+        columns = tuple(name for name in columns if table.headers[name][-1:] == link.keys)
     return Asked(at, at, Attribute(parts_of=columns, is_noun=True), columns) if columns else None
 
 
@@ -108,6 +110,12 @@ def _merged(table: Table, links: Sequence[Link], old: Asked, new: Asked) -> Aske
         if noun.columns and all(table.tells_of_cost(name) for name in noun.columns):
             return both
         return Asked(old.first, new.last, other.attribute, (), links[noun.first].text)
+    # 过户的手续费 and 教室在几楼 ask for the second thing, which the table lacks.
+    is_owned = any_plays(links[old.last + 1 : new.first], Cue.OF) or not (
+        new.attribute.is_noun or old.attribute.headers or old.attribute.parts_of
+    )
+    if is_owned and noun is old and new.attribute.concepts and not new.columns:
+        return new
     # A header, or a part of one, and then a general word for it: 充电功率, 加热功能.
     is_compound = new.first == old.last + 1 and bool(old.columns) and not old.attribute.concepts
     if (is_compound or not other.attribute.is_noun) and not other.columns:

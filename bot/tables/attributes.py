@@ -11,9 +11,12 @@ from bot.language.phrases import Phrases
 from bot.language.text import Keys, is_han, keys_of, read
 from bot.language.units import spellings
 from bot.tables.concepts import UNSPECIFIC, concepts, group
-from bot.tables.cues import cue_phrases
+from bot.tables.cues import Cue, cue_phrases
 
 _LONGEST_HEADER = 16  # In atoms. A longer one is a sentence, whose parts are not its name.
+_TOPICS = frozenset(
+    {Cue.INSTALMENT, Cue.DEPOSIT, Cue.DISCOUNT, Cue.OVERVIEW}
+)  # General words that name things.
 _UNIT_QUESTIONS = ("多少", "几", "多少个", "几个", "how many ")
 
 
@@ -122,5 +125,10 @@ def _parts(header: str) -> Iterator[Keys]:
     spans = combinations(range(len(keys) + 1), 2)
     for part in (keys[start:stop] for start, stop in spans if not text.cuts_a_word(start, stop)):
         is_lone = len(part) == 1 and (is_han(part[0]) or not part[0].isalpha())
-        if not (is_lone or part == keys or part in cue_phrases() or canonical_unit("".join(part))):
+        if not (
+            is_lone
+            or part == keys
+            or not _TOPICS.issuperset(cue_phrases().meanings(part))
+            or canonical_unit("".join(part))
+        ):
             yield part

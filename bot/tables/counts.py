@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 
 from bot.language.figures import Figure, find_figures
 from bot.language.numerals import NUMBER_WORDS, parse_numeral
-from bot.language.text import Text
+from bot.language.text import Text, is_number
 from bot.tables.cues import Cue, cue_phrases, listed
 
 PEOPLE = "人"
@@ -26,6 +27,7 @@ def figures_by_span(text: Text, measures: Set[str]) -> dict[tuple[int, int], Fig
     starts = {atom.start: index for index, atom in enumerate(text.atoms)}
     stops = {atom.end: index + 1 for index, atom in enumerate(text.atoms)}
     spans = {(starts[it.start], stops[it.end]): it for it in found if it.start in starts and it.end in stops}
+    spans = dict(_in_initials(text, measures)) | spans
     taken = {at for start, stop in spans for at in range(start, stop)}
     spoken = {
         span: it for span, it in _spoken_counts(text) if span[0] not in taken and readable[it.start] != " "
@@ -81,6 +83,16 @@ def _head_counts(
             yield (start, stop + 1), replace(figure, text=text.written(start, stop + 1), unit=PIECES)
         for first, last in wider:
             yield (first, last), replace(figure, text=text.written(start, last), unit=PEOPLE)
+
+
+def _in_initials(text: Text, measures: Set[str]) -> Iterator[tuple[tuple[int, int], Figure]]:
+    for at, (number, letter) in enumerate(pairwise(text.atoms)):
+        if letter.glued and letter.key in measures and is_number(number.key) and not number.glued:
+            written = text.written(at, at + 2)
+            yield (
+                (at, at + 2),
+                Figure(written, number.start, letter.end, value=Decimal(number.key), unit=letter.key),
+            )
 
 
 def _in_own_measures(

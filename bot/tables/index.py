@@ -37,7 +37,7 @@ class CatalogIndex:
         self._rows_by_name: dict[str, list[int]] = defaultdict(list)
         for row, product in enumerate(self.products):
             self._rows_by_name[product.name].append(row)
-        self._speller = Speller(self._vocabulary, self._is_real)
+        self._speller = Speller(self._vocabulary, self._is_real, [it.name for it in catalog.columns])
         self.link = lru_cache(maxsize=256)(self._link)
 
     def table_of(self, row: int) -> Table:
@@ -110,7 +110,12 @@ class CatalogIndex:
         """A long list has two characters of almost any sound, so there a mended name must be longer."""
         if it.name is None:
             return bool(
-                it.category or (it.attribute and it.attribute.is_noun and any(other.name for other in links))
+                it.category
+                or (
+                    it.attribute
+                    and it.attribute.is_noun
+                    and any(other.name or other.plays(Cue.IT) for other in links)
+                )
             )
         is_long_enough = not self.names.is_long or len("".join(it.keys)) >= _SHORTEST_MENDED_IN_A_LONG_LIST
         return is_long_enough and not it.name.missing
@@ -199,12 +204,12 @@ def abridged(message: str) -> str:
 
 
 def _abbreviations(keys: Keys, ending: Keys) -> list[Keys]:
-    """Without the ending that the column's values share (海淀 for 海淀校区), or 混动 for 混合动力."""
+    """Without the ending that the column's values share (海淀 for 海淀校区), and 混动 for 混合动力."""
     if not all(map(is_han, keys)):
         return []
-    if ending and keys[-len(ending) :] == ending:
-        return [keys[: -len(ending)]] if len(keys) > len(ending) + 1 else []
-    return [keys[::2]] if len(keys) == 4 else []
+    has_the_ending = bool(ending) and keys[-len(ending) :] == ending and len(keys) > len(ending) + 1
+    initials: list[Keys] = [keys[::2]] if len(keys) == 4 else []
+    return [keys[: -len(ending)], *initials] if has_the_ending else initials
 
 
 def _doubtful(links: list[Link]) -> set[int]:

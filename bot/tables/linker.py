@@ -216,7 +216,7 @@ def _link(words: FolderWords, text: Text, start: int, stop: int, clause: int, fo
     if found.figure:
         return valued._replace(figure=found.figure)
     if is_general and not (name and name.missing):
-        return plain
+        return valued if valued.is_value and not plain.is_idle else plain
     if is_part:
         return valued._replace(name=name, cues=frozenset())
     return valued if valued.is_value else valued._replace(word_class=_word_class(keys, found.tag))

@@ -56,9 +56,10 @@ class Link(NamedTuple):
     def is_an_ask(self) -> bool:
         """It asks for an attribute without naming it: 多少钱, "how heavy"."""
         attribute = self.attribute
-        return attribute is not None and not (
-            attribute.is_noun or attribute.direction or attribute.is_qualifier
-        )
+        if attribute is None or attribute.is_noun or attribute.direction:
+            return False
+        # 周六 only chooses a price, but 一个月多少钱 asks for one.
+        return not attribute.is_qualifier or listed("cues.what").occurs_in(self.keys)
 
     @property
     def is_linked(self) -> bool:

@@ -78,6 +78,8 @@ class Table:
                 measures = {
                     key for key in self.headers[name] if key == YEAR or dimension(key) in _COUNTED
                 } | set(_COUNT_OF.findall(name))
+            if len(column.unit) > 1 and column.unit[0] in "MGT":
+                measures.add(column.unit[0].lower())  # People say 500M for 500Mbps.
             for measure in measures:
                 found[measure].append(name)
         return dict(found)

@@ -71,23 +71,19 @@ def is_ruled_out(links: Sequence[Link], at: int) -> bool:
 
 def is_in_wish_position(links: Sequence[Link], at: int) -> bool:
     """The word describes what is sought (静音的, "a quiet room"), or is what it should have (带浴缸)."""
-    following = links[at + 1] if at + 1 < len(links) and links[at + 1].clause == links[at].clause else None
-    if following and following.is_chinese and following.plays(Cue.OF):
+    following = [it for it in links[at + 1 : at + 2] if it.clause == links[at].clause]
+    if any(it.is_chinese and it.plays(Cue.OF) for it in following):
         return True
     if links[at].word_class == VERB:
         return False
-    if following and (following.category or following.kinds or following.plays(Cue.THING)):
+    if any(it.category or it.kinds or it.plays(Cue.THING) for it in following):
         return True
     # In 带朋友去吃饭, the sentence goes on: the friend is no feature.
-    goes_on = (
-        following is not None
-        and following.is_chinese
-        and (following.word_class == VERB or following.plays(Cue.FIND, Cue.WANT, Cue.FILLER))
-        and not links[at].values
+    goes_on = any(
+        it.is_chinese and (it.word_class == VERB or it.plays(Cue.FIND, Cue.FILLER)) for it in following
     )
-    return (
-        not goes_on and beside_plays(links, at, -1, Cue.HAVE, Cue.WITH, Cue.WITHOUT, Cue.SUITS)
-    ) or beside_plays(links, at, -1, Cue.SUITS)
+    is_a_feature = beside_plays(links, at, -1, Cue.WITH) and (bool(links[at].values) or not goes_on)
+    return is_a_feature or beside_plays(links, at, -1, Cue.HAVE, Cue.WITHOUT, Cue.SUITS)
 
 
 class _WishReader:
@@ -121,6 +117,7 @@ class _WishReader:
             at for at in lacking if is_in_wish_position(self._links, at) and not self._links[at].cues
         ]
         self._drop_the_chatter()
+        self._settle_conflicts()
         return self._wishes
 
     def _drop_the_chatter(self) -> None:
@@ -132,6 +129,29 @@ class _WishReader:
         first = min((*asking, *(links[wish.at].clause for wish in wishes.found if wish.is_firm)), default=0)
         wishes.unchecked = [at for at in wishes.unchecked if links[at].clause >= first]
         wishes.found = [wish for wish in wishes.found if links[wish.at].clause >= first]
+
+    def _settle_conflicts(self) -> None:
+        """Of two clauses about one column, the one that asks counts, or the later: 公立太挤，有民营的吗."""
+        links, found = self._links, self._wishes.found
+        asking = {it.clause for it in links if it.plays(Cue.FIND, Cue.LISTING, Cue.WHICH, Cue.HAVE)}
+        for wish in [
+            it
+            for it in found
+            if it.condition.operator == "=" and not self._table.is_list(it.condition.column)
+        ]:
+            column, clause = wish.condition.column, links[wish.at].clause
+            rivals = [
+                it
+                for it in found
+                if it.condition.column == column != ANY_COLUMN and it.condition.operator != "!="
+            ]
+            best = max(
+                (links[it.at].clause for it in rivals), key=lambda it: (it in asking, it), default=clause
+            )
+            if best != clause and not any_plays(
+                links[min(it.at for it in rivals) : max(it.at for it in rivals)], Cue.ALSO
+            ):
+                found.remove(wish)
 
     def _add(self, at: int, condition: Condition, named_by: Asked | None, is_firm: bool = True) -> None:
         self._wishes.found.append(Wish(at, condition, is_firm, named_by is not None))

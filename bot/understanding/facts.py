@@ -6,7 +6,7 @@ from bot.tables.asked import Asked
 from bot.tables.bounds import handful
 from bot.tables.concepts import group
 from bot.tables.cues import Cue
-from bot.tables.links import NOUN, Link
+from bot.tables.links import NOUN, VERB, Link
 from bot.tables.table import Table
 from bot.understanding.columns import asked_of, facts_for
 from bot.understanding.question import Question
@@ -42,7 +42,7 @@ class _FactsReader:
     def read(self) -> list[Request]:
         """The table answers, unless an unknown word is the thing asked about, or it has no such column."""
         if other_topic := self._about_something_else():
-            return [other_topic if other_topic.priced else self._or_alike(other_topic)]
+            return [self._or_its_price(other_topic) if other_topic.priced else self._or_alike(other_topic)]
         self._read_features()
         facts = self._facts()
         lacking = [self._lacking(it) for it in self._asked if self._is_lacking(it, facts)]
@@ -87,12 +87,13 @@ class _FactsReader:
     def _facts(self) -> Facts:
         facts = facts_for(self._question, self._subject, self._table, self._asked)
         supposed = tuple(self._supposed.values())
+        owners = [it for it in self._asked if it.columns and not self._table.is_switch(it.columns[0])]
         return replace(
             facts,
             columns=tuple(dict.fromkeys((*facts.columns, *(it.column for it in supposed)))),
             supposed=supposed,
             version=self._subject.version,
-            is_a_guess=any(belongs_to_an_attribute(self._question, at, self._asked) for at in self._unknown),
+            is_a_guess=any(belongs_to_an_attribute(self._question, at, owners) for at in self._unknown),
         )
 
     def _asks_how(self) -> bool:
@@ -156,6 +157,18 @@ class _FactsReader:
             replace(documents, must_mention=written, otherwise=request) if written or may_be_ours else request
         )
 
+    def _or_its_price(self, request: Documents) -> Documents:
+        """进去要多少钱 may ask the row's own price, and 安装多少钱 may not. No noun says which."""
+        words = [self._links[at] for at in self._unknown]
+        is_in_doubt = all(
+            it.word_class == VERB and not self._question.index.in_documents(it.text) for it in words
+        )
+        if not (words and is_in_doubt and len(request.rows) == 1) or not all(
+            it.is_price and it.columns for it in self._asked
+        ):
+            return request
+        return replace(request, otherwise=replace(self._facts(), is_a_guess=True))
+
     def _or_alike(self, request: Request) -> Request:
         """Rather than decline, give the cell whose header or value is like the question's words."""
         question, rows = self._question, self._subject.rows
@@ -168,7 +181,8 @@ class _FactsReader:
         columns, is_enough = alike_columns(
             question, self._table, [it for it in words if it.clause in question.asking_clauses]
         )
-        if not columns or is_elsewhere or question.says(Cue.WHY):
+        is_said = question.goes_on and set(columns).issubset(question.focus.columns)
+        if not columns or is_elsewhere or is_said or question.says(Cue.WHY):
             return request
         return replace(request, otherwise=Facts(rows, tuple(columns), is_a_guess=not is_enough))
 

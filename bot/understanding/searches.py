@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.tables.concepts import COLOUR
-from bot.tables.cues import POINTERS, Cue
-from bot.tables.links import NOUN, Link, any_plays, beside, beside_plays
+from bot.tables.concepts import COLOUR, STOCK
+from bot.tables.cues import BOUNDS, POINTERS, Cue
+from bot.tables.links import NOUN, VERB, Link, any_plays, beside, beside_plays
 from bot.tables.ordering import Order
+from bot.tables.query import YES
 from bot.tables.table import Table
 from bot.tables.tools import MOST_ROWS
 from bot.tables.wishes import Wishes, read_wishes
@@ -200,14 +201,22 @@ def _wants_rows(search: Search) -> bool:
         return False
     if search.is_sought or _states_firm_wishes(search):
         return True
-    return not search.other_words and (search.describes or not search.question.says(Cue.WHAT))
+    is_a_feature = search.question.open_clauses and all(
+        it.condition.value == YES for it in search.wishes.found
+    )
+    return not search.other_words and (
+        search.describes or not (is_a_feature or search.question.says(Cue.WHAT))
+    )
 
 
 def _asks_about_something_else(search: Search) -> bool:
     """预售的多久发货 asks for what no column has, and 本田飞度油耗多少 about one model of the make."""
     question, links = search.question, search.question.links
     asked = [it for it in search.wishes.asked if links[it.first].clause in question.open_clauses]
-    is_lacking = any(not (it.columns or it.attribute.is_vague or it.attribute.direction) for it in asked)
+    is_lacking = any(
+        not (it.columns or it.attribute.is_vague or it.attribute.direction or STOCK in it.attribute.concepts)
+        for it in asked
+    )
     goes_on = any(it.word_class == NOUN for at in search.placed for it in links[at + 1 : at + 2])
     return (is_lacking and not question.says(*_SEEKING)) or (bool(asked) and goes_on and not search.is_sought)
 
@@ -217,17 +226,18 @@ def _states_firm_wishes(search: Search) -> bool:
     firm = [wish for wish in search.wishes.found if wish.is_firm]
     if not firm:
         return False
-    is_had = any(links[at].clause == links[firm[-1].at].clause for at in question.where(Cue.HAVE))
+    stating = {links[wish.at].clause for wish in firm}
+    is_had = any(links[at].clause in stating for at in question.where(Cue.HAVE))
     is_of_a_kind = any(links[at].is_linked for at in search.kinds)
     asks_where = any("place" in item.attribute.concepts for item in search.wishes.asked)
     if asks_where or (search.describes and (is_of_a_kind or (is_had and not question.says(Cue.WHY)))):
         return True
     asking = question.open_clauses | question.yes_or_no_clauses
-    if any(links[at].clause in asking for at in search.other_words):
+    others = (links[at] for at in search.other_words if links[at].clause in asking)
+    if any(it.word_class != VERB or it.clause in stating for it in others):
         return False
-    is_bounded = any(wish.condition.operator not in ("=", "!=") for wish in firm)
     ends_in_a_wish = any(links[at].plays(Cue.OF) for at in question.clause_ends)
-    return is_bounded or ends_in_a_wish or question.says(Cue.WANT, Cue.HAVE, Cue.WITHOUT)
+    return ends_in_a_wish or question.says(Cue.WANT, Cue.HAVE, Cue.WITHOUT, *BOUNDS)
 
 
 def _is_about_the_focus(search: Search) -> bool:
@@ -237,14 +247,20 @@ def _is_about_the_focus(search: Search) -> bool:
         search.kinds and (search.is_sought or search.describes)
     ):
         return False
-    if wishes.order and not wishes.found:
-        return _orders_the_focus(search, wishes.order)
     stating = {links[wish.at].clause for wish in wishes.found}
     asking = {links[item.first].clause for item in wishes.asked if item.attribute.is_noun}
     pointing = {link.clause for link in links if link.plays(*POINTERS)}
+    if (
+        rows
+        and pointing & (question.open_clauses | question.yes_or_no_clauses)
+        and not _picks_among_them(search)
+    ):
+        return True
+    if wishes.order and not wishes.found:
+        return _orders_the_focus(search, wishes.order)
     is_yes_or_no = not stating.isdisjoint(question.yes_or_no_clauses)
     is_wanted = any(links[at].clause in stating - question.open_clauses for at in question.where(Cue.WANT))
-    if pointing & asking or (pointing & stating and (is_yes_or_no or not is_wanted)):
+    if not _picks_among_them(search) and (pointing & asking or (pointing & stating and not is_wanted)):
         return True
     if search.is_sought or (is_wanted and not is_yes_or_no):
         return False
@@ -253,6 +269,12 @@ def _is_about_the_focus(search: Search) -> bool:
     is_an_option = all(_is_an_option(search.table, wish.condition.column) for wish in wishes.found)
     asks_for_others = search.describes and question.says(Cue.HAVE) and not is_an_option
     return (is_yes_or_no and not asks_for_others) or (bool(asking) and not search.describes)
+
+
+def _picks_among_them(search: Search) -> bool:
+    """The pointer only says where to look: 这里面有带泳池的吗, 有比它便宜的吗."""
+    question = search.question
+    return search.describes and question.says(Cue.HAVE) and question.says(Cue.THEM, Cue.THAN)
 
 
 def _orders_the_focus(search: Search, order: Order) -> bool:

@@ -107,6 +107,10 @@ def _asks_for_something_else(
     has_terms: bool,
 ) -> bool:
     links = question.links
+    if sum(it.attribute is not None and it.attribute.is_qualifier for it in links) > 1 and question.says(
+        Cue.ALSO
+    ):
+        return True  # 大人和小孩各多少钱
     if question.says(Cue.DIFFERENCE, Cue.THAN, Cue.COMPARE, Cue.WHICH) and not question.says(Cue.TOTAL):
         return True
     others = (

@@ -27,7 +27,10 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
             question.index.in_documents(link.text) and not any(it.attribute.is_noun for it in own)
         )
         return bool(own) and (any(item.is_price for item in own) or is_elsewhere)
-    if link.word_class and any(it.last == at - 1 and it.attribute.is_qualifier for it in own):
+    is_a_qualifier = any(
+        it.attribute.is_qualifier and not links[it.last].is_an_ask and it.last < at for it in own
+    )
+    if is_a_qualifier and link.word_class != VERB and all(it.attribute.is_qualifier for it in own):
         return True  # 会员余额 is not the members' price.
     item = next((it for it in own if it.first > at), None)
     if item is None or any(_is_an_anchor(it, subject) for it in links[at + 1 : item.first]):
@@ -39,7 +42,9 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
     # A part has its own weight, but no address or rating of its own.
     is_a_switch = bool(subject.rows) and question.index.table_of(subject.rows[0]).is_switch(item.columns[0])
     is_the_whole_s = is_a_switch or (
-        is_explicit and not group("of_the_whole").isdisjoint(item.attribute.concepts)
+        is_explicit
+        and item.attribute.is_noun
+        and not group("of_the_whole").isdisjoint(item.attribute.concepts)
     )
     is_a_pointer = beside_plays(links, at, -1, Cue.IT) and bool(subject.rows)
     return link.word_class == NOUN and len(link.text) > 1 and not (is_the_whole_s or is_a_pointer)
