@@ -127,7 +127,7 @@ class Reply:
     """When the turn began, in Unix time."""
     seconds: float = 0.0
     follows: EarlierTurn | None = None
-    """The turn before, if the question could only be understood from it."""
+    """The earlier turn that the question could only be understood from, if any."""
     language: str = ""
     """The folder's, which staff read the trace in."""
 

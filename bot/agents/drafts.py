@@ -67,12 +67,16 @@ def claims(text: str) -> list[str]:
         for sentence in sentences(text)
         if not (_says(sentence, "no_answer") or _says(sentence, "handoff") or _says(sentence, "request"))
         for clause in _statements(sentence)
-        if not _says(clause, "courtesy")
+        if not (_says(clause, "courtesy") or _says(clause, "unable"))
     ]
 
 
 def says_we_have_none(clause: str) -> bool:
     return _says(clause, "have_none")
+
+
+def gives_a_contact(text: str) -> bool:
+    return any(figure.kind in ("phone", "email") for figure in find_figures(text))
 
 
 def gives_a_day(text: str) -> bool:

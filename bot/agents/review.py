@@ -97,7 +97,9 @@ class Reviewer:
         return ""
 
     def _needs_a_source(self, clause: str) -> bool:
-        """Not a date that was asked for and reckoned, or "we have none" of what a search did not find."""
+        """Not a contact or a day that the check has passed, or "we have none" of what was not found."""
+        if drafts.gives_a_contact(clause):
+            return False
         if drafts.gives_a_day(clause) and drafts.asks_about_a_day(self._plan.question):
             return False
         return not (drafts.says_we_have_none(clause) and self._runner.findings and not self.names_in(clause))

@@ -10,6 +10,7 @@ from bot.agents.record import TurnRecord
 from bot.agents.resources import Resources
 from bot.agents.review import Reviewer
 from bot.agents.tool_runner import ToolRunner
+from bot.answers import Plan
 from bot.conversation import Conversation
 from bot.events import EarlierTurn, ModelCall
 from bot.models.failures import ModelFailure
@@ -35,8 +36,7 @@ class Turn:
         self.plan = resources.planner.plan(record.question, conversation)
         record.language = resources.language
         if self.plan.follows_up and conversation.exchanges:
-            last = conversation.exchanges[-1]
-            record.follows = EarlierTurn(last.question, last.answer)
+            record.follows = _followed(self.plan, conversation)
         self.today = resources.today_as_evidence(today)
         self.runner = ToolRunner(resources, record)
         self.reviewer = Reviewer(resources, self.plan, conversation, self.runner, self.today)
@@ -80,6 +80,17 @@ class Turn:
 
     def on_text(self, text_so_far: str, newest: str) -> None:
         self.stream.offer(text_so_far, newest)
+
+
+def _followed(plan: Plan, conversation: Conversation) -> EarlierTurn:
+    """The latest turn that names what was looked up, or else the last."""
+    naming = (
+        exchange
+        for exchange in reversed(conversation.exchanges)
+        if any(lookup.input in f"{exchange.question} {exchange.answer}" for lookup in plan.lookups)
+    )
+    exchange = next(naming, conversation.exchanges[-1])
+    return EarlierTurn(exchange.question, exchange.answer)
 
 
 def current_turn() -> Turn:

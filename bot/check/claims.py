@@ -88,7 +88,7 @@ def _agreed_to(yes: Claim) -> list[Claim]:
 
 
 def _compare(claim: Claim, grounds: Grounds) -> Mismatch | None:
-    if listed("drafts.no_answer").within(claim.clause.text):
+    if any(listed(f"drafts.{kind}").within(claim.clause.text) for kind in ("no_answer", "unable")):
         return None
     found = (
         compare(claim, grounds)

@@ -60,6 +60,7 @@ def test_a_source_that_two_lookups_find_is_shown_once(serve_model, shop):
     ("question", "draft", "status"),
     [
         ("有洗碗机吗", "本店没有洗碗机。", "no_answer"),
+        ("帮我订一顶帐篷", "我没法直接替您下单，您可以拨打400-000-0123。", "answered"),
         ("今天星期几", "今天是3月12日，星期四。", "answered"),
         ("3月9日签收的，最晚哪天能退货", "签收后7天内可以退货，最晚到3月16日（周一）。", "answered"),
         ("定金能转让吗", "抱歉，定金不能转给别人。", "answered"),
@@ -154,7 +155,8 @@ def test_langchain_callbacks_see_the_executor_the_tool_and_the_model(scripted):
 
 def test_a_follow_up_records_the_turn_that_it_leaned_on(shop):
     bot = Bot(shop)
-    first, follow_up, fresh = (bot.ask(it, "s") for it in (PRICE_QUESTION, "它多重", "暖石 B5 多少钱"))
+    questions = (PRICE_QUESTION, "可以开发票吗", "它多重", "暖石 B5 多少钱")
+    first, _, follow_up, fresh = (bot.ask(question, "s") for question in questions)
     assert (follow_up.follows.question, follow_up.follows.answer) == (PRICE_QUESTION, first.answer)
     assert (first.follows, fresh.follows, follow_up.language) == (None, None, "zh")
 
