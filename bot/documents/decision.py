@@ -12,7 +12,7 @@ from bot.documents.features import SHORT_QUESTION, Features
 from bot.documents.matching import PassageMatch
 from bot.documents.passage import EVERYWHERE, HEADING, TITLE
 from bot.documents.question import RELATED, SYNONYM
-from bot.documents.quoting import SHORT_ANSWER, opens_with_verdict, quote, size
+from bot.documents.quoting import SHORT_ANSWER, bare_quote, opens_with_verdict, quote, size
 from bot.evidence import Source
 
 Outcome = Literal["answer", "show", "offer", "decline"]
@@ -31,7 +31,7 @@ _SHOW_FROM = 0.35
 _WORTH_OFFERING = 0.04  # A candidate's chance, as a share of the best one's.
 _WORTH_QUOTING = 0.3  # The same, for a second passage to be quoted beside the best.
 _ALIKE = 0.3
-_LONGEST_PAIR = 2 * SHORT_ANSWER
+_LONGEST_PAIR = SHORT_ANSWER - 20  # Their headings take the rest.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Hit:
     def is_faq(self) -> bool:
         return self.match.passage.is_faq
 
-    @property
+    @cached_property
     def has_grounds(self) -> bool:
         """It shares more with the question than words that any text might."""
         inquiry, found = self.match.inquiry, self.match.strengths(EVERYWHERE)
@@ -126,6 +126,11 @@ class Hit:
     def quote(self) -> str:
         return quote(self.match)
 
+    @cached_property
+    def brief_quote(self) -> str:
+        """Without its heading, and short enough to stand beside another."""
+        return bare_quote(self.match, _LONGEST_PAIR // 2)
+
 
 class Ranking:
     def __init__(
@@ -156,8 +161,8 @@ class Ranking:
             it for it in others[:1] if it.chance >= _WORTH_QUOTING * first.chance and not first.outdoes(it)
         ]
         for second in chain(filter(first.is_completed_by, others), close):
-            is_short = size(first.quote + second.quote) <= _LONGEST_PAIR
-            if is_short and first.quote != second.quote and not (first.is_faq and second.is_faq):
+            is_short = size(first.brief_quote + second.brief_quote) <= _LONGEST_PAIR
+            if is_short and first.brief_quote != second.brief_quote and not (first.is_faq and second.is_faq):
                 return [first, second]
         return [first]
 
@@ -167,7 +172,7 @@ class Ranking:
         bodies = {hit.match.passage.body for hit in self.quoted}
         return sum(hit.chance for hit in self.hits if hit.match.passage.body in bodies)
 
-    @property
+    @cached_property
     def candidates(self) -> list[Hit]:
         best = next((hit for hit in self.hits if not hit.lacks), None)
         least = _WORTH_OFFERING * (best.chance if best else 0)

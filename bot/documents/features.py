@@ -53,7 +53,7 @@ class Features(NamedTuple):
     folder_size: float
 
 
-class Surroundings(NamedTuple):
+class MatchContext(NamedTuple):
     """What a match alone does not tell."""
 
     elsewhere: Sequence[float]
@@ -66,7 +66,7 @@ class Surroundings(NamedTuple):
     meaning: tuple[float, float, float]
 
 
-def features_of(match: PassageMatch, around: Surroundings) -> Features:
+def features_of(match: PassageMatch, around: MatchContext) -> Features:
     inquiry, quoted = match.inquiry, match.best | HEADING | TITLE
     weights, subjects, telling = inquiry.weights, inquiry.subjects, inquiry.telling
     total = sum(weights) + _SMOOTHING

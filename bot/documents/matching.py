@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from bot.documents.kinds import AnswerKind
 from bot.documents.passage import (
@@ -54,6 +55,7 @@ class PassageMatch:
         self.inquiry = inquiry
         self.passage = passage
         self.ways = [passage.find(term) for term in inquiry.terms]
+        self._strengths: dict[Places, list[float]] = {}
         self.topic_ways = [passage.words.find(term) for term in inquiry.topic]
         self.figures, self.stand_ins = passage.giving(inquiry.kind) if inquiry.kind else (0, 0)
         self.ours, self.others = self._products()
@@ -63,7 +65,9 @@ class PassageMatch:
 
     def strengths(self, places: Places) -> list[float]:
         """How surely these parts mention each term."""
-        return [strength(ways, places) for ways in self.ways]
+        if places not in self._strengths:
+            self._strengths[places] = [strength(ways, places) if ways else 0.0 for ways in self.ways]
+        return self._strengths[places]
 
     @cached_property
     def best(self) -> Places:
@@ -101,7 +105,7 @@ class PassageMatch:
     def _scores(self) -> list[float]:
         inquiry, statements = self.inquiry, self.passage.statements
         scores = [0.0] * len(statements)
-        for weight, ways in zip(inquiry.weights, self.ways, strict=True):
+        for weight, ways in filter(itemgetter(1), zip(inquiry.weights, self.ways, strict=True)):
             _add(scores, weight * (_ALREADY_IN_HEADING if strength(ways, TITLE | HEADING) == 1 else 1), ways)
         for term, ways in zip(inquiry.topic, self.topic_ways, strict=True):
             _add(scores, _OF_THE_TOPIC * term.weight, ways)

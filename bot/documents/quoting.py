@@ -39,13 +39,13 @@ def quote(match: PassageMatch) -> str:
     return with_heading(passage.headings[-1], text) if _needs_heading(match, text) else text
 
 
-def bare_quote(match: PassageMatch) -> str:
+def bare_quote(match: PassageMatch, limit: int = SHORT_ANSWER) -> str:
     passage = match.passage
     if passage.is_faq:
         return passage.body
     if size(passage.statements[match.place].shown) > SHORT_ANSWER:
         return _best_clauses(match)
-    return set_out(passage, chosen_places(match))
+    return set_out(passage, chosen_places(match, limit))
 
 
 def opening(passage: ReadPassage, limit: int = _LONGEST_LIST) -> str:
@@ -78,7 +78,7 @@ def with_heading(heading: str, text: str) -> str:
     return heading + colon + ("\n" if "\n" in text or has_own_colon else space) + text
 
 
-def chosen_places(match: PassageMatch) -> list[int]:
+def chosen_places(match: PassageMatch, limit: int = SHORT_ANSWER) -> list[int]:
     """What to quote: steps whole, the items asked about, or the sentences that bear on the question."""
     passage, statements, scores = match.passage, match.passage.statements, match.scores
     first = min(match.place + (statements[match.place].shape == "lead"), len(statements) - 1)
@@ -95,7 +95,7 @@ def chosen_places(match: PassageMatch) -> list[int]:
         )
     wanted = [match.place, first, *leading, *_companions(match)]
     usable = (at for at in wanted if at == match.place or not match.others >> at + FIRST_STATEMENT & 1)
-    places = _fitting(passage, usable, SHORT_ANSWER)
+    places = _fitting(passage, usable, limit)
     # A lead-in is of no use without what it leads to.
     return [at for at in places if statements[at].shape != "lead" or at + 1 in places or at == lead] or places
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bot.documents.confidence import shipped_model
 from bot.documents.decision import Ranking
-from bot.documents.features import Surroundings, features_of
+from bot.documents.features import MatchContext, features_of
 from bot.documents.matching import Inquiry, PassageMatch, strength
 from bot.documents.passage import EVERYWHERE, HEADING, ReadPassage, WordMap, vector_of
 from bot.documents.query import DocumentQuery
@@ -126,8 +126,8 @@ class Ranker:
         for source, score in scores.items():
             by_file[source.file] += score * score
 
-        def around(source: Source) -> Surroundings:
-            return Surroundings(
+        def around(source: Source) -> MatchContext:
+            return MatchContext(
                 elsewhere,
                 scores.get(source, 0),
                 max(0, scores.get(source, 0) - runner_up),

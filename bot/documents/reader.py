@@ -97,7 +97,7 @@ class DocumentReader:
             return None
         if outcome == "answer":
             quoted = sorted(quoted, key=lambda hit: hit.names_the_product)
-            text = quoted[0].quote if len(quoted) == 1 else "\n".join(map(self._under_its_name, quoted))
+            text = quoted[0].quote if len(quoted) == 1 else "\n".join(self._under_its_name(hit, is_brief=True) for hit in quoted)
             return Excerpt(text, tuple(hit.source for hit in quoted), "sure", ranking.probability)
         offered = tuple(dict.fromkeys(self.label(hit.source) for hit in ranking.candidates))
         best = ranking.hits[0]
@@ -128,13 +128,12 @@ class DocumentReader:
         # The answer may be in other words than the question's, where a model can still recognise it.
         return within(_BUDGET, [*sources, *ranking.unread], len(ranking.quoted))
 
-    def _under_its_name(self, hit: Hit) -> str:
-        passage = hit.match.passage
-        return (
-            with_question(passage, passage.body)
-            if hit.is_faq
-            else with_heading(self.label(hit.source), bare_quote(hit.match))
-        )
+    def _under_its_name(self, hit: Hit, is_brief: bool = False) -> str:
+        """With the heading above too, if that tells it from another. A file's name is not for a quote."""
+        passage, label = hit.match.passage, self.label(hit.source)
+        if hit.is_faq:
+            return with_question(passage, passage.body)
+        return with_heading(label if label in " ".join(passage.headings) else passage.headings[-1], hit.brief_quote if is_brief else bare_quote(hit.match))
 
     def _find_named(self, name: str) -> list[Source]:
         named = self._knowledge.index.named(name) if name.strip() else []

@@ -112,12 +112,18 @@ def ranking_by(model, example):
     return Ranking([(hit.match, hit.features) for hit in example.hits], model, example.is_faq_folder)
 
 
+def answer_of(ranking):
+    if len(ranking.quoted) == 1:
+        return ranking.quoted[0].quote
+    return "\n".join(f"{hit.match.passage.headings[-1]} {hit.brief_quote}" for hit in ranking.quoted)
+
+
 def outcome(model, example):
     """`right`, `wrong`, `offered` (the right one is among the candidates) or `missed`."""
     ranking, accepts = ranking_by(model, example), example.case.accepts
     decided = ranking.outcome("normal")
     if decided == "answer":
-        return "right" if accepts and accepts("\n".join(hit.quote for hit in ranking.quoted)) else "wrong"
+        return "right" if accepts and accepts(answer_of(ranking)) else "wrong"
     if not accepts:
         return "right"
     return (
