@@ -128,7 +128,12 @@ class Supervisor(BaseMultiActionAgent):
         if not answer.sources:
             return answer
         started = turn.elapsed()
-        verdict = turn.reviewer.check_offline(answer.text)
+        claims = answer.text
+        for name in answer.candidates:  # A heading that is offered claims nothing.
+            claims = claims.replace(
+                self.resources.wording.say(turn.plan.language, "replies.marks.quoted", text=name), ""
+            )
+        verdict = turn.reviewer.check_offline(claims)
         seconds = turn.elapsed() - started
         turn.record.add(
             Review(answer.text, verdict.supported, verdict.reason, verdict.figures, started, seconds)

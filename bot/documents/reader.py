@@ -97,7 +97,11 @@ class DocumentReader:
             return None
         if outcome == "answer":
             quoted = sorted(quoted, key=lambda hit: hit.names_the_product)
-            text = quoted[0].quote if len(quoted) == 1 else "\n".join(self._under_its_name(hit, is_brief=True) for hit in quoted)
+            text = (
+                quoted[0].quote
+                if len(quoted) == 1
+                else "\n".join(self._under_its_name(hit, is_brief=True) for hit in quoted)
+            )
             return Excerpt(text, tuple(hit.source for hit in quoted), "sure", ranking.probability)
         offered = tuple(dict.fromkeys(self.label(hit.source) for hit in ranking.candidates))
         best = ranking.hits[0]
@@ -133,7 +137,10 @@ class DocumentReader:
         passage, label = hit.match.passage, self.label(hit.source)
         if hit.is_faq:
             return with_question(passage, passage.body)
-        return with_heading(label if label in " ".join(passage.headings) else passage.headings[-1], hit.brief_quote if is_brief else bare_quote(hit.match))
+        return with_heading(
+            label if label in " ".join(passage.headings) else passage.headings[-1],
+            hit.brief_quote if is_brief else bare_quote(hit.match),
+        )
 
     def _find_named(self, name: str) -> list[Source]:
         named = self._knowledge.index.named(name) if name.strip() else []

@@ -150,7 +150,8 @@ def _on_the_last_topic(question: Question, request: Request, unknown: list[str])
     topic = question.focus.topic
     if isinstance(request, Documents):
         return replace(request, topic=topic)
-    is_open = not (question.in_focus or any(link.name for link in question.links) or _is_a_search(request))
+    is_a_new_search = _is_a_search(request) and (question.focus.wishes or not question.says(Cue.AGAIN))
+    is_open = not (question.in_focus or any(link.name for link in question.links) or is_a_new_search)
     is_brief = len(unknown) <= 1 or question.says(Cue.IT)
     return (
         Documents(question.text, otherwise=request, topic=topic)
