@@ -45,13 +45,18 @@ def test_other_numbers_are_left_alone_even_after_a_hand_over(bot):
         "预算12000000元",
         "12345678*2",
         "my order is 415-555-0132",
+        "刚才13800138000给我打电话，是骗子吗",
+        "不要再给我打电话了13800138000",
     ]
     assert [message for message in others if number_taken(bot, message, "转人工", message)] == []
 
 
 def test_a_number_in_passing_counts_only_after_a_hand_over(bot):
     assert number_taken(bot, "unasked", "手机号13800138000收不到验证码") is None
-    assert number_taken(bot, "asked", "转人工", "张先生13800138000下午有空") == "13800138000"
+    wordings = ["张先生{}下午有空", "快递一直没到 {}", "你们赶紧打{}", "{}可以吗", "订单202612250001 {}"]
+    taken = {number_taken(bot, it, "转人工", it.format("13800138000")) for it in wordings}
+    assert taken == {"13800138000"}
+    assert number_taken(bot, "abroad", "I want a human", "It's 07700 900123") == "07700 900123"
 
 
 def test_a_question_or_an_incident_beside_the_number_is_still_answered(bot):

@@ -10,8 +10,9 @@ from bot.language.normalise import fold, half_width
 from bot.language.text import keys_of
 
 _CLAUSE = re.compile(r"[^,，。;!?\n]+[,，。;!?\n]*")
-# A local or foreign number has no shape of its own, so it counts only after words such as "my number".
+# A local or foreign number has no shape of its own, so it counts only where one is expected.
 _ANY_NUMBER = re.compile(r"(?<![\w.+-])\+?\d(?:[- ]?\d){6,14}(?![\w-]|\.\d)", re.ASCII)
+_NATIONAL_LENGTHS = (10, 11)
 _FREE_PHONE = re.compile(r"[48]00\d{7}")
 _MAY_HOLD_NUMBER = re.compile(r"\d(?:[- ().]{0,2}\d){6}")
 
@@ -36,22 +37,23 @@ def left_number(
     `ours` are texts whose numbers are the company's own.
     """
     text = half_width(message)
+    if _says(text, "no_call"):
+        return None
     company = {phone.key for own in ours for phone in find_phones(half_width(own))}
     wants_a_call = _says(text, "call_me")
     for start, end, is_phone in _numbers(text):
         digits = re.sub(r"^\+?86|\D", "", text[start:end])
         before, after = _CLAUSE.findall(text[:start] + " "), _CLAUSE.findall(" " + text[end:])
         lead, tail = before.pop(), after.pop(0)
-        if digits in company or _FREE_PHONE.fullmatch(digits) or _names_another(lead):
+        if digits in company or _FREE_PHONE.fullmatch(digits) or _is_labelled_otherwise(lead):
             continue
         is_offered = _says(lead, "mine") or _says(lead, "call_me")
+        is_expected = wants_a_call or invited
         others = [it for it in (*before, "" if is_offered else lead, tail, *after) if keys_of(it)]
-        rest = [it for it in others if not _says(it, "call_me")]
-        ends_its_clause = not keys_of(tail)
-        is_given = (ends_its_clause and (is_offered or not others) and not has_other_use) or (
-            invited and (is_offered or not _asks(lead + tail))
-        )
-        if (is_phone or is_offered) and (wants_a_call or is_given):
+        stands_out = not keys_of(tail) and (is_offered or not others) and not has_other_use
+        can_be_called = is_phone or is_offered or (is_expected and len(digits) in _NATIONAL_LENGTHS)
+        if can_be_called and (is_expected or stands_out):
+            rest = [it for it in others if not _says(it, "call_me")]
             return LeftNumber(text[start:end], "".join(rest).strip(" ,，"), any(map(_asks, rest)))
     return None
 
@@ -61,16 +63,15 @@ def _numbers(text: str) -> list[tuple[int, int, bool]]:
     return phones or [(*match.span(), False) for match in _ANY_NUMBER.finditer(text)]
 
 
-def _names_another(lead: str) -> bool:
-    """By the cue nearest to the number: 订单没到我电话 is the customer's, 你们的电话 is not."""
+def _is_labelled_otherwise(lead: str) -> bool:
+    """订单号是 labels the number that follows. 订单没到 does not, nor does an order's own number."""
     keys = keys_of(fold(lead))
-
-    def last_end(cue: str) -> int:
-        return max(
-            (match[1] for match in word_list(f"callbacks.cues.{cue}").phrases.find_all(keys)), default=0
-        )
-
-    return last_end("not_mine") > max(last_end("call_me"), last_end("speaker"))
+    fillers = word_list("callbacks.cues.label_end").keys
+    while keys and keys[-1:] in fillers:
+        keys = keys[:-1]
+    return any(
+        stop == len(keys) for _, stop, _ in word_list("callbacks.cues.other_label").phrases.find_all(keys)
+    )
 
 
 def _asks(clause: str) -> bool:

@@ -54,7 +54,7 @@ def test_a_hand_over_from_both_sides(serve, visit, staff_page):
     colleague.locator(".entry").click()
     expect(colleague.get_by_text("小王 正在接待。")).to_be_visible()
     expect(button(colleague, "我来接待")).to_have_count(0)
-    colleague.get_by_role("link", name="纠正").first.click()
+    colleague.get_by_role("link", name="纠正", exact=True).first.click()
     expect(colleague.locator("#review-panel")).to_contain_text("晨光台灯多少钱")
 
     say(customer, MARKUP)
