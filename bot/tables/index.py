@@ -72,10 +72,17 @@ class CatalogIndex:
         )
 
     def kinds_like(self, word: Link) -> tuple[int, ...]:
-        """The tables that an unknown noun may be the word for: 车子 for 车型."""
+        """The tables that an unknown noun may be the word for: 车子 for 车型, or 补习班 for 辅导班."""
         if not word.is_chinese or len(word.keys) > 3:
             return ()
-        return tuple(it.number for it in self.tables if not set(word.keys).isdisjoint("".join(it.kinds)))
+        is_short = len(word.keys) < 3
+        kinds = ((it.number, kind) for it in self.tables for kind in it.kinds)
+        alike = (
+            number
+            for number, kind in kinds
+            if kind[-1] == word.keys[-1] or (is_short and set(word.keys) & set(kind))
+        )
+        return tuple(dict.fromkeys(alike))
 
     def warm_up(self) -> None:
         """Build now what the first question, or the first typo, would otherwise wait for."""

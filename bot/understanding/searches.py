@@ -191,6 +191,8 @@ def _asks_what_there_is(search: Search) -> bool:
         search.kinds or question.says(Cue.COMPANY, Cue.OTHER, Cue.HAVE, Cue.FIND)
     ):
         return False
+    if all(question.links[at].word_class for at in search.heads) and not question.says(Cue.FIND, Cue.BUY):
+        return False  # 有货车吗 only shares a character with what we have.
     is_wanted = question.says(Cue.BUY) and not question.asks_outright
     return search.is_sought or is_wanted or (search.is_scoped and not search.other_words)
 
@@ -250,11 +252,13 @@ def _is_about_the_focus(search: Search) -> bool:
     stating = {links[wish.at].clause for wish in wishes.found}
     asking = {links[item.first].clause for item in wishes.asked if item.attribute.is_noun}
     pointing = {link.clause for link in links if link.plays(*POINTERS)}
-    if (
-        rows
-        and pointing & (question.open_clauses | question.yes_or_no_clauses)
-        and not _picks_among_them(search)
-    ):
+    is_elsewhere = not search.table.holds_any(rows) and any(
+        wish.is_firm and not wish.is_named for wish in wishes.found
+    )
+    is_asked_of_it = bool(rows) and not pointing.isdisjoint(
+        question.open_clauses | question.yes_or_no_clauses
+    )
+    if is_asked_of_it and not (is_elsewhere or _picks_among_them(search)):
         return True
     if wishes.order and not wishes.found:
         return _orders_the_focus(search, wishes.order)

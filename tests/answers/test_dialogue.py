@@ -121,6 +121,11 @@ def test_a_name_that_only_starts_and_ends_like_ours_is_not_ours(talk):
     assert_says(talk(trades.CLINICS, "明德省肿瘤医院电话多少"), "没有找到", "60001004", "no_answer")
 
 
+@pytest.mark.parametrize("question", ["有停车位吗", "有二手车吗", "有没有房车"])
+def test_a_word_that_only_shares_a_character_with_the_kind_gets_no_list(talk, question):
+    assert_says(talk(trades.CARS, question), "没有找到", "S3", "no_answer")
+
+
 def test_a_quoted_message_says_what_is_meant_and_is_not_asked_again(talk):
     quote = "「客服：远山 V7的指导价是22.9万元。」\n- - - - - - - - -\n"
     assert_says(talk(trades.CARS, f"{quote}这个几座"), "V7 7", "22.9")
