@@ -1,7 +1,12 @@
 """Changing the folder from the staff page."""
 
+import re
+from pathlib import Path
+
 import pytest
 
+import bot
+from bot.wording import Wording
 from tests.server.harness import COMPANY, PRICES
 from tests.server.staff import PASSWORD, signed_in
 
@@ -122,3 +127,32 @@ def test_a_change_that_the_bot_will_not_load_is_put_back(server, folder):
     refusal = publish(signed_in(server), "remove", file="returns.md")
     assert "no_such_phrase" in refusal.json()["error"]["message"]
     assert (folder / "returns.md").read_text("utf-8") == COMPANY["returns.md"]
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("名称,价格(元)\n晨光台灯,189\n", "「晨光台灯」在这里是价格 189元，在 products.csv 里却是199元"),
+        ("名称,价格(元),进货价\n吊灯,500,300\n壁灯,90,40\n", "「进货价」列像是内部信息"),
+        ("名称,价格(元)\n吊灯,500\n壁灯,\n射灯,60\n", "「壁灯」没有价格"),
+        ("问题,答案\n包邮吗？,包邮。\n包邮吗？,不包邮。\n", "「包邮吗？」在上面已有另一个答案"),
+        ("问题,答案\n晨光台灯多少钱？,只要99元。\n", "写的是99元，而表格里晨光台灯的价格是199元"),
+    ],
+)
+def test_chinese_staff_read_warnings_in_chinese(server, content, warning):
+    problems = preview(signed_in(server), "upload", content, file="新品.csv").json()["problems"]
+    assert warning in " ".join(problem["message"] for problem in problems)
+
+
+def test_every_translated_warning_is_still_one_that_the_readers_write():
+    package = Path(bot.__file__).parent
+    paths = [
+        *package.glob("knowledge/**/*.py"),
+        package / "language/decoding.py",
+        package / "answers/audit.py",
+    ]
+    source = "".join(path.read_text("utf-8") for path in paths)
+    for key, opening in Wording().templates("en", "file_warnings.").items():
+        # The readers join some messages from parts.
+        for words in re.findall(r"[a-z]+(?: (?!column|a comma)[a-z]+)+", opening):
+            assert words in source, key

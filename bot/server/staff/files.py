@@ -2,12 +2,15 @@
 
 import asyncio
 from dataclasses import asdict
+from datetime import date
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
+from bot.answers.audit import audit
 from bot.api import Bot
 from bot.knowledge import Knowledge
 from bot.knowledge.changes import catalog_changes
@@ -18,12 +21,14 @@ from bot.knowledge.problems import Problem
 from bot.language.normalise import shorten
 from bot.server.pictures import MAX_PICTURE_BYTES
 from bot.server.staff.editing import Changes, FolderEditor
+from bot.server.staff.file_warnings import translated
 from bot.server.wire import Refusal, json_response, read_body
 
 _UPLOAD_SECONDS = 55
 _MOST_LISTED = 200
 _MOST_SHOWN = 30
 _LONGEST_SAMPLE = 300
+_MOST_AUDITED = 5_000  # Passages. Reading more would slow the answers; `bot check` has no such limit.
 
 
 def files_routes(bot: Bot) -> APIRouter:
@@ -32,7 +37,7 @@ def files_routes(bot: Bot) -> APIRouter:
 
     @router.get("")
     def overview() -> Response:
-        return json_response(_listing(bot.knowledge, editor))
+        return json_response(_listing(bot, editor))
 
     @router.get("/contents")
     def contents(file: str = "") -> Response:
@@ -75,6 +80,8 @@ def _preview(bot: Bot, editor: FolderEditor, changes: Changes) -> dict[str, Any]
     after = editor.preview(changes)
     problems = new_problems(after, before)
     blocking = [it for it in problems if it.is_risk or it.severity == "error"] + losses(before, after)
+    known = {it.message for it in _audited(before, date.today())}
+    problems += (it for it in _audited(after, date.today()) if it.message not in known)
     catalog = asdict(catalog_changes(before.catalog, after.catalog))
     file = next(iter(changes))
     # A file that the folder passes over, or that holds nothing, would only mislead by being there.
@@ -84,7 +91,7 @@ def _preview(bot: Bot, editor: FolderEditor, changes: Changes) -> dict[str, Any]
         "approval": sha256(repr([_digests(present), _digests(changes)]).encode()).hexdigest(),
         "replaces": [name for name, data in present.items() if data is not None],
         "blocked": "empty" if is_empty else "problems" if blocking else "" if is_used else "unused",
-        "problems": _problems([*blocking, *problems]),
+        "problems": _problems(bot, [*blocking, *problems]),
         "counts": _counts(after, file),
         "contents": _contents(after, file),
         **{name: {"count": len(found), "first": found[:_MOST_LISTED]} for name, found in catalog.items()},
@@ -101,13 +108,19 @@ def _publish(bot: Bot, editor: FolderEditor, changes: Changes, approved: str) ->
         editor.apply(changes)
 
 
+@lru_cache(maxsize=2)
+def _audited(knowledge: Knowledge, today: date) -> list[Problem]:
+    return audit(knowledge, today) if knowledge.passage_count <= _MOST_AUDITED else []
+
+
 def _digests(files: Changes) -> dict[str, str | None]:
     return {file: None if data is None else sha256(data).hexdigest() for file, data in files.items()}
 
 
-def _listing(knowledge: Knowledge, editor: FolderEditor) -> dict[str, Any]:
+def _listing(bot: Bot, editor: FolderEditor) -> dict[str, Any]:
+    knowledge = bot.knowledge
     problems: dict[str, list[Problem]] = {}
-    for problem in knowledge.problems:
+    for problem in (*knowledge.problems, *_audited(knowledge, date.today())):
         if problem.file not in knowledge.pictures:
             problems.setdefault(problem.file, []).append(problem)
     serious = [file for file, found in problems.items() if any(it.severity != "note" for it in found)]
@@ -122,7 +135,7 @@ def _listing(knowledge: Knowledge, editor: FolderEditor) -> dict[str, Any]:
                 "file": file,
                 "state": _state(knowledge, file, file in problems),
                 "counts": _counts(knowledge, file),
-                "problems": _problems(problems.get(file, [])),
+                "problems": _problems(bot, problems.get(file, [])),
                 "versions": [
                     {"version": name, "replaced": int(PurePosixPath(name).stem) / 1e9}
                     for name in (editor.versions(file) if file in kept else ())
@@ -166,5 +179,8 @@ def _contents(knowledge: Knowledge, file: str) -> dict[str, Any]:
     return {"tables": tables, "passages": passages, "most": _MOST_SHOWN}
 
 
-def _problems(problems: list[Problem]) -> list[dict[str, Any]]:
-    return [asdict(problem) for problem in dict.fromkeys(problems)][:_MOST_LISTED]
+def _problems(bot: Bot, problems: list[Problem]) -> list[dict[str, Any]]:
+    return [
+        asdict(it) | {"message": translated(it.message, bot.wording, bot.knowledge.language)}
+        for it in list(dict.fromkeys(problems))[:_MOST_LISTED]
+    ]

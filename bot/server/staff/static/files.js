@@ -154,7 +154,7 @@ async function preview(action, query, body = {}) {
       el(found.blocked ? "p.warning" : "p.muted", {}, t(found.blocked ? `blocked.${found.blocked}` : "not_live")),
       el("div.row", {}, !found.blocked && button(t("publish"), publish, "primary"), button(t("cancel"), showFiles)),
     ),
-    section("prices", (prices) => table(priceHeader, prices.map(priceRow))),
+    section("prices", (prices) => el("div.prices", {}, table(priceHeader, prices.map(priceRow)))),
     section("added", names),
     section("removed", names),
     contents.length > 0 && el("div.card.stack", {}, el("h3", {}, t("understood")), contents),
