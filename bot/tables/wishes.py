@@ -4,21 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from bot.language.dictionary import part_of_speech
 from bot.language.text import Keys
 from bot.tables.asked import Asked, asked_in
 from bot.tables.bounds import column_of, condition_at, handful, operator_at
 from bot.tables.concepts import COLOUR, STOCK
 from bot.tables.cues import Cue
 from bot.tables.index import CatalogIndex
-from bot.tables.links import NOUN, VERB, Link, any_plays, beside, beside_plays, is_denied_before
+from bot.tables.links import NOUN, Link, any_plays, beside_plays
 from bot.tables.naming import occurs_by_chance
 from bot.tables.ordering import Order, is_graded, is_praised, read_order, sets_a_bound
+from bot.tables.positions import (
+    follows_a_header,
+    is_a_setting,
+    is_an_object,
+    is_in_wish_position,
+    is_ruled_out,
+)
 from bot.tables.query import ANY_COLUMN, EITHER, YES, Condition, Operator
 from bot.tables.table import Table
 
 _MOST_WISHES = 12  # More than any real question has. It bounds the work on one that repeats itself.
-_SETTINGS = ("t", "f", "s")  # The dictionary's tags for times, directions and places.
 _MOST_COLUMNS = 3  # A word that more columns than this use says nothing of any one of them.
 
 
@@ -61,31 +66,6 @@ def read_wishes(index: CatalogIndex, table: Table, links: Sequence[Link]) -> Wis
     return _WishReader(index, table, links).read()
 
 
-def is_ruled_out(links: Sequence[Link], at: int) -> bool:
-    """As in "without nuts", 不含糖, "dairy-free" or 偏贵的就不要了."""
-    is_free_of = not links[at].is_chinese and any_plays(links[at + 1 : at + 2], Cue.FREE)
-    after = beside(links, at, 1, Cue.WITHOUT) if any_plays(links[at + 1 : at + 2], Cue.OF) else None
-    is_refused = after is not None and links[after].plays(Cue.WITHOUT) and beside(links, after, 1) is None
-    return is_free_of or is_refused or is_denied_before(links, at) or beside_plays(links, at, -1, Cue.WITHOUT)
-
-
-def is_in_wish_position(links: Sequence[Link], at: int) -> bool:
-    """The word describes what is sought (静音的, "a quiet room"), or is what it should have (带浴缸)."""
-    following = [it for it in links[at + 1 : at + 2] if it.clause == links[at].clause]
-    if any(it.is_chinese and it.plays(Cue.OF) for it in following):
-        return True
-    if links[at].word_class == VERB:
-        return False
-    if any(it.category or it.kinds or it.plays(Cue.THING) for it in following):
-        return True
-    # In 带朋友去吃饭, the sentence goes on: the friend is no feature.
-    goes_on = any(
-        it.is_chinese and (it.word_class == VERB or it.plays(Cue.FIND, Cue.FILLER)) for it in following
-    )
-    is_a_feature = beside_plays(links, at, -1, Cue.WITH) and (bool(links[at].values) or not goes_on)
-    return is_a_feature or beside_plays(links, at, -1, Cue.HAVE, Cue.WITHOUT, Cue.SUITS)
-
-
 class _WishReader:
     def __init__(self, index: CatalogIndex, table: Table, links: Sequence[Link]) -> None:
         self._index, self._table, self._links = index, table, links
@@ -102,7 +82,7 @@ class _WishReader:
                 self._read_figure(at)
             elif link.plays(Cue.FREE):
                 self._read_free(at)
-            elif link.word_class or link.is_value or self._is_a_setting(at):
+            elif link.word_class or link.is_value or is_a_setting(self._links, at):
                 self._read_word(at)
         self._read_switches()
         self._read_adjectives()
@@ -181,7 +161,9 @@ class _WishReader:
         is_doubtful = (
             (link.name and link.name.exact) or link.figure or all(it.by_chance for it in values.values())
         )
-        if is_doubtful and not (item or is_in_wish_position(self._links, at) or self._is_an_object(at)):
+        if is_doubtful and not (
+            item or is_in_wish_position(self._links, at) or is_an_object(self._links, at)
+        ):
             return False
         # With nothing to say which, the column with the fewest values is the one to choose by.
         named = [name for name in (item.columns if item else ()) if name in values]
@@ -198,16 +180,6 @@ class _WishReader:
         return link.attribute is not None and any(
             map(self._table.has_amounts, self._table.columns_for(link.attribute))
         )
-
-    def _is_an_object(self, at: int) -> bool:
-        """It follows a verb: 想吃…, 要…"""
-        link, before = self._links[at], self._links[max(at - 1, 0)]
-        is_led = (
-            before.word_class == VERB
-            or before.plays(Cue.FILLER, Cue.FIND, Cue.ALSO)
-            or bool(handful(before.figure))
-        )
-        return link.word_class == NOUN and is_led
 
     def _read_figure(self, at: int) -> None:
         link = self._links[at]
@@ -244,10 +216,10 @@ class _WishReader:
         is_pointed_at = beside_plays(self._links, at, -1, Cue.IT)
         if not link.is_value and (is_pointed_at or self._table.number in self._index.kinds_like(link)):
             return
-        is_wished = is_in_wish_position(self._links, at) or self._follows_a_header(at)
+        is_wished = is_in_wish_position(self._links, at) or follows_a_header(self._links, at)
         is_rare = len(link.keys) > 1 and (
             link.is_value
-            or (self._is_an_object(at) and not occurs_by_chance(link.text, len(self._table.rows)))
+            or (is_an_object(self._links, at) and not occurs_by_chance(link.text, len(self._table.rows)))
         )
         if not (is_wished or is_rare or not link.is_chinese):
             return
@@ -263,28 +235,6 @@ class _WishReader:
             and (len(link.text) > 1 or beside_plays(self._links, at, -1, Cue.WITH, Cue.WITHOUT))
         ):
             self._wishes.unchecked.append(at)
-
-    def _is_a_setting(self, at: int) -> bool:
-        """A time, a place or a person says nothing alone, but 周末的课 and 适合老人 are wishes."""
-        link, following = self._links[at], self._links[at + 1 : at + 2]
-        if (
-            at
-            and self._links[at - 1].plays(Cue.SUITS)
-            and link.plays(Cue.FILLER)
-            and not link.plays(Cue.WANT)
-        ):
-            return len(link.text) > 1
-        is_plain = len(link.keys) > 1 and not (link.is_linked or link.cues - {Cue.AROUND})
-        return (
-            is_plain
-            and any_plays(following, Cue.OF, Cue.HAVE)
-            and part_of_speech("".join(link.keys)) in _SETTINGS
-        )
-
-    def _follows_a_header(self, at: int) -> bool:
-        before = beside(self._links, at, -1)
-        attribute = None if before is None else self._links[before].attribute
-        return self._links[at].word_class != VERB and attribute is not None and attribute.is_noun
 
     def _read_held(self, at: int, keys: Keys, is_firm: bool = False) -> bool:
         """Wish for the rows whose cells, or names, hold the words. False if none does."""

@@ -6,7 +6,7 @@ from bot.language.text import Text
 from bot.tables.cues import ORDINALS, Cue, listed
 from bot.tables.links import Link
 from bot.tables.naming import Rows
-from bot.tables.wishes import is_ruled_out
+from bot.tables.positions import is_ruled_out
 from bot.understanding.focus import Focus
 from bot.understanding.question import Question
 from bot.understanding.subjects import Subject, described_by, subject_of

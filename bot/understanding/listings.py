@@ -6,9 +6,9 @@ from dataclasses import replace
 from bot.tables.bounds import handful
 from bot.tables.cues import Cue
 from bot.tables.links import NOUN, any_plays, beside_plays
+from bot.tables.positions import is_ruled_out
 from bot.tables.query import ANY_COLUMN, Condition, Query, sort_keys
 from bot.tables.tools import MOST_ROWS
-from bot.tables.wishes import is_ruled_out
 from bot.understanding.requests import Decline, Documents, Facts, Listing, Opening, Request
 from bot.understanding.searches import Search
 

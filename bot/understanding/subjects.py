@@ -9,8 +9,8 @@ from bot.tables.bounds import operator_at
 from bot.tables.cues import ORDINALS, POINTERS, Cue
 from bot.tables.links import NOUN, Link, any_plays, beside_plays
 from bot.tables.naming import NameLink, Rows
+from bot.tables.positions import is_ruled_out
 from bot.tables.query import Condition
-from bot.tables.wishes import is_ruled_out
 from bot.understanding.question import Question
 from bot.understanding.requests import RowList
 

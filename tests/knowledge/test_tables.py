@@ -192,3 +192,13 @@ def test_a_table_of_rules_stays_text(read, sheet):
 def test_a_first_column_that_tells_the_rows_apart_names_them(read, sheet):
     products = read({"表.csv": sheet}).catalog.products
     assert [product.name for product in products] == ["锦绣3栋", "青年公寓", "蓝湾6栋"]
+
+
+@pytest.mark.parametrize("headers", ["门店名称,服务项目,起价", "场馆,课程,月费"])
+def test_a_column_of_lists_never_names_the_rows(read, headers):
+    sheet = f"{headers}\n东湖店,甲类、乙类,90\n西山店,乙类、丙类、丁类,95\n南园店,甲类、丁类,99\n"
+    assert [product.name for product in read({"表.csv": sheet}).catalog.products] == [
+        "东湖店",
+        "西山店",
+        "南园店",
+    ]

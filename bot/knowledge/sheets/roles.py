@@ -20,6 +20,7 @@ _LONGEST_USUAL_NAME = 60
 _LONGEST_PRICE = 40
 _MOSTLY_DISTINCT = 0.7  # A column with this share of different values lists each thing once.
 _SORTING_VARIETY = 0.25  # One with less than this share only sorts the rows into groups.
+_ENUMERATION = re.compile(r"\w[、，;；] ?\w")
 _CONTACT = re.compile(r"://|www\.|@|^[\d\s+()-]{7,}$")
 
 
@@ -201,6 +202,8 @@ def _name_column(table: SheetTable, prices: list[int]) -> list[int]:
     named = table.columns_meaning("product")
     named += [at for at in table.columns_meaning("name") if at not in others]
     named += [*table.columns_meaning("model"), *_identifiers(table)]
+    if 0 in usable and _variety(table, 0) == 1 and _could_be_names(table, 0):
+        named = [at for at in named if at == 0 or not _holds_lists(table, at)]
     if found := [at for at in named if at in usable]:
         usual = _variety(table, found[0])
         varied = [at for at in found if usual < _SORTING_VARIETY and _variety(table, at) > 3 * usual]
@@ -256,6 +259,11 @@ def _variety(table: SheetTable, column: int) -> float:
 def _could_be_names(table: SheetTable, column: int) -> bool:
     contacts = _share([bool(_CONTACT.search(value)) for value in _sample(table, column)])
     return _is_text(table, column) and _is_short(table, column) and contacts < 0.5
+
+
+def _holds_lists(table: SheetTable, column: int) -> bool:
+    """Such a column says what each row has, whatever its header."""
+    return _share([bool(_ENUMERATION.search(value)) for value in _sample(table, column)]) > 0.5
 
 
 def _sells(table: SheetTable, name: int, prices: list[int]) -> bool:
