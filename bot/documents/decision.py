@@ -18,7 +18,7 @@ from bot.evidence import Source
 Outcome = Literal["answer", "show", "offer", "decline"]
 """To show is to offer, with the best quote marked as possibly related."""
 
-ANSWER_FROM = {"relaxed": (0.4, 0.55), "normal": (0.5, 0.69), "strict": (0.8, 0.9), "faq_only": (0.5, 0.69)}
+ANSWER_FROM = {"relaxed": (0.4, 0.55), "normal": (0.5, 0.68), "strict": (0.8, 0.9), "faq_only": (0.5, 0.68)}
 """By strictness, the probability from which a quote answers: in general, and in a folder of mostly FAQ.
 
 There entries lie close together, and their questions are easy to choose from, so the bot offers more.
@@ -78,6 +78,8 @@ class Hit:
             return "the question that its yes or no answers"
         if self.is_faq and inquiry.topic and len(inquiry.telling) <= 1 and self.match.changes_the_subject:
             return "the topic of the conversation"
+        if len(inquiry.terms) == len(inquiry.subjects) == 1 and found[0] < SYNONYM:
+            return f"the word {inquiry.terms[0].word}"  # A related word alone is no answer.
         if not 0 < len(inquiry.telling) <= SHORT_QUESTION:
             return ""
         # A short question ends with its point: 体验店有停车场吗 is not answered by where the shop is.

@@ -60,6 +60,8 @@ class Ranker:
     def _inquiry(self, query: DocumentQuery) -> Inquiry:
         asked, names = self.read(query.question), keys_of_all(query.about)
         earlier = [self.read(question) for question in query.earlier]
+        if earlier and sum(term.is_telling for term in earlier[-1].terms) > 1:
+            earlier = earlier[-1:]  # The last question stood alone, and began the topic.
         words = WordMap(self.vocabulary)
         for each in (*earlier, asked):
             words.add(each.search_terms, each.text.keys, HEADING)

@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 class PassageVectors:
-    """Compares a question with every vector. At 100,000 passages that still takes only milliseconds."""
+    """Compares a question with every vector: at 100,000 passages, still far quicker than a model call."""
 
     def __init__(
         self,

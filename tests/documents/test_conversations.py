@@ -53,6 +53,18 @@ def test_a_new_topic_is_not_held_back_by_the_last(make_bot):
     assert [source.location for source in bot.ask("泳池几点开", "s").sources] == ["泳池"]
 
 
+def test_a_follow_up_goes_with_the_latest_topic(make_bot):
+    bot = make_bot(HOTEL)
+    for question in ("早餐几点开始", "泳池开放到几点，游泳有什么要求"):
+        bot.ask(question, "s")
+    assert [source.location for source in bot.ask("多少钱", "s").sources] == ["泳池"]
+
+
+def test_a_related_word_alone_is_no_answer(make_bot):
+    bot = make_bot({"a.md": "# 须知\n## 储值\n退款时扣除赠送部分。\n## 预约\n请提前预约。"})
+    assert bot.ask("最近有啥活动").status != "answered"
+
+
 def test_a_named_product_gets_the_general_rule_and_its_own_but_no_other():
     answer = Bot(agent="offline", log=False).ask("Model Y保修几年").answer
     assert ("4年" in answer, "16万公里" in answer, "24万公里" in answer) == (True, True, False)
