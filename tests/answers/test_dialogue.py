@@ -113,6 +113,11 @@ def test_a_follow_up_is_about_the_row_that_either_side_last_named(talk, history,
     assert_says(talk(trades.TOWN, question, history), has)
 
 
+def test_a_period_with_a_price_of_its_own_is_not_added_up_from_shorter_ones(talk):
+    files = {"场馆.csv": "名称,月票价格,年票价格\n东湖馆,300,2800\n西山馆,200,1900\n"}
+    assert_says(talk(files, "东湖馆办两年要多少钱"), "2800 5600", "7200")
+
+
 def test_a_column_that_is_only_like_the_question_is_offered_as_a_guess(talk):
     assert_says(talk(trades.CLINICS, "明德眼科医院评级了吗"), "不确定 二级", status="clarify")
 

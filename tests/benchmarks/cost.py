@@ -19,6 +19,7 @@ RELEASE = "0fb2d47"
 ROOT = Path(__file__).parents[2]
 ROUNDS = 5
 WIDE_COLUMNS = 990
+CASES = list(map(json.loads, (ROOT / "tests/fixtures/cases/tesla.jsonl").read_text("utf-8").splitlines()))
 
 
 def milliseconds(work, *arguments, **options):
@@ -27,17 +28,29 @@ def milliseconds(work, *arguments, **options):
     return 1000 * (time.process_time() - start)
 
 
+def turns_of(cases):
+    return [(case["id"], turn["q"]) for case in cases for turn in case["turns"]]
+
+
 def ordinary_turns(bot):
-    """Each is new to the bot: the turns that warm it up are the same questions in other words."""
-    lines = (ROOT / "tests/fixtures/cases/tesla.jsonl").read_text("utf-8").splitlines()
-    turns = [(case["id"], turn["q"]) for case in map(json.loads, lines) for turn in case["turns"]]
+    """The mean for a question that is new to the bot, and for one that another customer asked before.
+
+    The bot warms up on half of the conversations, so that no cache holds the answers of the other half.
+    """
+    warming, timed = turns_of(CASES[::2]), turns_of(CASES[1::2])
     bot.warm_up()
-    for session, question in turns:
-        bot.ask(f"请问{question}", session=f"warm-{session}")
+    for session, question in warming:
+        bot.ask(question, session=session)
     # As the server does. One full collection of what was imported would outweigh a third of these turns.
     gc.collect()
     gc.freeze()
-    return statistics.mean(milliseconds(bot.ask, question, session=session) for session, question in turns)
+    return [
+        statistics.mean(
+            milliseconds(bot.ask, opening + question, session=opening + session)
+            for session, question in timed
+        )
+        for opening in ("", "请问")
+    ]
 
 
 class ScriptedModel:
@@ -45,9 +58,8 @@ class ScriptedModel:
 
     replaying = True
 
-    def __init__(self, offline_bot, model_bot_for):
-        self.drafts = {}
-        self.offline, self.bot = offline_bot, model_bot_for(self)
+    def __init__(self, drafts, model_bot_for):
+        self.drafts, self.bot = drafts, model_bot_for(self)
         self.warm_up = self.bot.warm_up
 
     def play(self, prompt):
@@ -56,20 +68,17 @@ class ScriptedModel:
         return Completion(f"Final Answer: {self.draft}")
 
     def ask(self, question, session):
-        """The first round, which warms the bot up, also learns what to say in the second."""
-        key = session.removeprefix("warm-"), question.removeprefix("请问")
-        if key not in self.drafts:
-            self.drafts[key] = self.offline.ask(question, session=session).answer
-        self.draft = self.drafts[key]
+        self.draft = self.drafts[session.removeprefix("请问"), question.removeprefix("请问")]
         return self.bot.ask(question, session=session)
 
 
-def in_a_process(source, home, mode):
+def in_a_process(source, home, mode, given=None):
     environment = {**os.environ, "PYTHONPATH": str(source), "BOT_HOME": home}
+    command = [sys.executable, "-P", __file__, mode]
     done = subprocess.run(
-        [sys.executable, "-P", __file__, mode], env=environment, capture_output=True, check=True
+        command, env=environment, input=json.dumps(given).encode(), capture_output=True, check=True
     )
-    return float(done.stdout)
+    return json.loads(done.stdout)
 
 
 def against_the_release(home):
@@ -81,16 +90,19 @@ def against_the_release(home):
         return
     with tempfile.TemporaryDirectory() as release, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(release, filter="data")
-        for mode, title in (("--ordinary", "An ordinary turn"), ("--scripted", "With a scripted model")):
-            pairs = [[in_a_process(source, home, mode) for source in (release, ROOT)] for _ in range(ROUNDS)]
-            before, now = (statistics.median(times) for times in zip(*pairs, strict=True))
-            print(f"{title}: {now:.2f} ms, {now / before:.2f}× the release's {before:.2f} ms (target: 0.7×)")
+        # From another process, where writing them cannot have warmed the caches of the one that is timed.
+        drafts = {source: in_a_process(source, home, "--drafts") for source in (release, ROOT)}
+        for mode, title in (("--ordinary", "With no model"), ("--scripted", "With a scripted model")):
+            rounds = [[in_a_process(it, home, mode, drafts[it]) for it in drafts] for _ in range(ROUNDS)]
+            for at, kind in enumerate(("a new question", "one asked before")):
+                before, now = (statistics.median(it[at] for it in side) for side in zip(*rounds, strict=True))
+                print(f"{title}, {kind}: {now:.2f} ms, {now / before:.2f}× the release's (target: 0.7×)")
 
 
 def costliest(bot):
     from tests.support.costly_messages import costly_messages
 
-    ordinary = ordinary_turns(bot)
+    ordinary, _ = ordinary_turns(bot)
     # The least of three, each new to the bot, since one run may meet the garbage collector.
     variants = zip(*([message[cut:] for message in costly_messages(cut)] for cut in range(3)), strict=True)
     cost, message = max((min(milliseconds(bot.ask, it) for it in three), three[0]) for three in variants)
@@ -125,12 +137,25 @@ def main():
         return Bot(data=folder, agent="offline", log=False)
 
     os.environ["PYTHON_DOTENV_DISABLED"] = "1"
+    if "--drafts" in sys.argv:
+        with bot_for() as bot:
+            print(
+                json.dumps(
+                    [bot.ask(question, session=session).answer for session, question in turns_of(CASES)]
+                )
+            )
+        return
     if "--ordinary" in sys.argv:
         with bot_for() as bot:
-            print(ordinary_turns(bot))
+            print(json.dumps(ordinary_turns(bot)))
         return
     if "--scripted" in sys.argv:
-        print(ordinary_turns(ScriptedModel(bot_for(), lambda tape: Bot(agent="react", tape=tape, log=False))))
+        drafts = dict(zip(turns_of(CASES), json.load(sys.stdin), strict=True))
+        print(
+            json.dumps(
+                ordinary_turns(ScriptedModel(drafts, lambda tape: Bot(agent="react", tape=tape, log=False)))
+            )
+        )
         return
     with tempfile.TemporaryDirectory() as home:
         os.environ["BOT_HOME"] = home
