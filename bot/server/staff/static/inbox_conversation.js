@@ -27,6 +27,10 @@ export class ConversationView {
     this.hint = el("p.muted.empty", {}, phrase("choose"));
     this.body = el("div.body", { hidden: true }, this.heading, this.lines, el("div.stack.tools", {}, this.note, this.composer, this.actions));
     this.element = el("div.card.conversation", {}, this.hint, this.body);
+    // A phone's keyboard takes the lower half of the screen, where the last message was.
+    window.addEventListener("resize", () => {
+      if (document.activeElement === this.field) this.lines.scrollTop = this.lines.scrollHeight;
+    });
   }
 
   open(id) {
