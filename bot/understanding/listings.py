@@ -168,7 +168,7 @@ def _unless_about_something_else(search: Search, listing: Listing) -> Request:
         )
     is_open = is_bare and not query.names and not question.says(Cue.LISTING, Cue.COUNT, Cue.HAVE, Cue.WHAT)
     is_open = is_open or (is_bare and not query.names and not search.heads and question.says(Cue.FIND))
-    request: Request = Opening(query) if is_open and not listing.unchecked else listing
+    request: Request = Opening(query) if is_open and not (listing.unchecked or query.show) else listing
     rows = question.products.selector.select(query).rows
     if len(rows) == 1 and query.show and not (search.is_sought or listing.unchecked or listing.remembered):
         request = Facts(rows, query.show)  # The wishes only said which row is asked about.

@@ -75,7 +75,9 @@ def _hand_over(spotted: _Spotted, links: Sequence[Link]) -> HandOver | None:
         return HandOver("incident")
     wonders = any_plays(links[-1:], Cue.WHETHER, Cue.CONFIRM) and "!" not in folded
     is_aggrieved = says("complaint") or (says("grievance") and not wonders)
-    if is_aggrieved and (is_personal or not asks or says("how_to_complain")):
+    # 举报别人要扣分吗 asks about a rule for complaints, and makes none.
+    is_a_topic = wonders and any(it.word_class for it in spotted.apart_from(links, "complaint", "person"))
+    if is_aggrieved and (is_personal or not (asks or is_a_topic) or says("how_to_complain")):
         return HandOver("complaint", after_helping=_also_asks(spotted, links))
     if _wants_a_person(spotted) and not says("hours") and (is_personal or not says("factual")):
         return HandOver("person")

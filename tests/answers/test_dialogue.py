@@ -118,6 +118,17 @@ def test_a_period_with_a_price_of_its_own_is_not_added_up_from_shorter_ones(talk
     assert_says(talk(files, "东湖馆办两年要多少钱"), "2800 5600", "7200")
 
 
+def test_the_price_of_a_kind_with_few_rows_is_listed(talk):
+    files = {"说明.md": "# 车位\n\n|套餐|月租|\n|-|-|\n|地面|200元|\n|地库|350元|\n"}
+    assert_says(talk(files, "车位多少钱"), "200 350")
+
+
+def test_a_question_about_the_rule_for_complaints_is_answered(talk):
+    files = {"规则.md": "# 规则\n\n## 投诉记录\n\n投诉记录会保存三年。\n\n## 注册\n\n注册需要邮箱。\n"}
+    assert_says(talk(files, "投诉记录会保存吗"), "三年")
+    assert talk(files, "我要投诉，这事能处理吗").status == "handoff"
+
+
 def test_a_column_that_is_only_like_the_question_is_offered_as_a_guess(talk):
     assert_says(talk(trades.CLINICS, "明德眼科医院评级了吗"), "不确定 二级", status="clarify")
 
