@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
+from bot.language.figures import dimension
 from bot.language.lexicon import lists_under
 from bot.language.normalise import fold
 from bot.language.phrases import Phrases
 from bot.language.text import keys_of
+from bot.tables.bounds import operator_at
 from bot.tables.cues import Cue
 from bot.tables.links import NOUN, Link, any_plays
 from bot.understanding.question import asks_outright, clauses
@@ -71,7 +73,7 @@ def _hand_over(spotted: _Spotted, links: Sequence[Link]) -> HandOver | None:
     is_personal = says("personal") or "!" in folded
     asks = says("factual") or folded.rstrip().endswith("?")
     is_own_report = is_personal or (len(spotted.keys) <= _LONGEST_BARE_REPORT and not asks)
-    if says("incident") and is_own_report and not says("hypothetical", "factual"):
+    if says("incident") and is_own_report and not (says("hypothetical", "factual") or _sets_a_budget(links)):
         return HandOver("incident")
     wonders = any_plays(links[-1:], Cue.WHETHER, Cue.CONFIRM) and "!" not in folded
     is_aggrieved = says("complaint") or (says("grievance") and not wonders)
@@ -86,6 +88,12 @@ def _hand_over(spotted: _Spotted, links: Sequence[Link]) -> HandOver | None:
         return HandOver("annoyance" if has_a_topic else "complaint", after_helping=has_a_topic)
     is_alone = says("person_alone") and spotted.is_made_of("person_alone", "person_padding")
     return HandOver("person") if is_alone and not says("greeting") else None
+
+
+def _sets_a_budget(links: Sequence[Link]) -> bool:
+    """Someone who does is shopping, and tells of a mishap only as the reason."""
+    amounts = (at for at, it in enumerate(links) if it.figure and dimension(it.figure.unit) in ("money", ""))
+    return any(operator_at(links, at) in ("<", "<=") for at in amounts)
 
 
 def _wants_a_person(spotted: _Spotted) -> bool:

@@ -129,6 +129,12 @@ def test_a_question_about_the_rule_for_complaints_is_answered(talk):
     assert talk(files, "我要投诉，这事能处理吗").status == "handoff"
 
 
+def test_a_mishap_that_is_the_reason_for_shopping_is_no_accident_report(talk):
+    files = {"用品.csv": "名称,价格\n轻便拐杖,80\n折叠轮椅,900\n"}
+    assert_says(talk(files, "我爸摔倒了，想要个一百以内的"), "轻便拐杖", "折叠轮椅")
+    assert talk(files, "我爸用了不到三天就摔倒了").status == "handoff"
+
+
 def test_a_column_that_is_only_like_the_question_is_offered_as_a_guess(talk):
     assert_says(talk(trades.CLINICS, "明德眼科医院评级了吗"), "不确定 二级", status="clarify")
 

@@ -202,3 +202,9 @@ def test_a_column_of_lists_never_names_the_rows(read, headers):
         "西山店",
         "南园店",
     ]
+
+
+@pytest.mark.parametrize("title", ["春季价目表", "春季价目表（单位：元）"])
+def test_a_sheet_s_title_is_no_passage_to_quote(read, title):
+    knowledge = read({"表.csv": f"{title},\n名称,价格\n松香,80\n海盐,120\n"})
+    assert (prices(knowledge), knowledge.passage_count) == ({"松香": "80元", "海盐": "120元"}, 0)

@@ -13,6 +13,7 @@ from bot.knowledge.sheets import privacy, roles
 from bot.knowledge.sheets.currencies import NotedUnit, noted_units, with_units
 from bot.knowledge.sheets.faq import faq_entries
 from bot.knowledge.sheets.header_rows import distinct
+from bot.knowledge.sheets.headers import without_unit_note
 from bot.knowledge.sheets.layout import Layout, find_tables
 from bot.knowledge.sheets.naming import with_merged_cells_filled
 from bot.knowledge.sheets.notation import with_links_apart, with_plain_numbers
@@ -100,9 +101,9 @@ class GridReader:
             for row in sorted(layout.notes + layout.totals, key=lambda row: row.number):
                 self.outline.add(Paragraph(_text(row)))
             return
-        first, titles = layout.tables[0], {table.title for table in layout.tables}
+        first, titles = layout.tables[0], {table.title for table in layout.tables if table.title}
         for row in layout.notes:
-            for piece in [] if _text(row) in titles else pieces(_text(row)):
+            for piece in [] if without_unit_note(_text(row)) in titles else pieces(_text(row)):
                 self.contents.passages.append(
                     Source(self.file, first.location(row), piece, title=self._title(first))
                 )
