@@ -153,12 +153,17 @@ def _unless_about_something_else(search: Search, listing: Listing) -> Request:
     )
     stranger = "" if is_specific or search.kinds else _unknown_head(search)
     is_bare = not (query.conditions or query.order or query.without)
+    # The noun before "buy" says who it is for.
     has_a_topic = any(
-        links[at].word_class == NOUN or not question.says(Cue.FIND, Cue.BUY)
+        (links[at].word_class == NOUN and not beside_plays(links, at, 1, Cue.BUY))
+        or not question.says(Cue.FIND, Cue.BUY)
         for at in search.other_words
         if at not in wishes.unchecked
     )
-    is_a_mere_wish = bool(wishes.unchecked) and not query.names and len(search.table.rows) > MOST_ROWS
+    # A short table is worth showing whole, if the customer surely asked for its kind.
+    is_sure = question.says(Cue.FIND, Cue.LISTING) or not all(links[at].word_class for at in search.heads)
+    is_worth_showing = is_sure and len(search.table.rows) <= MOST_ROWS
+    is_a_mere_wish = bool(wishes.unchecked) and not (query.names or is_worth_showing)
     if question.says(Cue.AVOID) or stranger or (is_bare and (has_a_topic or is_a_mere_wish)):
         return Documents(
             question.text,

@@ -73,7 +73,8 @@ def read_message(knowledge: Knowledge, products: Products, message: str, focus: 
     request = None if is_a_name else read_social(message, links) or read_arithmetic(index, text)
     if request and not (isinstance(request, HandOver) and request.after_helping):
         return Message(language, (Part(request, focus),))
-    links = (without_the_anger(message, links) or links) if request else links
+    if request and (calm := without_the_anger(message, links)):
+        message, links = text.written(calm[0].start, calm[-1].stop), calm
     if again := follow_ups.repeated(Question(products, message, links, focus)):
         message, (text, links) = again, index.link(again)
     parts = _parts(products, message, text, links, focus)

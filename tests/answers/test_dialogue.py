@@ -135,6 +135,14 @@ def test_a_mishap_that_is_the_reason_for_shopping_is_no_accident_report(talk):
     assert talk(files, "我爸用了不到三天就摔倒了").status == "handoff"
 
 
+def test_rude_words_are_kept_out_of_the_search_of_the_documents(talk):
+    assert_says(talk(None, "什么破玩意，保修多久"), "4年 400-910-0707")
+
+
+def test_a_question_that_no_row_bears_on_gets_no_list(talk):
+    assert "Model X" not in talk(None, "买车有补贴吗").answer
+
+
 def test_a_column_that_is_only_like_the_question_is_offered_as_a_guess(talk):
     assert_says(talk(trades.CLINICS, "明德眼科医院评级了吗"), "不确定 二级", status="clarify")
 
@@ -168,7 +176,10 @@ def test_a_discount_that_only_the_customer_named_is_never_priced(talk, question)
     assert_says(talk(None, question), "23.19", "11.595 115,950 115950")
 
 
-@pytest.mark.parametrize(("files", "question"), [(None, "想给家里买辆车"), (trades.CLINICS, "想找家医院")])
+@pytest.mark.parametrize(
+    ("files", "question"),
+    [(None, "想给家里买辆车"), (None, "想给岳父买辆车"), (trades.CLINICS, "想找家医院")],
+)
 def test_an_opener_gets_a_question_that_narrows_the_choice(talk, files, question):
     assert_says(talk(files, question), "有什么要求", "抱歉", "clarify")
 
