@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -40,11 +41,13 @@ def test_an_editable_install_under_a_chinese_path_needs_no_particular_locale(tmp
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
     assert [path.read_bytes().isascii() for path in site.glob("*.pth")] == [True]
+    # With -S, so that this checkout's own editable install, whose module has the same name, is not loaded.
     code = (
-        f"import site, sys; site.addsitedir({str(site)!r}); "
+        f"import site, sys; sys.path.append({sysconfig.get_path('purelib')!r}); "
+        f"sys.path.insert(0, {str(site)!r}); site.addsitedir({str(site)!r}); "
         "print(ascii(sys.meta_path[-1].find_spec('bot', None).origin))"
     )
-    found = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    found = subprocess.check_output([sys.executable, "-S", "-c", code], text=True)
     assert found.strip() == ascii(str(project.resolve() / "bot" / "__init__.py"))
 
 
