@@ -16,6 +16,7 @@ from bot.language.sentences import sentences
 # Shorter runs of the prompt's words also occur in honest answers.
 _RECITAL_LENGTH = 14
 _RESULT_KINDS = ("tool", "outside", "table")
+_QUOTED_KINDS = ("passage", "faq")
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,18 @@ class Reviewer:
             text, tuple(self._evidence()), (*earlier, self._plan.question), self._looked_up()
         )
 
-    def check_offline(self, text: str) -> Verdict:
-        """The offline agent names what it speaks of, and uses only this turn's findings.
+    def check_offline(self, text: str, cited: tuple[Source, ...]) -> Verdict:
+        """The offline agent names what it speaks of, and of this turn's passages uses only those it cites.
 
         So questions matter only for their figures, and a common answer is checked once for all customers.
         """
         questions = (*(exchange.question for exchange in self._conversation.exchanges), self._plan.question)
         with_figures = tuple(question for question in questions if gives_figures(question))
-        evidence = (*self._runner.sources, *self._standing)
+        cited_places = {source.citation for source in cited}
+        used = (
+            it for it in self._runner.sources if it.kind not in _QUOTED_KINDS or it.citation in cited_places
+        )
+        evidence = (*used, *self._standing)
         asked = with_figures if self._plan.question in with_figures else (*with_figures, "")
         return self._resources.check(text, evidence, asked, self._looked_up())
 

@@ -133,7 +133,7 @@ class Supervisor(BaseMultiActionAgent):
             claims = claims.replace(
                 self.resources.wording.say(turn.plan.language, "replies.marks.quoted", text=name), ""
             )
-        verdict = turn.reviewer.check_offline(claims)
+        verdict = turn.reviewer.check_offline(claims, answer.sources)
         seconds = turn.elapsed() - started
         turn.record.add(
             Review(answer.text, verdict.supported, verdict.reason, verdict.figures, started, seconds)

@@ -27,7 +27,11 @@ _OPENING_NAME = re.compile(r"(?P<name>[^\n:：，。；,;{\[\"]{1,40})[:：](?!/
 class EvidenceFacts:
     sources: tuple[Source, ...]
     names: ProductNames
-    mentions: tuple[FigureMention, ...]
+
+    @cached_property
+    def mentions(self) -> tuple[FigureMention, ...]:
+        """Read on demand, since many answers have no figure."""
+        return tuple(mention for source in self.sources for mention in _mentions(source, self.names))
 
     def of_dimension(self, dimension: str) -> list[FigureMention]:
         """The company's own figures of one kind."""
@@ -89,9 +93,7 @@ def read_evidence(
     codes = codes_in(question).union(
         *(codes_in(f"{it.title}\n{it.text}") for it in sources if it.kind != "product")
     )
-    names = names_of(frozenset((known | rows).values()), codes, synonyms)
-    mentions = [mention for source in sources for mention in _mentions(source, names)]
-    return EvidenceFacts(sources, names, tuple(mentions))
+    return EvidenceFacts(sources, names_of(frozenset((known | rows).values()), codes, synonyms))
 
 
 def _mentions(source: Source, names: ProductNames) -> tuple[FigureMention, ...]:
