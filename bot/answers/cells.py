@@ -79,7 +79,8 @@ def degree(context: AnswerContext, table: Table, column: str, high: bool, superl
     sized = unit == "inch" or table.concept_of(column) in ("size", "capacity")
     measured = "area" if sized else dimension(unit)
     way = ("most" if high else "least") if superlative else ("more" if high else "less")
-    return context.say(f"degrees.{_SCALES.get(measured, 'height')}.{way}")
+    scale = "time" if column in table.clocks else _SCALES.get(measured, "height")
+    return context.say(f"degrees.{scale}.{way}")
 
 
 def _form(context: AnswerContext, table: Table, cell: Cell) -> str:

@@ -108,6 +108,9 @@ def _is_of_others(context: AnswerContext, excerpt: Excerpt, request: Documents) 
         context, "\n".join([excerpt.text, *(it.title for it in excerpt.sources)])
     ):
         return False
+    headings = "\n".join(it.title.rpartition(" > ")[2] for it in excerpt.sources)
+    if any(link.category for link in context.index.link(headings)[1]):
+        return True  # How long a cake keeps says nothing of the biscuits.
     openings = (context.index.link(line)[1][:1] for line in excerpt.text.splitlines())
     return request.must_name or any(it.name and len(it.name.rows) == 1 for line in openings for it in line)
 

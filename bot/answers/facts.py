@@ -1,11 +1,13 @@
 """Answers that quote the cells of named products, and compare them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.answers import cells
 from bot.answers.context import AnswerContext, PartAnswer
 from bot.answers.records import CALCULATOR
 from bot.knowledge.catalog import Cell, Product
+from bot.language.figures import find_figures
 from bot.language.text import keys_of
 from bot.tables.calculator import plain, result_of
 from bot.tables.concepts import DESCRIPTION
@@ -40,6 +42,8 @@ def answer_facts(context: AnswerContext, request: Facts) -> PartAnswer | None:
         return PartAnswer(context.say("facts.guess", facts=text), "clarify", evidence.sources)
     if _lacks_the_version(context, request, products[0]):
         columns = context.join("items", (cells.label(context, table, name) for name in request.columns))
+        sizes = (name for it in find_figures(request.version) for name in table.in_unit(it.unit))
+        text = _statements(context, rows[0], table, replace(request, columns=(*request.columns, *sizes)))
         text = context.say(
             "facts.other_version", name=products[0].name, version=request.version, column=columns, facts=text
         )
@@ -111,7 +115,8 @@ def _lacks_the_version(context: AnswerContext, request: Facts, product: Product)
     if not request.version:
         return False
     said = keys_of(request.version)
-    spellings = ["".join(keys) for keys in (said, said[:-1], *context.index.synonyms_of(said)) if keys]
+    stem = said[:-1] if said[-1:] in listed("words.versions").keys else ()
+    spellings = ["".join(keys) for keys in (said, stem, *context.index.synonyms_of(said)) if keys]
     asked = [product.name, *(product.cells[name].text for name in request.columns if name in product.cells)]
     return not any(spelling in "".join(keys_of(text)) for text in asked for spelling in spellings)
 

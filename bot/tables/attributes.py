@@ -73,7 +73,7 @@ def attribute_phrases(
 
 
 def _among(attribute: Attribute, present: set[str]) -> Attribute | None:
-    absent = group("qualifiers") - present
+    absent = (group("qualifiers") | group("occasional")) - present
     if absent.isdisjoint(attribute.concepts):
         return attribute
     kept = tuple(key for key in attribute.concepts if key not in absent)

@@ -90,6 +90,20 @@ def operator_at(links: Sequence[Link], at: int) -> Operator | None:
     return None
 
 
+def is_a_rate(links: Sequence[Link], at: int) -> bool:
+    """The 一个月 of 一个月八千以内 and 一个月能用几回 means "a month", and wishes nothing."""
+    figure, rest = links[at].figure, (it for it in links[at + 1 : at + 4] if it.clause == links[at].clause)
+    is_one = (
+        figure is not None and figure.value == 1 and not figure.high and dimension(figure.unit) == "duration"
+    )
+    if not is_one or operator_at(links, at) or any_plays(links[at + 1 : at + 2], Cue.OF):
+        return False
+    return any(
+        it.is_an_ask or it.plays(Cue.WHAT) or (it.figure and dimension(it.figure.unit) in ("money", ""))
+        for it in rest
+    )
+
+
 def _is_a_budget(links: Sequence[Link], at: int) -> bool:
     """What can I get for 500, as opposed to 500块的那款."""
     describes = any(it.plays(Cue.OF, Cue.THING) or it.name or it.category for it in links[at + 1 : at + 2])

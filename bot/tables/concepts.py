@@ -15,6 +15,8 @@ SEATS = "seats"
 COLOUR = "colour"
 DESCRIPTION = "description"
 UNSPECIFIC = "unspecific"
+DEPARTURE, ARRIVAL, STOPS = "departure", "arrival", "stops"
+DEPARTURE_TIME, ARRIVAL_TIME = "departure_time", "arrival_time"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Concept:
     more: WordList
     less: WordList
     values: WordList
+    endings: WordList
     dimension: str
     near: tuple[str, ...]
 
@@ -58,7 +61,8 @@ def concepts_in(header: str) -> list[str]:
     for start, stop, keys in _header_words().find_all(text.keys):
         if start >= reached and not text.cuts_a_word(start, stop):
             found, reached = keys + found, stop
-    return list(dict.fromkeys(found))
+    by_ending = (it.key for it in concepts().values() if text.keys[-1:] in it.endings.keys)
+    return list(dict.fromkeys(found or by_ending))
 
 
 def is_plain_header(header: Keys) -> bool:
@@ -73,7 +77,7 @@ def _header_words() -> Phrases[str]:
 
 def _concept(key: str) -> Concept:
     lists = lists_under(f"attributes.{key}")
-    fields = ("names", "labels", "asks", "vague", "more", "less", "values")
+    fields = ("names", "labels", "asks", "vague", "more", "less", "values", "endings")
     near = tuple(other.replace(" ", "_") for other in lists.get("near", ()))
     words = {name: lists.get(name, WordList()) for name in fields}
     return Concept(key, dimension=next(iter(lists.get("dimension", ())), ""), near=near, **words)

@@ -6,6 +6,7 @@ from itertools import product
 
 from bot.language.lexicon import WordList, lists_under, word_list
 from bot.language.phrases import Phrases
+from bot.language.text import keys_of
 
 
 class Cue(StrEnum):
@@ -89,9 +90,19 @@ GRADES = (Cue.MOST, Cue.LEAST, Cue.MORE, Cue.LESS, Cue.TOO)
 def cue_phrases() -> Phrases[Cue]:
     lists = lists_under("questions.cues")
     phrases = Phrases((keys, Cue(name)) for name, words in lists.items() for keys in words.keys)
-    for this, measure in product(listed("words.demonstratives"), listed("measures.items").of("zh")):
+    measures = (*listed("measures.items").of("zh"), *listed("measures.pointing"))
+    for this, measure in product(listed("words.demonstratives"), measures):
         phrases.add((this, measure), Cue.IT)
+    for (place, cue), measure in product(_stems_of_ordinals(), measures):
+        phrases.add(keys_of(place + measure), cue)
     return phrases
+
+
+def _stems_of_ordinals() -> list[tuple[str, Cue]]:
+    """What stands before the measure word in each ordinal that ends in the commonest one: 第一 of 第一个."""
+    common = listed("measures.items").of("zh")[0]
+    ordinals = ((word, cue) for cue in ORDINALS for word in listed(f"cues.{cue}").of("zh"))
+    return [(word.removesuffix(common), cue) for word, cue in ordinals if word.endswith(common)]
 
 
 @cache

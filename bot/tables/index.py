@@ -187,7 +187,7 @@ class CatalogIndex:
                     yield from ((spelling, value) for spelling in (keys, *self.synonyms_of(keys), *short))
             for column in table.of_concept(COLOUR):
                 for shade in listed("cells.shades"):
-                    for form in (shade,) if shade.isascii() else (f"{shade}色",):
+                    for form in (shade,) if shade.isascii() else (f"{shade}色", f"{shade}的"):
                         yield keys_of(form), Value(table.number, column, shade)
 
     def _vocabulary(self) -> Iterator[Keys]:

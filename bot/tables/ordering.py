@@ -99,6 +99,8 @@ def _columns(item: Asked, asked: Sequence[Asked]) -> list[str]:
 
 
 def _can_be_sorted(table: Table, column: str) -> bool:
+    if column in table.clocks:
+        return True
     return (table.columns[column].numeric or not table.is_list(column)) and table.has_amounts(column)
 
 

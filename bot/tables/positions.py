@@ -11,11 +11,18 @@ _SETTINGS = ("t", "f", "s")  # The dictionary's tags for times, directions and p
 
 
 def is_ruled_out(links: Sequence[Link], at: int) -> bool:
-    """As in "without nuts", 不含糖, "dairy-free" or 偏贵的就不要了."""
+    """As in "without nuts", 不含糖, "dairy-free", 花生过敏 or 偏贵的就不要了."""
     is_free_of = not links[at].is_chinese and any_plays(links[at + 1 : at + 2], Cue.FREE)
     after = beside(links, at, 1, Cue.WITHOUT) if any_plays(links[at + 1 : at + 2], Cue.OF) else None
     is_refused = after is not None and links[after].plays(Cue.WITHOUT) and beside(links, after, 1) is None
-    return is_free_of or is_refused or is_denied_before(links, at) or beside_plays(links, at, -1, Cue.WITHOUT)
+    is_avoided = any_plays(links[at + 1 : at + 2], Cue.AVOID) or beside_plays(links, at, -1, Cue.AVOID)
+    return (
+        is_free_of
+        or is_refused
+        or is_avoided
+        or is_denied_before(links, at)
+        or beside_plays(links, at, -1, Cue.WITHOUT)
+    )
 
 
 def is_in_wish_position(links: Sequence[Link], at: int) -> bool:

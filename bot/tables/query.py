@@ -18,7 +18,7 @@ from bot.tables.concepts import COLOUR
 from bot.tables.cues import Cue, cue_phrases
 from bot.tables.index import CatalogIndex
 from bot.tables.table import Table
-from bot.tables.values import affirms, spans
+from bot.tables.values import CLOCK, affirms, spans
 
 Operator = Literal["<=", "<", ">=", ">", "=", "!="]
 ANY_COLUMN = "*"
@@ -40,9 +40,10 @@ class Condition:
     high: Decimal | None = None
 
     def __str__(self) -> str:
-        value = self.value if isinstance(self.value, str) else format_number(self.value)
-        high = "" if self.high is None else f"-{format_number(self.high)}"
-        return f"{self.column} {self.operator} {value}{high} {self.unit}".rstrip()
+        write, unit = (_on_the_clock, "") if self.unit == CLOCK else (format_number, self.unit)
+        value = self.value if isinstance(self.value, str) else write(self.value)
+        high = "" if self.high is None else f"-{write(self.high)}"
+        return f"{self.column} {self.operator} {value}{high} {unit}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class Selector:
 
     def _keys_for(self, table: Table, rows: Sequence[int], column: str, descending: bool) -> dict[int, float]:
         unit = common_unit((table.products[row] for row in rows[:_SAMPLE]), column)
-        return self._keys(table, column, unit, descending)
+        return self._keys(table, column, CLOCK if column in table.clocks else unit, descending)
 
     def _select(self, query: Query) -> Selection:
         table = self.table_for(query)
@@ -206,6 +207,10 @@ class Selector:
         """Each row's sort key, as a float for speed: these are compared, never shown."""
         keys = ((row, _sort_key(table.products[row], column, unit, descending)) for row in table.rows)
         return {row: math.inf if key is None else float(key) for row, key in keys}
+
+
+def _on_the_clock(minutes: Decimal) -> str:
+    return "{:02}:{:02}".format(*divmod(int(minutes), 60))
 
 
 def common_unit(products: Iterable[Product], column: str) -> str:

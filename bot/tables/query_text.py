@@ -12,6 +12,7 @@ from bot.tables.cues import listed
 from bot.tables.index import CatalogIndex
 from bot.tables.query import ANY_COLUMN, YES, Condition, Operator, Query, Selector
 from bot.tables.table import Table
+from bot.tables.values import CLOCK, times_in
 from bot.tables.wishes import read_wishes
 
 _MOST_CLAUSES = 20
@@ -173,6 +174,9 @@ def _with_comparison(
 
 
 def _condition(table: Table, column: str, operator: Operator, value: str) -> Condition:
+    if column in table.clocks and (times := times_in(value)):
+        high = times[-1] if operator in ("=", "!=") and len(times) > 1 else None
+        return Condition(column, operator, times[0], CLOCK, high)
     figures = [figure for figure in find_figures(value) if figure.kind == "quantity"]
     is_an_item = (
         column in table.values

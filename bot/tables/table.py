@@ -12,10 +12,21 @@ from bot.language.figures import dimension, find_figures
 from bot.language.normalise import HAN
 from bot.language.text import Keys, is_han, is_number, keys_of_all
 from bot.tables.attributes import Attribute
-from bot.tables.concepts import PRICE, STOCK, concepts, concepts_in, group, is_plain_header
+from bot.tables.concepts import (
+    ARRIVAL,
+    ARRIVAL_TIME,
+    DEPARTURE,
+    DEPARTURE_TIME,
+    PRICE,
+    STOCK,
+    concepts,
+    concepts_in,
+    group,
+    is_plain_header,
+)
 from bot.tables.counts import YEAR
 from bot.tables.cues import cue_phrases, listed
-from bot.tables.values import ColumnValues, spans
+from bot.tables.values import ColumnValues, spans, times_in
 
 _MEASURE = re.compile(rf"\d([{HAN}])(?![{HAN}])")
 _COUNT_OF = re.compile(rf"([{HAN}])数$")
@@ -24,6 +35,7 @@ _MOST_CHOICES = 30
 _SAMPLE = 50  # Cells enough to tell what a column holds.
 _LONGEST_SAMPLED = 40  # A longer cell is prose, whatever it mentions.
 _CONCEPT_OF_FIGURES = {"phone": "phone", "time": "hours", "weekday": "days"}
+_AS_A_TIME = {DEPARTURE: DEPARTURE_TIME, ARRIVAL: ARRIVAL_TIME}
 
 
 class Table:
@@ -54,6 +66,14 @@ class Table:
         return bool(self.prices) and not self.concepts().isdisjoint({*group("individual"), STOCK, "brand"})
 
     @cached_property
+    def clocks(self) -> tuple[str, ...]:
+        """The columns that say at what time of day a row starts or ends. Opening hours do not."""
+        timed = (name for name, keys in self._concepts.items() if not group("timed").isdisjoint(keys))
+        return tuple(
+            name for name in timed if self._holds_times(name, 2 if "schedule" in self._named[name] else 1)
+        )
+
+    @cached_property
     def values(self) -> dict[str, ColumnValues]:
         """For each column that has words. One of numbers may: 现货 among lead times."""
         worded: dict[str, list[tuple[int, Cell]]] = {}
@@ -78,8 +98,11 @@ class Table:
                 measures = {
                     key for key in self.headers[name] if key == YEAR or dimension(key) in _COUNTED
                 } | set(_COUNT_OF.findall(name))
+                measures -= {YEAR} if self.concept_of(name) == "age" else set()
             if len(column.unit) > 1 and column.unit[0] in "MGT":
                 measures.add(column.unit[0].lower())  # People say 500M for 500Mbps.
+            if YEAR in measures and self.concept_of(name) == "experience":
+                measures.add("year")
             for measure in measures:
                 found[measure].append(name)
         return dict(found)
@@ -141,7 +164,7 @@ class Table:
         columns = [
             name
             for name, header in self.headers.items()
-            if header and not (self.is_money(name) or self.is_switch(name))
+            if header and not (self.is_money(name) or self.is_switch(name) or name in self.clocks)
         ]
         choices = ((name, self.values[name].written) for name in columns if self.is_a_choice(name))
         valued = [
@@ -204,7 +227,10 @@ class Table:
         measures = {concepts()[key].dimension for key in attribute.concepts if key in group("known_by_unit")}
         unnamed = [name for name, keys in self._concepts.items() if keys in ([], ["size"], ["hours"])]
         found = [name for name in unnamed if dimension(self.columns[name].unit) in measures]
-        return found or (self.in_unit(attribute.unit) if attribute.unit else ())
+        # 几天能送到 does not ask for the warranty, though both are lengths of time.
+        alike = self.in_unit(attribute.unit) if attribute.unit and not found else ()
+        is_a_time = dimension(attribute.unit) == "duration"
+        return found or [it for it in alike if not (is_a_time and self.concept_of(it) in group("terms"))]
 
     def _of_concept(self, key: str) -> tuple[str, ...]:
         """Those whose header says nothing more come first."""
@@ -232,12 +258,18 @@ class Table:
 
     def _with_those_of_cells(self, column: str, named: list[str]) -> list[str]:
         """A header's own meaning stands. Days of the week are known by their cells under any header."""
+        if not _AS_A_TIME.keys().isdisjoint(named) and self._holds_times(column, 1):
+            return [_AS_A_TIME.get(key, key) for key in named]
         is_open = not named or "start_date" in named or "schedule" in named
         return (
             [*named, *(key for key in self._concepts_by_cells(column) if not named or key == "days")]
             if is_open
             else named
         )
+
+    def _holds_times(self, column: str, most_in_a_cell: int) -> bool:
+        counts = [len(times_in(cell.text[:_LONGEST_SAMPLED])) for cell in self._sample(column)[:_SAMPLE]]
+        return 2 * sum(0 < count <= most_in_a_cell for count in counts) > len(counts)
 
     def _concepts_by_cells(self, column: str) -> list[str]:
         """A column of phone numbers is the phone, and one of steel and oak the material, by any header."""

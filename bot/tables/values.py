@@ -12,6 +12,8 @@ from bot.language.text import Keys, is_number, keys_of, keys_of_all
 from bot.tables.cues import listed
 
 Span = tuple[Decimal, Decimal]
+CLOCK = "clock"
+"""The unit of a time of day, in minutes after midnight."""
 _SEPARATOR = re.compile(r"[/、，;；|。()（）\n]|,(?!\d{3})| and | or |或")
 _LONGEST_VALUE = 12  # In atoms. A longer item is prose, which is searched but is no word of the language.
 
@@ -116,12 +118,20 @@ def affirms(cell: Cell | None) -> bool:
 
 def spans(cell: Cell, unit: str = "") -> Iterator[Span]:
     """The amounts in a cell, in `unit`. Those that cannot be put in it are left out."""
+    if unit == CLOCK:
+        yield from ((start, start) for start in times_in(cell.text)[:1])
+        return
     written = _amounts(cell.text) if cell.low is None else ((cell.low, cell.high or cell.low, cell.unit),)
     for low, high, own in written:
         if not unit or own == unit or (not own and cell.low is not None):
             yield low, high
         elif (start := convert(low, own, unit)) is not None and (end := convert(high, own, unit)) is not None:
             yield start, end
+
+
+@lru_cache(maxsize=4096)
+def times_in(text: str) -> tuple[Decimal, ...]:
+    return tuple(it.value for it in find_figures(text) if it.kind == "time" and it.value is not None)
 
 
 @lru_cache(maxsize=50_000)

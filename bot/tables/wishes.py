@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from bot.language.text import Keys
 from bot.tables.asked import Asked, asked_in
-from bot.tables.bounds import column_of, condition_at, handful, operator_at
+from bot.tables.bounds import column_of, condition_at, handful, is_a_rate, operator_at
+from bot.tables.clock import time_wished
 from bot.tables.concepts import COLOUR, STOCK
 from bot.tables.cues import Cue
 from bot.tables.index import CatalogIndex
@@ -21,6 +22,8 @@ from bot.tables.positions import (
     is_ruled_out,
 )
 from bot.tables.query import ANY_COLUMN, EITHER, YES, Condition, Operator
+from bot.tables.resemblance import switch_alike, value_in_short, value_sharing_a_character
+from bot.tables.routes import route_column
 from bot.tables.table import Table
 
 _MOST_WISHES = 12  # More than any real question has. It bounds the work on one that repeats itself.
@@ -78,7 +81,9 @@ class _WishReader:
                 break
             if link.values and self._read_value(at):
                 continue
-            if link.figure:
+            if self._table.clocks and (time := time_wished(self._table, self._links, at, self._asked)):
+                self._add(at, time, self._naming(at, [time.column]))
+            elif link.figure:
                 self._read_figure(at)
             elif link.plays(Cue.FREE):
                 self._read_free(at)
@@ -157,6 +162,10 @@ class _WishReader:
         is_extreme = link.is_adjective and beside_plays(self._links, at, -1, Cue.MOST)
         if not values or (is_extreme and self._is_sortable(link)):
             return False
+        if leg := route_column(table, self._links, at):
+            text = next(iter(values.values())).text
+            self._add(at, Condition(leg, self._equality(at), text), self._naming(at, [leg]))
+            return True
         item = self._naming(at, list(values))
         is_doubtful = (
             (link.name and link.name.exact) or link.figure or all(it.by_chance for it in values.values())
@@ -183,6 +192,8 @@ class _WishReader:
 
     def _read_figure(self, at: int) -> None:
         link = self._links[at]
+        if is_a_rate(self._links, at):
+            return
         column, item = column_of(
             self._table,
             self._links,
@@ -224,11 +235,7 @@ class _WishReader:
         if not (is_wished or is_rare or not link.is_chinese):
             return
         spellings = (link.keys, *self._index.synonyms_of(link.keys))
-        is_read = (
-            any(self._read_held(at, keys) for keys in spellings)
-            or self._read_alike(at)
-            or (is_wished and self._read_as_a_switch(at))
-        )
+        is_read = any(self._read_held(at, keys) for keys in spellings) or self._read_alike(at, is_wished)
         if (
             not is_read
             and is_wished
@@ -260,31 +267,17 @@ class _WishReader:
         self._add(at, Condition(column, self._equality(at), text), item, is_firm and column != ANY_COLUMN)
         return True
 
-    def _read_alike(self, at: int) -> bool:
-        """Beside its header, a word is the one value that shares a character with it: 适中 for 中等."""
+    def _read_alike(self, at: int, is_wished: bool) -> bool:
         table, link = self._table, self._links[at]
-        item = next(
-            (it for it in self._wishes.asked if at in (it.first - 1, it.last + 1) and it.attribute.is_noun),
-            None,
+        beside = (
+            it for it in self._wishes.asked if at in (it.first - 1, it.last + 1) and it.attribute.is_noun
         )
-        columns = (
-            [name for name in item.columns if table.is_a_choice(name)] if item and link.is_chinese else []
-        )
-        alike = [
-            (name, text)
-            for name in columns
-            for keys, text in table.values[name].written.items()
-            if not set(keys).isdisjoint(link.keys)
-        ]
-        if len(alike) == 1:
-            self._add(at, Condition(alike[0][0], self._equality(at), alike[0][1]), item)
-        return len(alike) == 1
-
-    def _read_as_a_switch(self, at: int) -> bool:
-        columns = self._table.switches_like(self._links[at].keys[-1:])
-        if len(columns) == 1:
-            self._add(at, Condition(columns[0], self._equality(at), YES), None, is_firm=False)
-        return len(columns) == 1
+        item = next(beside, None)
+        if item and (value := value_sharing_a_character(table, item.columns, link)):
+            self._add(at, Condition(value[0], self._equality(at), value[1]), item)
+        elif value := (value_in_short(table, link) or switch_alike(table, link)) if is_wished else None:
+            self._add(at, Condition(value[0], self._equality(at), value[1]), None, is_firm=False)
+        return value is not None
 
     def _read_switches(self) -> None:
         """In "which are in stock" or "with breakfast", the attribute is itself the wish."""

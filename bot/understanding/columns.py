@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from bot.language.figures import dimension, find_figures
 from bot.tables.asked import Asked, asked_in
-from bot.tables.concepts import DESCRIPTION, SEATS, concepts, group
+from bot.tables.concepts import DESCRIPTION, SEATS, STOCK, concepts, group
 from bot.tables.cues import Cue
 from bot.tables.links import beside
 from bot.tables.ordering import read_order
 from bot.tables.table import Table
+from bot.tables.values import affirms
 from bot.understanding.quantities import is_periodic, pack_column
 from bot.understanding.question import Question
 from bot.understanding.requests import Facts, RowList
@@ -39,8 +40,10 @@ def facts_for(question: Question, subject: Subject, table: Table, asked: Sequenc
         ranked = question.products.selector.ranked(table, rows, order.column, order.descending)
         return Facts(tuple(ranked[:1]), tuple(columns))
     columns = [order.column, *columns] if order else columns
-    columns = columns if asked else _unspoken(question, subject, table, is_a_difference)
+    columns += _kind_if_supposed(question, subject, table)
+    columns = columns if asked or columns else _unspoken(question, subject, table, is_a_difference)
     columns += _what_the_price_buys(question, table, rows, columns)
+    columns += _stock_if_sold_out(table, rows, columns)
     # A yearly price less a monthly one means nothing.
     is_comparable = bool(columns) and (len(rows) > 1 or not any(is_periodic(table, it) for it in columns))
     is_top = question.says(Cue.TOP)
@@ -87,6 +90,21 @@ def _what_the_price_buys(
                 yield from table.in_unit(figure.unit)[:1]
 
     return list(filter(None, found()))
+
+
+def _kind_if_supposed(question: Question, subject: Subject, table: Table) -> list[str]:
+    """它是滚筒还是波轮 asks for the row's category."""
+    links = question.links
+    choices = (links[at - 1 : at + 2 : 2] for at in question.where(Cue.OR) if 0 < at < len(links) - 1)
+    is_asked = any(all(it.category for it in pair) for pair in choices)
+    return [table.category] if is_asked and subject.is_explicit and table.category else []
+
+
+def _stock_if_sold_out(table: Table, rows: RowList, columns: Sequence[str]) -> list[str]:
+    """Whoever asks the price of one row should hear that it cannot be had."""
+    cells = table.products[rows[0]].cells if len(rows) == 1 else {}
+    is_priced = any(name in columns and name in cells for name in table.prices)
+    return [it for it in table.of_concept(STOCK)[:1] if is_priced and it in cells and not affirms(cells[it])]
 
 
 def _in_prose(table: Table, rows: RowList, item: Asked) -> Asked:

@@ -11,7 +11,7 @@ from bot.tables.table import Table
 from bot.understanding.columns import asked_of, facts_for
 from bot.understanding.question import Question
 from bot.understanding.requests import Choose, Decline, Documents, Facts, Request
-from bot.understanding.subjects import Subject
+from bot.understanding.subjects import MOST_UNASKED, Subject
 from bot.understanding.suppositions import alike_columns, features, suppositions
 from bot.understanding.unknown_words import (
     belongs_to_an_attribute,
@@ -48,9 +48,15 @@ class _FactsReader:
         lacking = [self._lacking(it) for it in self._asked if self._is_lacking(it, facts)]
         if not facts.columns or self._asks_how():
             return [self._or_alike(lacking[0] if lacking else self._without_columns(facts))]
-        is_definite = bool(facts.rows) and not self._subject.is_ambiguous
+        is_definite = bool(facts.rows) and (not self._subject.is_ambiguous or self._are_alike(facts))
         request = self._after_the_documents(facts if is_definite else Choose(facts.rows))
         return [request, *lacking[: bool(facts.rows)]]
+
+    def _are_alike(self, facts: Facts) -> bool:
+        """There is no need to ask which is meant, if the few that may be have the same cells."""
+        cells = (self._question.index.products[row].cells for row in facts.rows)
+        answers = (tuple(it[name].text if name in it else "" for name in facts.columns) for it in cells)
+        return len(facts.rows) <= MOST_UNASKED and len(set(answers)) == 1
 
     def _is_unknown(self, at: int) -> bool:
         link = self._links[at]

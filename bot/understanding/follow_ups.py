@@ -8,7 +8,7 @@ from bot.tables.links import Link
 from bot.tables.naming import Rows
 from bot.tables.positions import is_ruled_out
 from bot.understanding.focus import Focus
-from bot.understanding.question import Question
+from bot.understanding.question import Question, asks_outright, clauses
 from bot.understanding.subjects import Subject, described_by, subject_of
 
 _SAYING_NOTHING = (
@@ -58,7 +58,18 @@ def repeated(question: Question) -> str | None:
         for at, it in enumerate(links)
         if at in names or it.name or not (it.is_idle or it.plays(*_SAYING_NOTHING))
     ]
-    content = [at for at in content if not is_ruled_out(links, at)]
+    # In 有点贵，那B款呢, what comes before is a remark.
+    remarks = {
+        it[0].clause for it in clauses(links)[:-1] if not (asks_outright(it) or any(one.name for one in it))
+    }
+    is_after_a_remark = any(it.clause not in remarks and it.name for it in links) and links[-1].plays(
+        Cue.AGAIN
+    )
+    content = [
+        at
+        for at in content
+        if not (is_ruled_out(links, at) or (is_after_a_remark and links[at].clause in remarks))
+    ]
     subjects = _picked(question, [links[at] for at in content]) if focus.waiting else []
     if (
         not subjects

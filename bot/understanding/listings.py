@@ -10,7 +10,7 @@ from bot.tables.positions import is_ruled_out
 from bot.tables.query import ANY_COLUMN, Condition, Query, sort_keys
 from bot.tables.tools import MOST_ROWS
 from bot.understanding.requests import Decline, Documents, Facts, Listing, Opening, Request
-from bot.understanding.searches import Search
+from bot.understanding.search import Search
 
 _LEADING = (Cue.OF, Cue.FIND, Cue.BUY, Cue.HAVE, Cue.WHICH, Cue.LISTING)
 
@@ -34,6 +34,13 @@ def _listing(search: Search) -> Listing:
     naming = [at for at in naming if not beside_plays(links, at, -1, Cue.THAN)]
     unwanted = [at for at in naming if is_ruled_out(links, at)]
     scope = [at for at in naming if at not in unwanted and _is_a_scope(search, at)]
+    # In 草莓蛋糕, the kind adds nothing to the part of a name before it.
+    scope = [at for at in scope if not (links[at].category and at - 1 in scope and links[at - 1].name)]
+    # In 用不惯滚筒，找个波轮的, only the clause that seeks says what is sought.
+    seeking = {links[at].clause for at in question.where(Cue.FIND, Cue.LISTING, Cue.WHICH, Cue.HAVE)}
+    passed_over = [at for at in scope if links[at].clause < min(seeking, default=0)]
+    if len(passed_over) < len(scope):
+        scope, naming = ([at for at in it if at not in passed_over] for it in (scope, naming))
     # A row that the others are to be near, or to go with, is a wish that no column answers.
     landmarks = [
         at
@@ -156,7 +163,7 @@ def _unless_about_something_else(search: Search, listing: Listing) -> Request:
     # The noun before "buy" says who it is for.
     has_a_topic = any(
         (links[at].word_class == NOUN and not beside_plays(links, at, 1, Cue.BUY))
-        or not question.says(Cue.FIND, Cue.BUY)
+        or not (question.says(Cue.FIND, Cue.BUY) or search.is_described)
         for at in search.other_words
         if at not in wishes.unchecked
     )

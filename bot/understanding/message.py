@@ -96,7 +96,16 @@ def _parts(products: Products, message: str, text: Text, links: list[Link], focu
             Question(products, text.written(piece[0].start, piece[-1].stop), piece, focus, goes_on), text
         )
         focus = parts[-1].focus
-    return _with_facts_joined(parts)
+    return _with_facts_joined([it for it in parts if not _guesses_what_is_asked(it.request, parts)])
+
+
+def _guesses_what_is_asked(request: Request, parts: list[Part]) -> bool:
+    """In 好养吗，难度怎么样, the vaguer question adds nothing to the other."""
+    guess = request.otherwise if isinstance(request, Documents) else None
+    if not (isinstance(guess, Facts) and guess.is_a_guess):
+        return False
+    asked = (it.request for it in parts if isinstance(it.request, Facts))
+    return any(it.rows == guess.rows and set(guess.columns) <= set(it.columns) for it in asked)
 
 
 def _with_facts_joined(parts: list[Part]) -> tuple[Part, ...]:

@@ -21,7 +21,7 @@ MONTHS_IN_A_YEAR = 12
 NIGHTS = "晚"
 # A name may say what its price is for: 寄养(每天), "Boarding (per night)".
 _IN_BRACKETS = re.compile(r"[(（](\D+)[)）]")
-_PIECES_PER_PACK = re.compile(rf"\d(?P<piece>[个只片枚颗粒支块])/(?P<pack>[{HAN}])")
+_PIECES_PER_PACK = re.compile(rf"(?:[2-9]|\d\d)(?P<piece>[个只片枚颗粒支块])(?:/(?P<pack>[{HAN}])|装?$)")
 _LARGEST_BARE_COUNT = 200
 _PERIODS = {
     "day": "daily_payment",
@@ -48,7 +48,7 @@ def quantity(question: Question, table: Table, at: int, row: int, column: str) -
     if figure.unit == "year" and _is_priced_per(table, row, column, "month"):
         return replace(figure, value=figure.value * MONTHS_IN_A_YEAR)
     unit = NIGHTS if figure.unit == "day" and _is_priced_per(table, row, column, NIGHTS) else figure.unit
-    counts = _counts_items(table, figure) and not pack_column(question, at, row)
+    counts = _counts_items(table, row, figure) and not pack_column(question, at, row)
     return figure if counts or _is_priced_per(table, row, column, unit) else None
 
 
@@ -82,7 +82,7 @@ def sessions_asked(question: Question, table: Table, rows: Sequence[int], asked:
 
 
 def pack_column(question: Question, at: int, row: int, of_packs: bool = False) -> str | None:
-    """The column that says 4只/盒, if the figure counts pieces: 12个 must not multiply the price of a box.
+    """The column that says 4只/盒 or 4只, if the figure counts pieces: 12个 must not multiply a box's price.
 
     With `of_packs`, if it counts boxes instead: 一盒几个.
     """
@@ -92,7 +92,7 @@ def pack_column(question: Question, at: int, row: int, of_packs: bool = False) -
         if pack and (
             measure == pack["pack"]
             if of_packs
-            else measure in (pack["piece"], PIECES) and pack["pack"] not in question.text
+            else measure in (pack["piece"], PIECES) and not (pack["pack"] and pack["pack"] in question.text)
         ):
             return name
     return None
@@ -115,11 +115,16 @@ def _is_bare_count(question: Question, at: int, figure: Figure) -> bool:
     return is_ordered or question.says(Cue.AGAIN, Cue.TOTAL)
 
 
-def _counts_items(table: Table, figure: Figure) -> bool:
-    """Not if a column is in that unit: the 24 lessons of a course, or the 2 guests of a room."""
+def _counts_items(table: Table, row: int, figure: Figure) -> bool:
+    """Not if the row has several of that unit: the 24 lessons of a course, or the 2 guests of a room."""
     if counts_people(figure):
         return not table.of_concept(SEATS)
-    is_described = any(table.concept_of(name) != STOCK for name in table.in_unit(figure.unit))
+    cells = table.products[row].cells
+    own = (cells[it] for it in table.in_unit(figure.unit) if it in cells and table.concept_of(it) != STOCK)
+    is_described = any(
+        cell.low != 1 and (table.columns[cell.column].unit == figure.unit or cell.unit in (figure.unit, ""))
+        for cell in own
+    )
     return keys_of(figure.text)[-1:] in listed("measures.items").keys and not is_described
 
 

@@ -65,7 +65,10 @@ def after_reply(index: CatalogIndex, focus: Focus, request: Request, reply: str)
     if isinstance(request, Listing | Opening):
         # The rows that we would have listed were never said.
         return replace(focus, products=_names(index, rows_in(index, reply, subject)))
-    others = _new_rows(index, subject, rows_in(index, reply, subject))
+    named = rows_in(index, reply, subject)
+    if named and len(subject) > 1:
+        return talking_about(index, focus, named)  # Of a list, those that the reply picks out.
+    others = _new_rows(index, subject, named)
     if not others:
         return focus
     if len(others) == 1 or not subject:

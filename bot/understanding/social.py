@@ -9,7 +9,7 @@ from bot.language.normalise import fold
 from bot.language.phrases import Phrases
 from bot.language.text import keys_of
 from bot.tables.bounds import operator_at
-from bot.tables.cues import Cue
+from bot.tables.cues import ORDINALS, Cue
 from bot.tables.links import NOUN, Link, any_plays
 from bot.understanding.question import asks_outright, clauses
 from bot.understanding.requests import HandOver, SmallTalk
@@ -114,7 +114,7 @@ def _asks_nothing(spotted: _Spotted, links: Sequence[Link]) -> bool:
     is_leaving = spotted.says("goodbye")
     has_a_topic = any(it.word_class == NOUN or (it.word_class and not is_leaving) for it in rest)
     has_a_wish = any(
-        it.plays(Cue.FIND) or (it.is_linked and not (it.is_adjective or it.figure)) for it in rest
+        it.plays(Cue.FIND, *ORDINALS) or (it.is_linked and not (it.is_adjective or it.figure)) for it in rest
     )
     is_short = len(spotted.keys) <= _LONGEST_SMALL_TALK
     return is_short and not (has_a_topic or has_a_wish or any(map(asks_outright, clauses(rest))))

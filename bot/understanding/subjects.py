@@ -14,7 +14,7 @@ from bot.tables.query import Condition
 from bot.understanding.question import Question
 from bot.understanding.requests import RowList
 
-_MOST_UNASKED = 3  # Up to this many rows are all answered for, rather than asking which is meant.
+MOST_UNASKED = 3  # Up to this many rows are all answered for, rather than asking which is meant.
 _MOST_NAMES = 8
 _MOST_SAMPLED = 20
 _JOINING = (Cue.ALSO, Cue.THAN, Cue.PLUS, Cue.COMPARE, Cue.EACH, Cue.TOTAL)
@@ -77,7 +77,7 @@ def subject_of(question: Question) -> Subject:
         recalled,
         (),
         (is_pointed_at or (question.goes_on and _is_about_a_column(question))) and bool(recalled),
-        len(recalled) > _MOST_UNASKED and not means_all,
+        len(recalled) > MOST_UNASKED and not means_all,
     )
 
 
@@ -253,7 +253,7 @@ def _clearest(question: Question, named: list[Named], discussed: Collection[int]
 
 def _is_ambiguous(question: Question, name: Named) -> bool:
     link, count = question.links[name.at].name, len(name.rows)
-    if count == 1 or (link is not None and link.exact and count <= _MOST_UNASKED):
+    if count == 1 or (link is not None and link.exact and count <= MOST_UNASKED):
         return False
     is_counted = any(it.figure and it.figure.value == count for it in question.links)
     return count > _MOST_NAMES or not (question.says(*_MEANING_ALL) or is_counted)

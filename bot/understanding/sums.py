@@ -6,11 +6,19 @@ from typing import Literal
 
 from bot.language.figures import Figure, dimension
 from bot.tables.asked import Asked, asked_in
+from bot.tables.bounds import handful
 from bot.tables.concepts import STOCK
 from bot.tables.cues import Cue
 from bot.tables.links import NOUN, Link, beside, beside_plays
 from bot.tables.table import Table
-from bot.understanding.quantities import MONTHS_IN_A_YEAR, columns_per, factors, quantity, sessions_asked
+from bot.understanding.quantities import (
+    MONTHS_IN_A_YEAR,
+    columns_per,
+    factors,
+    pack_column,
+    quantity,
+    sessions_asked,
+)
 from bot.understanding.question import Question
 from bot.understanding.requests import Extra, Item, RowList, Sum
 from bot.understanding.subjects import Subject
@@ -31,9 +39,15 @@ def read_sum(question: Question, subject: Subject, table: Table) -> Sum | None:
         sessions_asked(question, table, rows, asked),
     )
     column = _price_column(question, asked, rows[0])
-    counted = (at for at, it in enumerate(links) if it.figure and at not in {*terms.values(), *extra, *names})
+    counted = [at for at, it in enumerate(links) if it.figure and at not in {*terms.values(), *extra, *names}]
     quantities = {at: count for at in counted if (count := quantity(question, table, at, rows[0], column))}
-    if len(quantities) > _MOST_QUANTITIES:
+    # A total that left out a count would be wrong.
+    is_left_out = len(rows) > 1 and any(
+        (at not in quantities and handful(links[at].figure) > 1)
+        or any(pack_column(question, at, row) for row in rows)
+        for at in counted
+    )
+    if len(quantities) > _MOST_QUANTITIES or (is_left_out and not question.says(Cue.THEM)):
         return None
     adds_up = _adds_up(question, rows, asked, list(quantities.values()), bool(extra))
     if not (terms or sessions or rule or fees or adds_up):

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from bot.language.dictionary import part_of_speech
+from bot.language.figures import dimension
 from bot.language.text import keys_of
 from bot.tables.asked import Asked
 from bot.tables.bounds import handful
-from bot.tables.concepts import group
+from bot.tables.concepts import PRICE, group
 from bot.tables.cues import Cue, listed
-from bot.tables.links import MODIFIER, NOUN, VERB, Link, beside_plays
+from bot.tables.links import MODIFIER, NOUN, VERB, Link, any_plays, beside, beside_plays
+from bot.tables.values import spans
 from bot.understanding.question import Question
 from bot.understanding.subjects import Subject
 
+_SIZES = ("length", "data")
 _LONGEST_VERSION = 4  # In links.
 _NO_VERSION = (Cue.PLAIN, Cue.ENTRY, Cue.TOP, Cue.IT, Cue.WHAT, Cue.WHICH, Cue.ALSO, Cue.HAVE, Cue.LISTING)
 
@@ -32,6 +35,16 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
     )
     if is_a_qualifier and link.word_class != VERB and all(it.attribute.is_qualifier for it in own):
         return True  # 会员余额 is not the members' price.
+    is_counted = any(it.last == at - 1 and it.attribute.is_vague for it in own) or (
+        bool(own) and any_plays(links[max(at - 2, 0) : at], Cue.WHAT)
+    )
+    if (
+        is_counted
+        and len(link.keys) > 1
+        and link.word_class == NOUN
+        and question.index.in_documents(link.text)
+    ):
+        return True  # 每月有几次加急 asks about what follows.
     item = next((it for it in own if it.first > at), None)
     if item is None or any(_is_an_anchor(it, subject) for it in links[at + 1 : item.first]):
         return False
@@ -89,6 +102,8 @@ def version_named(question: Question, subject: Subject) -> range:
     links, endings = question.links, listed("words.versions").keys
     if len(subject.named) != 1:
         return range(0)
+    if size := _size_named(question, subject):
+        return size
     start = subject.named[0].at + 1
     start += start < len(links) and links[start].plays(Cue.OF)
     run = list(
@@ -103,6 +118,23 @@ def version_named(question: Question, subject: Subject) -> range:
     if last is None or (last == 0 and len(run[0].keys) == 1) or handful(run[last].figure):
         return range(0)
     return range(start, start + last + 1)
+
+
+def _size_named(question: Question, subject: Subject) -> range:
+    """A size beside the name, whose price is asked, where the row comes in another: 8寸 for one of 6寸."""
+    links, name = question.links, subject.named[0]
+    if len(name.rows) > 1 or not any(it.attribute and PRICE in it.attribute.concepts for it in links):
+        return range(0)
+    cells = question.index.products[min(name.rows)].cells.values()
+    for at in (beside(links, name.at, 1), beside(links, name.at, -1)):
+        figure = None if at is None else links[at].figure
+        if at is not None and figure and figure.value and dimension(figure.unit) in _SIZES:
+            own = [
+                span for cell in cells for span in spans(cell, figure.unit) if cell.unit or cell.low is None
+            ]
+            if own and not any(low <= figure.value <= high for low, high in own):
+                return range(at, at + 1)
+    return range(0)
 
 
 def _only_describes(link: Link) -> bool:

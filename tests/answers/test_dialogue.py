@@ -113,6 +113,69 @@ def test_a_follow_up_is_about_the_row_that_either_side_last_named(talk, history,
     assert_says(talk(trades.TOWN, question, history), has)
 
 
+@pytest.mark.parametrize(
+    ("questions", "has", "lacks"),
+    [
+        ("从江城去海宁有哪几趟", "D101 D105", "D102 D108 D301"),
+        ("海宁到江城的车", "D102 D108", "D101 D105"),
+        ("我在海宁，想回江城，有哪些", "D102 D108", "D101 D105"),
+        ("江城到海宁哪趟经过青石", "D101", "D105 D301"),
+        ("江城到海宁下午的车有吗", "D105 14:30", "D101 资料里"),
+        ("江城到海宁有哪些||上午有事，要两点以后的", "D105", "D101"),
+        ("海宁到江城有哪些||中午一点之前要到", "D102 12:00", "D108"),
+        ("江城出发最早的是哪趟", "最早 D101", "D301"),
+        ("D108几点到", "21:30", "19:40"),
+        ("D108多少钱||几点能到江城", "21:30", "D102"),
+        ("D102还剩几张", "40", "88"),
+    ],
+)
+def test_a_timetable_is_searched_by_direction_and_by_time_of_day(talk, questions, has, lacks):
+    assert_says(talk(trades.TRAINS, questions), has, lacks)
+
+
+@pytest.mark.parametrize(
+    ("files", "questions", "has", "lacks"),
+    [
+        (trades.BAKERY, "两个贝果加一根法棍一共多少钱", "34元", "25"),
+        (trades.BAKERY, "24个桃酥多少钱", "58 12枚", "1392"),
+        (trades.BAKERY, "24个桃酥加两个贝果一共多少钱", "58 9元", "一共"),
+        (trades.BAKERY, "抹茶慕斯多少钱", "178 售罄", "158"),
+        (trades.BAKERY, "蓝莓蛋糕有鸡蛋吗", "蓝莓芝士蛋糕 鸡蛋", "桃酥"),
+        (trades.CARS, "S3多少钱||有点超预想了，那V7呢", "22.9", "14.8"),
+        (trades.CARS, "坐不惯轿车，给我找个SUV，要混动的", "X9", "S3 V7"),
+        (trades.CARS, "有哪些SUV||我爸只认混动", "X9", "X5"),
+        (trades.CARS, "S3多少钱||算了，二十五万以下有没有", "V7 X5", "X9"),
+        (trades.SERIES, "山河几集||够看一个月了，是哪年的", "2023", "青石"),
+        ({"鞋.csv": "名称,性别,价格\n轻云,女,300\n远行,男,320\n"}, "找双男士的，400以内", "远行", "轻云"),
+    ],
+)
+def test_counts_sizes_and_asides_are_read_as_meant(talk, files, questions, has, lacks):
+    assert_says(talk(files, questions), has, lacks)
+
+
+def test_a_size_that_the_row_does_not_come_in_is_not_priced(talk):
+    assert_says(talk(trades.BAKERY, "抹茶慕斯8寸多少钱"), "没有 8寸 6寸", status="no_answer")
+
+
+def test_an_entry_about_another_category_does_not_answer_for_a_row(talk):
+    assert_says(talk(trades.BAKERY, "抹茶慕斯能放几天"), "冷藏")
+    assert_says(talk(trades.BAKERY, "桃酥礼盒能放几天"), "抱歉", "冷藏", "no_answer")
+
+
+def test_telling_what_was_found_in_a_purchase_is_no_search(talk):
+    assert "法棍" not in talk(trades.BAKERY, "面包里有沙子").answer
+
+
+def test_a_length_of_time_is_not_answered_with_the_warranty(talk):
+    files = {"家电.csv": "名称,价格,质保\n清风F1,300,3年\n清风F2,500,2年\n"}
+    assert "3年" not in talk(files, "F1几天能送到").answer
+
+
+def test_a_reply_that_picks_one_of_a_list_makes_it_the_subject(talk):
+    history = [("有什么民宿", "云水小院、如意客栈、平江人家。"), ("哪家安静", "平江人家。")]
+    assert_says(talk(trades.TOWN, "多少钱", history), "420", "860 180")
+
+
 def test_a_period_with_a_price_of_its_own_is_not_added_up_from_shorter_ones(talk):
     files = {"场馆.csv": "名称,月票价格,年票价格\n东湖馆,300,2800\n西山馆,200,1900\n"}
     assert_says(talk(files, "东湖馆办两年要多少钱"), "2800 5600", "7200")

@@ -1,0 +1,56 @@
+"""Wishes for a time of day, of a table that says when each row starts or arrives: 九点以后, 下午的."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from bot.tables.asked import Asked
+from bot.tables.bounds import operator_at
+from bot.tables.concepts import ARRIVAL_TIME
+from bot.tables.cues import Cue, listed
+from bot.tables.links import Link, any_plays
+from bot.tables.positions import is_in_wish_position, is_ruled_out
+from bot.tables.query import Condition
+from bot.tables.table import Table
+from bot.tables.values import CLOCK
+
+_HOUR = 60
+_PARTS_OF_THE_DAY = {"morning": (0, 12), "noon": (11, 14), "afternoon": (12, 18), "evening": (18, 24)}
+_AROUND = 30  # Minutes either side of a time that is given with no bound.
+_EARLIEST_HOUR = 6  # With no word for the half of the day, 两点 is in the afternoon.
+
+
+def time_wished(table: Table, links: Sequence[Link], at: int, asked: Sequence[Asked]) -> Condition | None:
+    link = links[at]
+    clause = [it for it in links if it.clause == link.clause]
+    if link.figure and link.figure.kind == "time" and link.figure.value is not None:
+        is_afternoon = link.figure.loose and link.figure.value < _EARLIEST_HOUR * _HOUR
+        time, column = link.figure.value + 12 * _HOUR * is_afternoon, _column(table, links, at, asked)
+        if way := operator_at(links, at):
+            return Condition(column, way, time, CLOCK)
+        return Condition(column, "=", max(time - _AROUND, Decimal(0)), CLOCK, time + _AROUND)
+    hours = next(
+        (it for name, it in _PARTS_OF_THE_DAY.items() if link.keys in listed(f"day.{name}").keys), None
+    )
+    # In 上午有事，要两点以后的, the morning is only the reason.
+    if hours is None or any(it.figure and it.figure.kind == "time" for it in links):
+        return None
+    if not (
+        is_in_wish_position(links, at) or any_plays(clause, Cue.WANT, Cue.FIND, Cue.WHETHER, Cue.LISTING)
+    ):
+        return None
+    start, end = (Decimal(hour * _HOUR) for hour in hours)
+    column = _column(table, links, at, asked)
+    return Condition(column, "!=" if is_ruled_out(links, at) else "=", start, CLOCK, end - 1)
+
+
+def _column(table: Table, links: Sequence[Link], at: int, asked: Sequence[Asked]) -> str:
+    """The one that the clause names; or the arrival if "arrive" follows the time; or else the start."""
+    clause = links[at].clause
+    named = (it for it in asked if links[it.first].clause == clause and not it.attribute.is_vague)
+    arrives = any(
+        it.keys[-1:] in listed("routes.arriving").keys for it in links[at + 1 :] if it.clause == clause
+    )
+    ends = [name for name in table.clocks if table.concept_of(name) == ARRIVAL_TIME]
+    starts = [name for name in table.clocks if name not in ends]
+    usual = [*ends, *starts] if arrives else [*starts, *ends]
+    return next((name for it in named for name in it.columns if name in table.clocks), usual[0])
