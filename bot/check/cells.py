@@ -5,7 +5,9 @@ from itertools import pairwise
 
 from bot.check.claim import Claim, Grounds, Mismatch
 from bot.check.clauses import grammar, items_of
+from bot.check.contents import denied_content
 from bot.check.statements import RowCell, cells_of, gist_of, statements_of
+from bot.check.switches import wrong_switch
 from bot.check.vocabulary import cue, listed
 from bot.check.words import Gist, gist
 from bot.evidence import Source
@@ -24,7 +26,9 @@ def lacking_in_row(claim: Claim, grounds: Grounds) -> Mismatch | None:
         return None
     # A short name may stand for several rows, and the claim then need fit only one.
     found = [max(_mismatches(claim, row, grounds), key=lambda it: it.certain, default=None) for row in rows]
-    return found[0] if all(found) else None
+    if not (all(found) or (claim.clause.named and cue("every").within(claim.clause.text))):
+        return None
+    return (min if all(found) else max)(filter(None, found), key=lambda it: it.certain, default=None)
 
 
 def _denies_what_we_have(claim: Claim, grounds: Grounds) -> Mismatch | None:
@@ -44,11 +48,13 @@ def _denies_what_we_have(claim: Claim, grounds: Grounds) -> Mismatch | None:
 def _mismatches(claim: Claim, row: Source, grounds: Grounds) -> Iterator[Mismatch]:
     cells = cells_of(row)
     yield from _stock(claim, cells)
+    yield from wrong_switch(claim, cells, grounds)
+    yield from denied_content(claim, cells, grounds)
     if claim.clause.negation:
         return
     own = gist_of(row)
     is_a_list = cue("joiner").within(claim.clause.text)
-    for cell in cells:
+    for cell in (it for it in cells if it.answer is None):
         if is_a_list and cell.is_list_of_words:
             yield from _added_to_the_list(claim, cell, grounds)
         if _gives_another_value(claim, cell, own):

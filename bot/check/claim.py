@@ -42,6 +42,8 @@ class Claim:
     """Its sentence or the question has one."""
     previous: Clause | None
     """The last clause of its sentence that said something."""
+    opens: bool
+    """It comes early enough to be the reply to a question of yes or no."""
     is_implied: bool = False
     """The clause is the customer's, and the answer said yes to it."""
 

@@ -64,7 +64,7 @@ def _check_sentence(
     for clause in clauses_of(sentence):
         if clause.named:
             topic, named = clause.named, True
-        claim = Claim(clause, setting, asked, topic, named, has_figures, previous)
+        claim = Claim(clause, setting, asked, topic, named, has_figures, previous, opens)
         claims = _agreed_to(claim) if clause.is_yes and opens else [] if clause.is_question else [claim]
         mismatches += [(clause.written, found) for it in claims if (found := _compare(it, grounds))]
         previous = previous if clause.is_yes or clause.is_courtesy else clause

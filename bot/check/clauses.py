@@ -1,5 +1,6 @@
 """A sentence as clauses: what each is about, what it denies, and whether it asserts anything."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -11,6 +12,7 @@ from bot.check.words import Gist, gist
 from bot.language.sentences import clause_spans
 from bot.language.spotting import Span
 
+FREE_OF = re.compile(r"\b(?P<before>[a-z]+)[- ]free\b(?! of| from)|\bfree (?:of|from) (?P<after>.+)")
 _WHOLE_WORDS = ("advice", "condition", "only")
 _PARTICLES = " 呢哦呀啊哒亲的啦哈."
 
@@ -31,6 +33,8 @@ class Clause:
     is_question: bool = False
     days: Days = frozenset()
     """The days of the week that it names."""
+    unnamed: str = ""
+    """As `text`, but with its figures, and without the names of products. A label runs on past its colon."""
 
     @cached_property
     def gist(self) -> Gist:
@@ -42,7 +46,7 @@ class Clause:
         text = self.text
         if grammar("negation_after").within(text):
             return 0, len(text)
-        for start, end in _negations(text):
+        for start, end in negations(text):
             after = [span for span in grammar("scope_end").spans(text) if span[0] >= end]
             stop = after[0][0] if after else len(text)
             if text[stop : stop + 1] != "的" or not text[stop:].strip(_PARTICLES):
@@ -81,7 +85,7 @@ class Clause:
         return grammar("advice").within(self.text)
 
 
-def _negations(text: str) -> list[Span]:
+def negations(text: str) -> list[Span]:
     """不 and 没 deny even inside a word. 别 and 无 mostly do not: 别克, 无线."""
     alone = whole_words("drafts.grammar.negation").spans(text)
     return [
@@ -104,6 +108,9 @@ def clauses_of(sentence: Sentence) -> tuple[Clause, ...]:
         kept = "折" if figure.unit == "折" else "%" if figure.unit == "%" else ""
         characters[figure.start : figure.end] = kept.rjust(figure.end - figure.start, "#")
     text = "".join(characters)
+    unnamed = sentence.text.lower()
+    for name in (it for it in sentence.namings if it.exact):
+        unnamed = f"{unnamed[: name.start]}{' ' * (name.end - name.start)}{unnamed[name.end :]}"
     spans = _whole_clauses(text)
     asks = text.rstrip().endswith(("?", "？"))
     return tuple(
@@ -116,8 +123,9 @@ def clauses_of(sentence: Sentence) -> tuple[Clause, ...]:
             days=days_of(
                 *(it for it in sentence.figures if it.kind == "weekday" and start <= it.start < end)
             ),
+            unnamed=_without_condition(unnamed[start : following if text[end : end + 1] == ":" else end]),
         )
-        for start, end in spans
+        for (start, end), (_, following) in zip(spans, [*spans[1:], *spans[-1:]], strict=True)
     )
 
 

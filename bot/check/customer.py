@@ -15,6 +15,7 @@ from bot.check.sentence import FIGURE, NAME, Sentence, ends_a_name
 from bot.check.subjects import Topic
 from bot.check.support import find_support
 from bot.check.values import in_units_of, same_moment_or_contact
+from bot.check.variants import variant_instead
 from bot.check.vocabulary import attribute_dimension, attributes_in, cue
 from bot.check.weekdays import Days, days_of
 from bot.language.figures import find_figures
@@ -188,6 +189,8 @@ def repeated_from_customer(
         return None
     if _replaces_a_threshold(claim, facts):
         return UNCONFIRMED
+    if actual := variant_instead(claim, facts):
+        return Outcome(False, "variant", actual.quote.strip())
     if _is_denied(claim):
         return Outcome(True, "customers" if own else "denied")
     accepted = _may_repeat(claim, own, facts) and _bound_holds(claim, facts)

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bot.check.claim import Claim, Grounds, Mismatch
-from bot.check.clauses import Clause, items_of
+from bot.check.clauses import FREE_OF, Clause, items_of
 from bot.check.statements import SourceClause
-from bot.check.vocabulary import CueWords, listed
+from bot.check.vocabulary import CueWords, attributes_in, listed
 from bot.check.words import Gist, gist
 from bot.language.spotting import Span
 
@@ -106,8 +106,15 @@ def _grants(statement: SourceClause, kind: str) -> bool:
 
 def _granted(clause: Clause, words: CueWords) -> list[Span]:
     """Empty after a negation: "we give no discounts"."""
-    spans = words.spans(clause.text)
+    spans = [it for it in words.spans(clause.text) if not _means_without(clause.text, it)]
     return [] if spans and clause.negation and clause.negation[0] < spans[0][0] else spans
+
+
+def _means_without(text: str, free: Span) -> bool:
+    """ "Dairy-free" gives nothing away, though "interest-free" does."""
+    found = (it for it in FREE_OF.finditer(text) if it.start() <= free[0] < it.end())
+    lacking = (it["before"] or it["after"] for it in found if " free" not in it.group())
+    return any(not attributes_in(it, vague=True) and not _words("evidence.cost").within(it) for it in lacking)
 
 
 def _doubt(statement: SourceClause) -> Mismatch:

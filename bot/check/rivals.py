@@ -44,7 +44,9 @@ def has_better_rival(claim: FigureMention, fact: FigureMention, context: Support
     )
 
 
-def _contrast(claim: FigureMention, fact: FigureMention, rival: FigureMention) -> _Contrast:
+def _contrast(
+    claim: FigureMention, fact: FigureMention, rival: FigureMention, facts: EvidenceFacts
+) -> _Contrast:
     facts_words = fact.all_terms | _name_terms(fact, claim)
     rivals_words = rival.all_terms | _name_terms(rival, claim)
     for_rival = rivals_words - facts_words
@@ -52,7 +54,21 @@ def _contrast(claim: FigureMention, fact: FigureMention, rival: FigureMention) -
         for_rival &= rival.near_terms | _name_terms(rival, claim)
     if not fact.attributes:  # any figure in degrees is a temperature, whether it says so or not
         for_rival -= {f"#{claim.dimension}"}
+    for_rival -= _mere_goods(claim, fact, for_rival & rival.near_terms, facts)
     return _Contrast(facts_words, rivals_words, facts_words - rivals_words, for_rival)
+
+
+def _mere_goods(claim: FigureMention, fact: FigureMention, label: Terms, facts: EvidenceFacts) -> Terms:
+    """A rule for this sort of goods displaces a general one only if the rest of its `label` applies too.
+
+    With "10% off everything, and 15% off shoes in your birthday month", shoes are still 10% off.
+    """
+    is_general = cue("whole_range").within(fact.near) or fact.near_terms <= claim.all_terms
+    if fact.products or not claim.products or not is_general:
+        return frozenset()
+    goods = terms(" ".join(f"{readable(it).lower()} {facts.categories.get(it, '')}" for it in claim.products))
+    condition = frozenset(it for it in label - goods if characters([it]).isdisjoint(characters(goods)))
+    return goods if weight(condition) >= _MARGIN else frozenset()
 
 
 def _rivals(claim: FigureMention, fact: FigureMention, context: SupportContext) -> Iterator[FigureMention]:
@@ -83,7 +99,7 @@ def _fits_better(
     rival: FigureMention, fact: FigureMention, claim: FigureMention, context: SupportContext
 ) -> bool:
     """Judged by the words that tell the two apart. The first test that prefers either one decides."""
-    contrast = _contrast(claim, fact, rival)
+    contrast = _contrast(claim, fact, rival, context.facts)
     if _differs_by_a_character(claim, contrast):
         return True
     if fact.sentence == rival.sentence and (meant := _meant_in_sentence(claim, fact, rival, contrast)):

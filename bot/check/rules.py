@@ -121,7 +121,8 @@ def _denies_the_allowed(claim: Claim, statements: list[SourceClause]) -> Mismatc
         return None
     least_size = 1 if grammar("refusing").within(text) and claim.clause.topic else _A_WORD
     for denied in (it for it in claim.clause.denied if it.size >= least_size):
-        about = [it for it in statements if not it.clause.negation and _may_allow(it, denied, claim.clause)]
+        allowing = (it for it in statements if not (it.clause.negation or it.is_switch))
+        about = [it for it in allowing if _may_allow(it, denied, claim.clause)]
         if not about:
             continue
         rule = max(about, key=lambda it: _fit(claim, it))

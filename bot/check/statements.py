@@ -1,7 +1,7 @@
 """The evidence as things that a claim can be tied to: the clauses of passages, and the cells of rows."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from bot.check.clauses import Clause, clauses_of, grammar, items_of
 from bot.check.products import NO_NAMES
@@ -10,6 +10,7 @@ from bot.check.vocabulary import cue, listed
 from bot.check.words import Gist, gist
 from bot.evidence import Source
 from bot.language.figures import find_figures
+from bot.language.lexicon import word_list
 from bot.language.readable import readable
 from bot.language.sentences import sentences
 
@@ -27,6 +28,8 @@ class SourceClause:
     """Its sentence has one, which may be a condition."""
     has_price: bool
     source: Source
+    is_switch: bool = False
+    """A cell of yes or no. It can bear a claim out, but only `switches` holds it against one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,11 @@ class RowCell:
     @cached_property
     def items(self) -> tuple[Gist, ...]:
         return items_of(self.value.replace("，", ",").replace(";", ",").replace("；", ","))
+
+    @cached_property
+    def answer(self) -> bool | None:
+        """None unless the cell just says yes or no."""
+        return yes_or_no(self.value)
 
     @cached_property
     def is_list_of_words(self) -> bool:
@@ -56,14 +64,17 @@ def statements_of(source: Source) -> tuple[SourceClause, ...]:
     """A row's cells are read too, since one may hold a rule. An FAQ's question states nothing."""
     if source.kind in ("calculation", "outside"):
         return ()
+    texts: list[tuple[str, RowCell | None]]
     if source.kind == "product" and source.fields:
-        texts = [f"{column} {value}" for column, value in source.fields if value.count("、") < _LONG_LIST]
+        cells = zip(source.fields, cells_of(source), strict=True)
+        texts = [(" ".join(field), cell) for field, cell in cells if field[1].count("、") < _LONG_LIST]
     else:
-        texts = sentences(dict(source.fields).get("answer", source.text))
+        texts = [(it, None) for it in sentences(dict(source.fields).get("answer", source.text))]
     heading = gist(readable(source.title).lower())
     found = []
-    for text in texts:
-        sentence = parse_sentence(readable(text)[:_LONGEST_SENTENCE], NO_NAMES)
+    for text, cell in texts:
+        switch = cell and _as_statement(cell)
+        sentence = parse_sentence(switch or readable(text)[:_LONGEST_SENTENCE], NO_NAMES)
         setting = heading | gist(sentence.words)
         has_price = (
             source.kind == "product"
@@ -71,11 +82,31 @@ def statements_of(source: Source) -> tuple[SourceClause, ...]:
             or any(kind_of(it) == "money" for it in sentence.figures)
         )
         found += [
-            SourceClause(clause, text, setting, bool(sentence.figures), has_price, source)
+            SourceClause(clause, text, setting, bool(sentence.figures), has_price, source, bool(switch))
             for clause in clauses_of(sentence)
             if not clause.is_question
         ]
     return tuple(found)
+
+
+def _as_statement(cell: RowCell) -> str:
+    """可下载 否 does not say 可下载. Empty for a cell that is no yes or no."""
+    if cell.answer is None:
+        return ""
+    return f"{cell.column} {cell.value}" if cell.answer else f"not {cell.column}"
+
+
+def yes_or_no(text: str) -> bool | None:
+    return _answers().get(text.strip(" :.。"))
+
+
+@cache
+def _answers() -> dict[str, bool]:
+    return {
+        readable(word): name == "yes"
+        for name in ("yes", "no")
+        for word in word_list(f"questions.cells.{name}")
+    }
 
 
 @lru_cache(maxsize=1024)
@@ -85,7 +116,8 @@ def restrictions_of(source: Source) -> tuple[SourceClause, ...]:
     text = whole_text(source)
     if not any(it.within(text) for it in words):
         return ()
-    return tuple(it for it in statements_of(source) if any(kind.within(it.clause.text) for kind in words))
+    rules = (it for it in statements_of(source) if not it.is_switch)
+    return tuple(it for it in rules if any(kind.within(it.clause.text) for kind in words))
 
 
 @lru_cache(maxsize=1024)
