@@ -17,6 +17,8 @@ _NAME_GAPS = re.compile(r"[\s_-]+")
 # Sheets of one price list may each have a column that the others lack, such as a cup size or a flavour.
 _OWN_COLUMNS = 1
 _GROUPS_COMPARED = 50  # Beyond the first few, only identical columns make one kind.
+_MANY_FILES = 20
+_FEW_ROWS = 5
 
 
 class _Shape(NamedTuple):
@@ -100,6 +102,14 @@ def group_by_kind(tables: Sequence[ProductTable]) -> list[list[ProductTable]]:
         if table.products:
             groups.add(table)
     return groups.groups
+
+
+def without_illustrations(tables: Sequence[ProductTable], file_count: int) -> list[ProductTable]:
+    """In a help centre of many pages, a few priced rows only illustrate their page. They stay text."""
+    is_large = file_count >= _MANY_FILES
+    return [
+        it for it in tables if not (is_large and it.standing == "document" and len(it.products) <= _FEW_ROWS)
+    ]
 
 
 def name_key(name: str) -> str:

@@ -17,6 +17,7 @@ from bot.knowledge.held_back import columns_to_hold_back
 from bot.knowledge.index import TAUGHT_FILE, PassageIndex
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.merging import build_catalog
+from bot.knowledge.kinds import without_illustrations
 from bot.knowledge.problems import Problem, abridged
 from bot.knowledge.profile import PROFILE_FILE, Profile, load_profile, matches
 from bot.knowledge.taught import lessons_by_file, lost_entries
@@ -119,9 +120,8 @@ def open_knowledge(
     if held_back := columns_to_hold_back(manifest.files, profile):
         index, manifest = IndexJob(folder, profile, listing, progress, held_back, lessons).run(indexes)
     files = manifest.files
-    catalog, conflicts = build_catalog(
-        [table for one in files.values() for table in one.tables], profile.aliases
-    )
+    tables = [table for one in files.values() for table in one.tables]
+    catalog, conflicts = build_catalog(without_illustrations(tables, len(files)), profile.aliases)
     problems = [problem for record in files.values() for problem in record.problems]
     problems += [*abridged(conflicts), *_unused_settings(profile, files), *listing.skipped]
     problems += lost_entries([it for file, own in lessons.items() if file not in files for it in own])

@@ -125,6 +125,7 @@ def _with_earlier_wishes(search: Search, listing: Listing) -> Listing:
     query, question, table = listing.query, search.question, search.table
     selector, earlier = question.products.selector, question.last_search(table)
     is_narrowing = bool(query.conditions or query.without or query.order) and not query.limit
+    is_narrowing = is_narrowing or search.is_described
     if earlier is None or ((search.heads or question.says(Cue.COMPANY)) and not is_narrowing):
         return listing
     if query.names and earlier.names and selector.scope(query.names) != selector.scope(earlier.names):

@@ -75,7 +75,8 @@ def _hand_over(spotted: _Spotted, links: Sequence[Link]) -> HandOver | None:
     is_own_report = is_personal or (len(spotted.keys) <= _LONGEST_BARE_REPORT and not asks)
     if says("incident") and is_own_report and not (says("hypothetical", "factual") or _sets_a_budget(links)):
         return HandOver("incident")
-    wonders = any_plays(links[-1:], Cue.WHETHER, Cue.CONFIRM) and "!" not in folded
+    is_doubled = any(len(it.keys) == 3 and it.plays(Cue.WHETHER) for it in links)  # 是不是发霉了
+    wonders = (is_doubled or any_plays(links[-1:], Cue.WHETHER, Cue.CONFIRM)) and "!" not in folded
     is_aggrieved = says("complaint") or (says("grievance") and not wonders)
     # 举报别人要扣分吗 asks about a rule for complaints, and makes none.
     is_a_topic = wonders and any(it.word_class for it in spotted.apart_from(links, "complaint", "person"))

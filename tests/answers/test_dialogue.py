@@ -186,6 +186,13 @@ def test_the_price_of_a_kind_with_few_rows_is_listed(talk):
     assert_says(talk(files, "车位多少钱"), "200 350")
 
 
+def test_a_small_table_in_a_large_help_centre_does_not_speak_for_the_company(talk):
+    files = {f"帮助{number}.md": f"# 功能{number}\n\n在设置里开启。\n" for number in range(20)}
+    files["短信.md"] = "# 短信超额\n\n|套餐|超额费用|\n|-|-|\n|基础版|30元|\n|专业版|20元|\n"
+    files["定价.md"] = "# 定价\n\n专业版的价格是每月199元。\n"
+    assert_says(talk(files, "专业版多少钱"), "199")
+
+
 def test_a_question_about_the_rule_for_complaints_is_answered(talk):
     files = {"规则.md": "# 规则\n\n## 投诉记录\n\n投诉记录会保存三年。\n\n## 注册\n\n注册需要邮箱。\n"}
     assert_says(talk(files, "投诉记录会保存吗"), "三年")
