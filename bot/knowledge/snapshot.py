@@ -15,9 +15,9 @@ from bot.knowledge.catalog import Catalog
 from bot.knowledge.folder import FolderListing, list_folder
 from bot.knowledge.held_back import columns_to_hold_back
 from bot.knowledge.index import TAUGHT_FILE, PassageIndex
+from bot.knowledge.kinds import without_illustrations
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.merging import build_catalog
-from bot.knowledge.kinds import without_illustrations
 from bot.knowledge.problems import Problem, abridged
 from bot.knowledge.profile import PROFILE_FILE, Profile, load_profile, matches
 from bot.knowledge.taught import lessons_by_file, lost_entries

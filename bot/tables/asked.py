@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.tables.attributes import Attribute
-from bot.tables.concepts import PRICE
+from bot.tables.concepts import PLACE, PRICE, group
 from bot.tables.cues import GRADES, Cue
 from bot.tables.links import NOUN, Link, any_plays, beside_plays
 from bot.tables.table import Table
@@ -101,6 +101,23 @@ def _merged(table: Table, links: Sequence[Link], old: Asked, new: Asked) -> Aske
     both = noun._replace(first=old.first, last=new.last)
     if shared := tuple(name for name in noun.columns if name in other.columns):
         return both._replace(columns=shared, attribute=other.attribute if other.is_price else noun.attribute)
+    # 在哪儿上班 asks for a place, though 上班 is a part of 上班时间.
+    if (
+        other.attribute.concepts == (PLACE,)
+        and other.columns
+        and not noun.attribute.headers
+        and any(table.concept_of(name) in group("timed") for name in noun.columns)
+    ):
+        return other._replace(first=old.first, last=new.last)
+    if (
+        other.attribute.is_vague
+        and not other.attribute.direction
+        and noun.columns
+        and table.is_switch(noun.columns[0])
+        and other is new
+        and other.attribute.unit
+    ):
+        return both._replace(columns=())  # 宽带是多少兆 is not answered by a yes.
     if other.attribute.is_vague or (other.attribute.direction and not other.columns):
         return both if noun.columns or noun.attribute.is_noun else both._replace(columns=other.columns)
     if noun.attribute.is_vague:

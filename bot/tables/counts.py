@@ -27,7 +27,7 @@ def figures_by_span(text: Text, measures: Set[str]) -> dict[tuple[int, int], Fig
     starts = {atom.start: index for index, atom in enumerate(text.atoms)}
     stops = {atom.end: index + 1 for index, atom in enumerate(text.atoms)}
     spans = {(starts[it.start], stops[it.end]): it for it in found if it.start in starts and it.end in stops}
-    spans = dict(_in_initials(text, measures)) | spans
+    spans = dict(_in_initials(text, measures)) | spans | dict(_in_spoken_initials(text, measures))
     taken = {at for start, stop in spans for at in range(start, stop)}
     spoken = {
         span: it for span, it in _spoken_counts(text) if span[0] not in taken and readable[it.start] != " "
@@ -93,6 +93,21 @@ def _in_initials(text: Text, measures: Set[str]) -> Iterator[tuple[tuple[int, in
                 (at, at + 2),
                 Figure(written, number.start, letter.end, value=Decimal(number.key), unit=letter.key),
             )
+
+
+def _in_spoken_initials(text: Text, measures: Set[str]) -> Iterator[tuple[tuple[int, int], Figure]]:
+    """10个G."""
+    keys = text.keys
+    for at in range(len(keys) - 2):
+        if (
+            keys[at + 1] == PIECES
+            and keys[at + 2].isascii()
+            and keys[at + 2] in measures
+            and is_number(keys[at])
+        ):
+            first, last = text.atoms[at], text.atoms[at + 2]
+            written = text.written(at, at + 3)
+            yield (at, at + 3), Figure(written, first.start, last.end, value=Decimal(keys[at]), unit=last.key)
 
 
 def _in_own_measures(

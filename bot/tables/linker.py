@@ -30,6 +30,7 @@ _DICTIONARY_WORD = 3.3  # For the whole word: it beats two general characters, b
 _COUNTING_WORD = 2.2
 _LONE_CHARACTER = 2.3
 _SPAN_COST = 0.8
+_TIE_BREAK = 0.01  # For an attribute that some table has: 带宽带 is 带 and 宽带.
 _LONGEST_STRAY = 4
 _SLIGHT = frozenset({Cue.FILLER, Cue.THING, Cue.WANT})
 _WORD_CLASSES = {
@@ -130,7 +131,8 @@ def _candidates(words: FolderWords, text: Text) -> dict[tuple[int, int], _Candid
             and keys[stop - 1][-1] != "s"
         )
         if _fits(text, start, stop) and not is_a_plural:
-            found.offer(start, stop, _FOLDER_WORD).attribute = attributes[0]
+            worth = _FOLDER_WORD + _TIE_BREAK * words.has_columns(attributes[0])
+            found.offer(start, stop, worth).attribute = attributes[0]
     for start, stop, kinds in words.kinds.find_all(keys):
         found.offer(start, stop, _FOLDER_WORD).kinds = kinds
     for start, stop, values in words.values.find_all(keys):
@@ -279,6 +281,9 @@ def _with_names_settled(names: NameLinker, text: Text, links: list[Link]) -> lis
         if result and link.start < result[-1].stop:
             continue
         name = settled.get(link.start)
+        covered = (it for it in links if name and name.start <= it.start < name.stop)
+        if name and name.missing and link.is_value and any(it.kinds for it in covered):
+            name = None  # 摇滚演唱会 is a wish and a kind, and no name that we lack.
         if name and name.stop != link.stop:
             written, keys = text.written(name.start, name.stop), text.keys[name.start : name.stop]
             link = Link(name.start, name.stop, written, keys, link.clause)

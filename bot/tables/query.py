@@ -13,9 +13,10 @@ from typing import Literal
 
 from bot.knowledge.catalog import Cell, Product
 from bot.language.figures import format_number
-from bot.language.text import keys_of, read
+from bot.language.text import keys_of
+from bot.tables.bands import band_wanted, is_banded, open_end, rows_in_band
 from bot.tables.concepts import COLOUR
-from bot.tables.cues import Cue, cue_phrases
+from bot.tables.cues import Cue
 from bot.tables.index import CatalogIndex
 from bot.tables.table import Table
 from bot.tables.values import CLOCK, affirms, spans
@@ -93,6 +94,7 @@ class Selector:
         # The plan, the tool and the answer all ask the same thing.
         self.select = lru_cache(maxsize=64)(self._select)
         self.meeting = lru_cache(maxsize=128)(self._meeting)
+        self._is_banded = lru_cache(maxsize=256)(is_banded)
         self._keys = lru_cache(maxsize=64)(self._keys_afresh)
 
     def label(self, table: Table) -> str:
@@ -156,6 +158,9 @@ class Selector:
             }
         elif column == ANY_COLUMN:
             rows = {row for name in table.columns for row in self._equal(table, name, condition)}
+        elif condition.unit != CLOCK and self._is_banded(table, column):
+            wanted = band_wanted(condition.operator, value, condition.high)
+            rows = rows_in_band(table, column, wanted, condition.unit)
         elif condition.operator in ("=", "!="):
             rows = self._equal(table, column, condition)
         else:
@@ -197,9 +202,7 @@ class Selector:
         cells = [(row, cell) for row in table.rows if (cell := table.products[row].cells.get(column))]
         # Where the cells are ranges and the customer names one of them, they mean that one.
         same = {
-            row
-            for row, cell in cells
-            if list(spans(cell, unit)) == [(low, high)] and not _open_end(cell.text)
+            row for row, cell in cells if list(spans(cell, unit)) == [(low, high)] and not open_end(cell.text)
         }
         return same or {row for row, cell in cells if _overlaps(cell, low, high, unit)}
 
@@ -232,7 +235,7 @@ def _sort_key(product: Product, column: str, unit: str, descending: bool) -> Dec
 
 def _overlaps(cell: Cell, low: Decimal, high: Decimal, unit: str) -> bool:
     """ "Ages 3 and up" takes in a child of 5."""
-    end = _open_end(cell.text)
+    end = open_end(cell.text)
     return any(
         (start <= high or end == Cue.OR_LESS) and (low <= stop or end == Cue.OR_MORE)
         for start, stop in spans(cell, unit)
@@ -240,13 +243,4 @@ def _overlaps(cell: Cell, low: Decimal, high: Decimal, unit: str) -> bool:
 
 
 def _has_open_ends(table: Table, column: str) -> bool:
-    return any(_open_end(cell.text) for cell in table.sample(column))
-
-
-@lru_cache(maxsize=4096)
-def _open_end(cell: str) -> Cue | None:
-    keys = read(cell).keys
-    if "+" in keys[-2:]:
-        return Cue.OR_MORE
-    ending = cue_phrases().meanings(keys[-2:])
-    return next((cue for cue in (Cue.OR_LESS, Cue.OR_MORE) if cue in ending), None)
+    return any(open_end(cell.text) for cell in table.sample(column))

@@ -34,7 +34,7 @@ _COUNTED = ("label", "points", "count")
 _MOST_CHOICES = 30
 _SAMPLE = 50  # Cells enough to tell what a column holds.
 _LONGEST_SAMPLED = 40  # A longer cell is prose, whatever it mentions.
-_CONCEPT_OF_FIGURES = {"phone": "phone", "time": "hours", "weekday": "days"}
+_CONCEPT_OF_FIGURES = {"phone": "phone", "time": "hours", "weekday": "days", "date": "start_date"}
 _AS_A_TIME = {DEPARTURE: DEPARTURE_TIME, ARRIVAL: ARRIVAL_TIME}
 
 
@@ -175,15 +175,6 @@ class Table:
         ends = ((name, self.headers[name][0], self.headers[name][-1]) for name in columns)
         return tuple(valued or (name for name, first, last in ends if last == word[-1] or word == (first,)))
 
-    def switches_like(self, word: Keys) -> list[str]:
-        """The columns of yes and no whose header has one of these characters: 允许养宠物 for 养."""
-        telling = telling_characters(word)
-        return [
-            name
-            for name in self.values
-            if self.is_switch(name) and not telling.isdisjoint(self.headers[name])
-        ]
-
     def choices_like(self, word: Keys) -> list[str]:
         """The columns of a few values, one of which shares a character with a Chinese word: 汽油 for 烧油."""
         telling = telling_characters(word)
@@ -240,6 +231,12 @@ class Table:
             )
             return tuple(dict.fromkeys((*self.prices, *levels)))
         found = [name for name, keys in self._concepts.items() if key in keys]
+        if not found and (endings := concepts()[key].endings.keys if key in concepts() else None):
+            found = [
+                name
+                for name, it in self.values.items()
+                if self.is_a_choice(name) and it.ending[-1:] in endings
+            ]
         if key == "type" and self.category and not found:
             return (self.category,)
         return tuple(sorted(found, key=lambda name: not is_plain_header(self.headers[name])))

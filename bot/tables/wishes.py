@@ -22,7 +22,13 @@ from bot.tables.positions import (
     is_ruled_out,
 )
 from bot.tables.query import ANY_COLUMN, EITHER, YES, Condition, Operator
-from bot.tables.resemblance import switch_alike, value_in_short, value_sharing_a_character
+from bot.tables.resemblance import (
+    as_cells_write_it,
+    switch_alike,
+    value_for_none,
+    value_in_short,
+    value_sharing_a_character,
+)
 from bot.tables.routes import route_column
 from bot.tables.table import Table
 
@@ -83,8 +89,10 @@ class _WishReader:
                 continue
             if self._table.clocks and (time := time_wished(self._table, self._links, at, self._asked)):
                 self._add(at, time, self._naming(at, [time.column]))
-            elif link.figure:
+            elif link.figure and not (link.attribute and link.attribute.parts_of):  # 5G heads a column.
                 self._read_figure(at)
+            elif link.name and not link.name.exact and len(link.name.rows) > 1:
+                self._read_as_a_choice(at)
             elif link.plays(Cue.FREE):
                 self._read_free(at)
             elif link.word_class or link.is_value or is_a_setting(self._links, at):
@@ -206,9 +214,13 @@ class _WishReader:
         elif handful(link.figure) and operator_at(self._links, at) is None:
             return
         elif (
-            not self._read_held(at, link.keys, is_firm=True)
+            not any(self._read_held(at, keys, is_firm=True) for keys in as_cells_write_it(link))
             and link.figure
-            and (link.figure.kind == "quantity" or operator_at(self._links, at))
+            and (
+                link.figure.kind == "quantity"
+                or operator_at(self._links, at)
+                or is_in_wish_position(self._links, at)
+            )
         ):
             self._wishes.unchecked.append(at)
 
@@ -234,7 +246,7 @@ class _WishReader:
         )
         if not (is_wished or is_rare or not link.is_chinese):
             return
-        spellings = (link.keys, *self._index.synonyms_of(link.keys))
+        spellings = (*as_cells_write_it(link), *self._index.synonyms_of(link.keys))
         is_read = any(self._read_held(at, keys) for keys in spellings) or self._read_alike(at, is_wished)
         if (
             not is_read
@@ -267,6 +279,15 @@ class _WishReader:
         self._add(at, Condition(column, self._equality(at), text), item, is_firm and column != ANY_COLUMN)
         return True
 
+    def _read_as_a_choice(self, at: int) -> None:
+        """A word of some rows' names is the value that other rows have too: the 移动 of 中国移动."""
+        table, link = self._table, self._links[at]
+        choices = (name for name in table.values if table.is_a_choice(name) and name != table.category)
+        holding = ((name, table.values[name].rows_saying(link.keys)) for name in choices)
+        column = next((name for name, rows in holding if link.name and link.name.rows <= rows), "")
+        if column and is_in_wish_position(self._links, at):
+            self._add(at, Condition(column, self._equality(at), link.text), None)
+
     def _read_alike(self, at: int, is_wished: bool) -> bool:
         table, link = self._table, self._links[at]
         beside = (
@@ -291,6 +312,12 @@ class _WishReader:
                 and not (self._is_ranked(item) or is_bounded)
             ):
                 self._add(item.first, Condition(column, self._equality(item.first), YES), item)
+            elif (
+                column
+                and is_ruled_out(self._links, item.first)
+                and (none := value_for_none(self._table, column))
+            ):
+                self._add(item.first, Condition(column, "=", none), item)
 
     def _is_ranked(self, item: Asked) -> bool:
         return any(it.is_adjective for it in self._links[item.first : item.last + 1])

@@ -25,7 +25,11 @@ def asked_of(question: Question, table: Table, rows: RowList) -> list[Asked]:
     for item in asked_in(table, question.links):
         link = question.links[item.first]
         is_idle = item.first == item.last and link.plays(Cue.FILLER) and not link.plays(Cue.WHAT)
-        if not is_idle and link.clause in question.asking_clauses:
+        # 小孩 is mostly background, but 小孩能进吗 asks about the column for children.
+        is_meant = any(map(table.is_switch, item.columns)) or (
+            bool(item.attribute.headers) and link.clause in question.open_clauses
+        )
+        if (is_meant or not is_idle) and link.clause in question.asking_clauses:
             asked.append(_in_prose(table, rows, item))
     return asked
 

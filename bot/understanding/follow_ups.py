@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.language.text import Text
+from bot.language.text import Text, keys_of
 from bot.tables.cues import ORDINALS, Cue, listed
 from bot.tables.links import Link
 from bot.tables.naming import Rows
@@ -53,10 +53,11 @@ def repeated(question: Question) -> str | None:
         return None
     subject = subject_of(question)
     names = {name.at for name in subject.named}
+    # After A有车位吗, 那B有吗 asks the same.
+    was_had = listed("cues.have").occurs_in(keys_of(focus.after))
+    idle = (*_SAYING_NOTHING, *[Cue.HAVE, Cue.WHETHER] * was_had)
     content = [
-        at
-        for at, it in enumerate(links)
-        if at in names or it.name or not (it.is_idle or it.plays(*_SAYING_NOTHING))
+        at for at, it in enumerate(links) if at in names or it.name or not (it.is_idle or it.plays(*idle))
     ]
     # In 有点贵，那B款呢, what comes before is a remark.
     remarks = {

@@ -34,6 +34,8 @@ def _listing(search: Search) -> Listing:
     naming = [at for at in naming if not beside_plays(links, at, -1, Cue.THAN)]
     unwanted = [at for at in naming if is_ruled_out(links, at)]
     scope = [at for at in naming if at not in unwanted and _is_a_scope(search, at)]
+    # In 游戏装得多, the word is the subject of a remark.
+    scope = [at for at in scope if not _opens_a_remark(search, at)]
     # In 草莓蛋糕, the kind adds nothing to the part of a name before it.
     scope = [at for at in scope if not (links[at].category and at - 1 in scope and links[at - 1].name)]
     # In 用不惯滚筒，找个波轮的, only the clause that seeks says what is sought.
@@ -80,6 +82,20 @@ def _listing(search: Search) -> Listing:
 def _is_a_scope(search: Search, at: int) -> bool:
     link = search.question.links[at]
     return search.table.holds_any(link.name.rows if link.name and len(link.name.rows) > 1 else link.category)
+
+
+def _opens_a_remark(search: Search, at: int) -> bool:
+    links = search.question.links
+    clause = [place for place, it in enumerate(links) if it.clause == links[at].clause]
+    is_plain = not any(
+        links[it].plays(*_LEADING, Cue.WHAT, Cue.WHETHER) or it in search.placed for it in clause
+    )
+    return (
+        is_plain
+        and bool(search.placed)
+        and len(clause) > 2
+        and not any_plays(links[clause[0] : at], Cue.WANT)
+    )
 
 
 def _limit(search: Search) -> int | None:

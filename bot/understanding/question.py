@@ -79,6 +79,15 @@ class Question:
         )
 
     @cached_property
+    def sets_a_budget(self) -> bool:
+        """500能买到什么 does, and 网上能买到吗 does not."""
+        has_a_figure = any(link.figure for link in self.links)
+        return any(
+            has_a_figure or self.links[at].clause not in self.yes_or_no_clauses
+            for at in self.where(Cue.BUDGET)
+        )
+
+    @cached_property
     def asks_outright(self) -> bool:
         return self._ends_in_a_mark or any(map(asks_outright, self._clauses))
 

@@ -160,7 +160,9 @@ class Search:
         return bool(link.kinds or link.category) or link.plays(Cue.THING) or is_like_the_kind
 
     def _asks_for_a_cell(self, at: int) -> bool:
-        """As 哪个校区 and 有哪些颜色 do."""
+        """As 哪个校区 and 有哪些颜色 do, and 能买到吗 with no figure."""
         links = self.question.links
+        if links[at].plays(Cue.BUDGET):
+            return not self.question.sets_a_budget
         nouns = [item.first for item in self.wishes.asked if item.attribute.is_noun]
         return links[at].plays(Cue.WHICH, Cue.LISTING) and beside(links, at, 1) in nouns

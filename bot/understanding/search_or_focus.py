@@ -1,6 +1,5 @@
 """Whether words that could be wishes are instead about the rows under discussion."""
 
-
 from bot.tables.concepts import COLOUR
 from bot.tables.cues import BOUNDS, POINTERS, Cue
 from bot.tables.links import any_plays
@@ -13,7 +12,7 @@ def is_about_the_focus(search: Search) -> bool:
     """ "Does it have a gym" and "which is cheaper" are about the rows under discussion."""
     question, links, wishes, rows = search.question, search.question.links, search.wishes, search.subject.rows
     is_of_a_kind = bool(search.kinds) and (search.is_sought or search.describes)
-    if question.says(Cue.FIND, Cue.OTHER, Cue.BUDGET) or is_of_a_kind or search.narrows_a_list:
+    if question.says(Cue.FIND, Cue.OTHER) or question.sets_a_budget or is_of_a_kind or search.narrows_a_list:
         return False
     if _only_describes_the_focus(search):
         return True

@@ -1,6 +1,5 @@
 """Whether a question wants rows chosen, and from which table."""
 
-
 from bot.tables.concepts import STOCK
 from bot.tables.cues import BOUNDS, Cue
 from bot.tables.links import NOUN, VERB

@@ -117,8 +117,11 @@ def _asks_nothing(spotted: _Spotted, links: Sequence[Link]) -> bool:
     has_a_wish = any(
         it.plays(Cue.FIND, *ORDINALS) or (it.is_linked and not (it.is_adjective or it.figure)) for it in rest
     )
+    is_bounded = any(it.figure and operator_at(rest, at) for at, it in enumerate(rest))
     is_short = len(spotted.keys) <= _LONGEST_SMALL_TALK
-    return is_short and not (has_a_topic or has_a_wish or any(map(asks_outright, clauses(rest))))
+    return is_short and not (
+        has_a_topic or has_a_wish or is_bounded or any(map(asks_outright, clauses(rest)))
+    )
 
 
 @cache

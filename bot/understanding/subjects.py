@@ -293,6 +293,6 @@ def _kind_pointed_at(question: Question, links: Sequence[Link]) -> Collection[in
         if len(link.kinds) == 1:
             return tables[link.kinds[0]].rows
         alike = question.index.kinds_like(link) if link.word_class == NOUN else ()
-        if len(alike) == 1 and tables[alike[0]].holds_any(question.in_focus):
+        if len(alike) == 1 and tables[alike[0]].holds_any((*question.in_focus, *question.earlier)):
             return tables[alike[0]].rows
     return ()

@@ -9,6 +9,7 @@ from bot.tables.concepts import DESCRIPTION
 from bot.tables.cues import Cue
 from bot.tables.links import VERB, Link
 from bot.tables.query import ANY_COLUMN, Condition
+from bot.tables.resemblance import switches_like
 from bot.tables.table import Table
 from bot.tables.values import items_saying
 from bot.tables.wishes import read_wishes
@@ -79,12 +80,16 @@ def alike_columns(question: Question, table: Table, words: Sequence[Link]) -> tu
     It is for a yes or no (能养狗不), a choice (烧油还是用电) and a list (哪些电器). Otherwise it is a guess.
     """
     keys = tuple(key for word in words for key in word.keys)
+    sides = [
+        it for at in question.where(Cue.OR) for it in question.links[max(at - 1, 0) : at + 3] if it in words
+    ]
+    options = tuple(key for word in sides for key in word.keys) or keys
     signs = [
         (
-            table.switches_like(tuple(word.keys[-1] for word in words)) if question.yes_or_no_clauses else [],
+            switches_like(table, words) if question.yes_or_no_clauses else [],
             True,
         ),
-        (table.choices_like(keys) if question.offers_a_choice else [], True),
+        (table.choices_like(options) if question.offers_a_choice else [], True),
         (
             [name for name in table.headers_like(keys) if table.is_list(name)]
             if question.says(Cue.LISTING)

@@ -64,18 +64,17 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
 
 
 def belongs_to_an_attribute(question: Question, at: int, asked: Sequence[Asked]) -> bool:
-    """老师微信 may not be asking who the teacher is."""
+    """老师微信 may not be asking who the teacher is, nor 场馆有停车场吗 where the venue is."""
     links, link = question.links, question.links[at]
     if not (link.is_chinese and link.word_class == NOUN and len(link.keys) > 1):
         return False
+    joining = (Cue.OF, Cue.BE, Cue.WHICH, *[Cue.HAVE, Cue.WITH] * (link.clause in question.yes_or_no_clauses))
     owners = (
         it
         for it in asked
         if it.attribute.is_noun and it.columns and it.last < at and links[it.last].clause == link.clause
     )
-    return any(
-        all(it.plays(Cue.OF, Cue.BE, Cue.WHICH) for it in links[owner.last + 1 : at]) for owner in owners
-    )
+    return any(all(it.plays(*joining) for it in links[owner.last + 1 : at]) for owner in owners)
 
 
 def stands_for_what_is_known(
@@ -90,9 +89,9 @@ def stands_for_what_is_known(
     table, name = index.table_of(rows[0]), keys_of(index.products[rows[0]].name)
     if not link.is_chinese:
         return any(key.startswith(link.keys[0]) for key in name)
-    is_like_a_header = not set(table.headers_like(link.keys)).isdisjoint(
-        name for it in asked for name in it.columns
-    )
+    is_like_a_header = not listed("words.cost").occurs_in(link.keys[-1:]) and not set(
+        table.headers_like(link.keys)
+    ).isdisjoint(name for it in asked for name in it.columns)
     is_like_the_name = link.keys[-1:] == name[-1:] or not link.hint.isdisjoint(rows)
     return is_like_a_header or is_like_the_name or table.number in index.kinds_like(link)
 
