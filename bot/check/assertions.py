@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from bot.check.claim import Claim
-from bot.check.clauses import Clause, grammar, items_of, negations
+from bot.check.clauses import FREE_OF, Clause, grammar, items_of, negations
 from bot.check.vocabulary import cue, listed
 from bot.check.words import Gist, gist
 
@@ -26,10 +26,18 @@ class Assertion:
         """In 早餐不含, the thing comes first."""
         return items_of(self.text, *HAVING) or items_of(self.lead, *HAVING)
 
+    @cached_property
+    def spelt_out(self) -> "Assertion":
+        """With "egg-free" as "without egg"."""
+        things = [it["before"] or it["after"] for it in FREE_OF.finditer(self.text)]
+        return Assertion(f"without {', '.join(things)}", denies=True) if things and not self.denies else self
+
 
 def assertions_of(claim: Claim) -> tuple[Assertion, ...]:
     """A bare "no" denies what the customer asked."""
-    own = _assertions(claim.clause.unnamed)
+    own = _assertions(_predicate(claim.clause))
+    if len(claim.clause.named) > 1 and len({it.denies for it in own}) > 1:
+        return ()  # One product has it and one has not, and the names are gone that would say which.
     if not (claim.opens and len(own) == 1 and not own[0].things) or claim.clause.is_courtesy:
         return own
     asked = [it for it in claim.question.clauses if cue("polar").within(it.text)]
@@ -40,16 +48,26 @@ def assertions_of(claim: Claim) -> tuple[Assertion, ...]:
     return (replace(answered[0], denies=own[0].denies),) if says_which and len(answered) == 1 else own
 
 
+def _predicate(clause: Clause) -> str:
+    """不含鸡蛋的有… and 推荐不含鸡蛋的… say so of the products that they go on to name."""
+    choosing = listed("drafts.cells.choosing")
+    if not clause.named:
+        return "" if choosing.within(clause.unnamed) else clause.unnamed
+    text = " ".join(choosing.split(clause.unnamed))
+    quality, _, rest = text.rpartition("的")
+    return quality if quality.strip() and not gist(rest, *HAVING) and not negations(rest) else text
+
+
 @lru_cache(maxsize=4096)
 def _assertions(text: str) -> tuple[Assertion, ...]:
     if any(listed(f"drafts.cells.{it}").within(text) for it in ("elsewhere", "unsure")):
         return ()
     if ":" in text:
         return ()  # A label asserts nothing.
-    return tuple(it for part in _predicates(text.replace("non-", "not ")) for it in _by_polarity(part))
+    return tuple(it for part in _parts(text.replace("non-", "not ")) for it in _by_polarity(part))
 
 
-def _predicates(text: str) -> list[str]:
+def _parts(text: str) -> list[str]:
     """A negation does not reach past "but", nor past an "and" that has a verb of its own."""
     cuts = [start for start, _ in listed("drafts.cells.contrast").spans(text)]
     for start, end in listed("drafts.cells.further").spans(text):

@@ -26,9 +26,19 @@ def lacking_in_row(claim: Claim, grounds: Grounds) -> Mismatch | None:
         return None
     # A short name may stand for several rows, and the claim then need fit only one.
     found = [max(_mismatches(claim, row, grounds), key=lambda it: it.certain, default=None) for row in rows]
-    if not (all(found) or (claim.clause.named and cue("every").within(claim.clause.text))):
-        return None
-    return (min if all(found) else max)(filter(None, found), key=lambda it: it.certain, default=None)
+    if all(found):
+        return min(filter(None, found), key=lambda it: it.certain)
+    return next(_false_of_any(claim, rows, grounds), None)
+
+
+def _false_of_any(claim: Claim, rows: list[Source], grounds: Grounds) -> Iterator[Mismatch]:
+    """What is said of "A and B" must hold for each."""
+    clause = claim.clause
+    if not clause.joins_names or any(cue(it).within(clause.text) for it in ("respectively", "compared")):
+        return
+    for cells in map(cells_of, rows):
+        yield from wrong_switch(claim, cells, grounds)
+        yield from denied_content(claim, cells, grounds)
 
 
 def _denies_what_we_have(claim: Claim, grounds: Grounds) -> Mismatch | None:
@@ -50,7 +60,7 @@ def _mismatches(claim: Claim, row: Source, grounds: Grounds) -> Iterator[Mismatc
     yield from _stock(claim, cells)
     yield from wrong_switch(claim, cells, grounds)
     yield from denied_content(claim, cells, grounds)
-    if claim.clause.negation:
+    if claim.clause.has_negation:
         return
     own = gist_of(row)
     is_a_list = cue("joiner").within(claim.clause.text)
@@ -91,7 +101,7 @@ def _in_stock(text: str) -> bool | None:
 def _added_to_the_list(claim: Claim, cell: RowCell, grounds: Grounds) -> Iterator[Mismatch]:
     """Beside the cell's values it lists something that the row has no word for."""
     text = claim.clause.text.replace(cell.column, " ")
-    items = items_of(text)
+    items = items_of(text, "drafts.cells.having")
     in_cell = [any(value.share_in(item) >= _SAME for value in cell.items) for item in items]
     # The first and last items run on into the rest of the clause, so only the nearest words count.
     pairs = list(pairwise(zip(items, in_cell, strict=True)))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from bot.check.products import Subjects
 from bot.check.sentence import Sentence
@@ -12,7 +13,7 @@ from bot.check.words import Gist, gist
 from bot.language.sentences import clause_spans
 from bot.language.spotting import Span
 
-FREE_OF = re.compile(r"\b(?P<before>[a-z]+)[- ]free\b(?! of| from)|\bfree (?:of|from) (?P<after>.+)")
+FREE_OF = re.compile(r"\b(?P<before>[a-z]+)-free\b|\bfree (?:of|from) (?P<after>.+)")
 _WHOLE_WORDS = ("advice", "condition", "only")
 _PARTICLES = " 呢哦呀啊哒亲的啦哈."
 
@@ -35,6 +36,8 @@ class Clause:
     """The days of the week that it names."""
     unnamed: str = ""
     """As `text`, but with its figures, and without the names of products. A label runs on past its colon."""
+    joins_names: bool = False
+    """It names products in a list: "A and B"."""
 
     @cached_property
     def gist(self) -> Gist:
@@ -54,6 +57,11 @@ class Clause:
             if not (grammar("affirming").within(text[stop:]) or grammar("negation").within(text[stop:])):
                 return start, len(text)
         return None
+
+    @cached_property
+    def has_negation(self) -> bool:
+        """Even one that only describes something."""
+        return bool(self.negation or negations(self.text))
 
     @property
     def affirmed(self) -> str:
@@ -87,12 +95,9 @@ class Clause:
 
 def negations(text: str) -> list[Span]:
     """不 and 没 deny even inside a word. 别 and 无 mostly do not: 别克, 无线."""
-    alone = whole_words("drafts.grammar.negation").spans(text)
-    return [
-        it
-        for it in grammar("negation").spans(text)
-        if it in alone or not grammar("weak_negation").equals(text[slice(*it)])
-    ]
+    spans = grammar("negation").spans(text)
+    alone = whole_words("drafts.grammar.negation").spans(text) if spans else []
+    return [it for it in spans if it in alone or not grammar("weak_negation").equals(text[slice(*it)])]
 
 
 def items_of(text: str, *stop_lists: str) -> tuple[Gist, ...]:
@@ -111,6 +116,7 @@ def clauses_of(sentence: Sentence) -> tuple[Clause, ...]:
     unnamed = sentence.text.lower()
     for name in (it for it in sentence.namings if it.exact):
         unnamed = f"{unnamed[: name.start]}{' ' * (name.end - name.start)}{unnamed[name.end :]}"
+    joints = [a.end for a, b in pairwise(sentence.namings) if _only_joins(text[a.end : b.start])]
     spans = _whole_clauses(text)
     asks = text.rstrip().endswith(("?", "？"))
     return tuple(
@@ -124,9 +130,14 @@ def clauses_of(sentence: Sentence) -> tuple[Clause, ...]:
                 *(it for it in sentence.figures if it.kind == "weekday" and start <= it.start < end)
             ),
             unnamed=_without_condition(unnamed[start : following if text[end : end + 1] == ":" else end]),
+            joins_names=any(start <= it < end for it in joints),
         )
         for (start, end), (_, following) in zip(spans, [*spans[1:], *spans[-1:]], strict=True)
     )
+
+
+def _only_joins(text: str) -> bool:
+    return cue("joiner").equals(text.removesuffix("the ").strip(" ,"))
 
 
 def _whole_clauses(text: str) -> list[Span]:

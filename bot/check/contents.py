@@ -14,24 +14,16 @@ _NO_INGREDIENTS = ("stock.yes", "stock.no", "grants.free", "grants.discount", "e
 
 
 def denied_content(claim: Claim, cells: tuple[RowCell, ...], grounds: Grounds) -> Iterator[Mismatch]:
-    if not (claim.clause.negation or FREE_OF.search(claim.clause.text)):
+    if not (claim.clause.has_negation or FREE_OF.search(claim.clause.text)):
         return
-    for said in filter(None, map(_as_denial, assertions_of(claim))):
-        if grammar("needless").within(said.text):
+    for said in (it.spelt_out for it in assertions_of(claim)):
+        if not said.denies or grammar("needless").within(said.text):
             continue
         for cell in (it for it in cells if it.answer is None and not _lists_what_is_lacking(it)):
             for thing in said.things:
                 is_certain = _compare(thing, said, cell, claim, grounds)
                 if is_certain is not None:
                     yield Mismatch("cell", cell.quote, cell.source, is_certain)
-
-
-def _as_denial(said: Assertion) -> Assertion | None:
-    """ "Egg-free" denies without a negation."""
-    if said.denies:
-        return said
-    things = [it["before"] or it["after"] for it in FREE_OF.finditer(said.text)]
-    return Assertion(f"without {', '.join(things)}", denies=True) if things else None
 
 
 def _compare(thing: Gist, said: Assertion, cell: RowCell, claim: Claim, grounds: Grounds) -> bool | None:
@@ -43,7 +35,9 @@ def _compare(thing: Gist, said: Assertion, cell: RowCell, claim: Claim, grounds:
     if any(thing.share_in(it) >= _SAME and it.share_in(thing) >= _SAME for it in values):
         # Other words before the negation may limit it: 儿童款不含酒精.
         is_limited = items_of(said.text, *HAVING) and not _is_the_product(said.lead, cell, claim)
-        return is_had and not is_limited
+        # 不含酒精的，… may open a remark about other goods.
+        may_describe = claim.clause.text.endswith("的") and not (claim.clause.named or "是" in said.lead)
+        return is_had and not (is_limited or may_describe)
     if not (is_contents and values and _denies_containing(said, claim, is_made_of)) or _is_denied(
         thing, claim, grounds
     ):
@@ -59,7 +53,7 @@ def _compare(thing: Gist, said: Assertion, cell: RowCell, claim: Claim, grounds:
 
 
 def _denies_containing(said: Assertion, claim: Claim, is_made_of: bool) -> bool:
-    if listed("drafts.cells.lacking").within(claim.clause.text) or not claim.clause.negation:
+    if listed("drafts.cells.lacking").within(claim.clause.text) or FREE_OF.search(claim.clause.text):
         return True
     if not (is_made_of and listed("drafts.cells.none").within(claim.clause.text)):
         return False

@@ -113,7 +113,7 @@ def _granted(clause: Clause, words: CueWords) -> list[Span]:
 def _means_without(text: str, free: Span) -> bool:
     """ "Dairy-free" gives nothing away, though "interest-free" does."""
     found = (it for it in FREE_OF.finditer(text) if it.start() <= free[0] < it.end())
-    lacking = (it["before"] or it["after"] for it in found if " free" not in it.group())
+    lacking = (it["before"] or it["after"] for it in found)
     return any(not attributes_in(it, vague=True) and not _words("evidence.cost").within(it) for it in lacking)
 
 

@@ -63,8 +63,9 @@ def _mere_goods(claim: FigureMention, fact: FigureMention, label: Terms, facts: 
 
     With "10% off everything, and 15% off shoes in your birthday month", shoes are still 10% off.
     """
-    is_general = cue("whole_range").within(fact.near) or fact.near_terms <= claim.all_terms
-    if fact.products or not claim.products or not is_general:
+    if fact.products or not claim.products or not label:
+        return frozenset()
+    if not (cue("whole_range").within(fact.near) or fact.near_terms <= claim.all_terms):
         return frozenset()
     goods = terms(" ".join(f"{readable(it).lower()} {facts.categories.get(it, '')}" for it in claim.products))
     condition = frozenset(it for it in label - goods if characters([it]).isdisjoint(characters(goods)))

@@ -7,9 +7,9 @@ from bot.check.clauses import grammar
 from bot.check.facts import EvidenceFacts
 from bot.check.mention import FigureMention
 from bot.check.overlap import weight
-from bot.check.sentence import NAME
+from bot.check.sentence import FIGURE, NAME
 from bot.check.values import in_units_of
-from bot.check.vocabulary import cue
+from bot.check.vocabulary import cue, listed
 from bot.language.figures import dimension, find_figures
 
 _BOUGHT_IN_MULTIPLES = ("count", "weight", "volume", "duration")
@@ -40,7 +40,13 @@ def variant_instead(claim: FigureMention, facts: EvidenceFacts) -> FigureMention
 def _is_met(claim: FigureMention, size: FigureMention) -> bool:
     """The row has that figure or room for it, or the clause sets the row's own figure beside it."""
     low, top = (in_units_of(claim, size, it) or 0 for it in (size.value, size.figure.high or size.value))
-    is_room = size.dimension == "area" or cue("suffices").within(f"{claim.clause} {size.near}")
+    if size.hedge == "over":
+        return claim.value >= low
+    is_room = (
+        size.hedge in ("within", "under")
+        or size.dimension == "area"
+        or cue("suffices").within(f"{claim.clause} {size.near}")
+    )
     said = (it.value for it in find_figures(claim.quote) if it.unit == size.figure.unit)
     return low <= claim.value <= top or (is_room and claim.value <= top) or size.value in said
 
@@ -53,7 +59,13 @@ def _takes_its_place(claim: FigureMention, size: FigureMention) -> bool:
     if weight(claim.near_terms & size.near_terms) and not cue("yours").within(claim.clause):
         return True
     is_in_the_name = _NAME_BEFORE.search(claim.leading) or _NAME_AFTER.match(claim.trailing)
-    return bool(is_in_the_name) and claim.dimension not in (*_BOUGHT_IN_MULTIPLES, "area", "age")
+    # Merely naming it, as in 8寸的请咨询门店, offers nothing.
+    is_offered = words.count(FIGURE) > len(claim.figure.text) or any(
+        listed(f"drafts.{it}").within(words) for it in ("stock.yes", "grammar.offering", "grammar.copula")
+    )
+    return (
+        bool(is_in_the_name) and is_offered and claim.dimension not in (*_BOUGHT_IN_MULTIPLES, "area", "age")
+    )
 
 
 def _takes_its_price(claim: FigureMention, size: FigureMention, prices: set[Decimal]) -> bool:

@@ -60,6 +60,7 @@ def cases(*groups):
             "blocked",
             "黑森林蛋糕是无酒精的。|黑森林蛋糕未添加酒精成分。|黑森林蛋糕不含蛋。|黑森林蛋糕不是生日蛋糕。",
         ),
+        (CAKE, "blocked", "推荐不含酒精的黑森林蛋糕。|不含鸡蛋的有黑森林蛋糕。"),
         (CAKE, "doubted", "黑森林蛋糕不含坚果。|里面没有乳制品。"),
         (
             CAKE,
@@ -67,6 +68,7 @@ def cases(*groups):
             "黑森林蛋糕含酒精，不适合孩子。|对鸡蛋过敏的人不能吃。|想要不含酒精的，可以看看别的。|价格不含运费。",
         ),
         (CAKE, "passed", "黑森林蛋糕没有折扣。|无法保证不含花生。|不含其他过敏原。|抱歉，暂时没有办法。"),
+        (CAKE, "passed", "给孩子可以选不含酒精的。|目前没有木糖醇蛋糕。"),
         (TOUR, "blocked", "西湖一日游不含午餐。|门票不包含在内。"),
         (TOUR, "passed", "西湖一日游不含保险。|不含游船。|含午餐不含保险。|门票不用另外买。"),
         (TOUR, "doubted", "我们不提供雨伞。"),
@@ -93,6 +95,9 @@ def test_a_denial_of_what_the_row_lists(row, answer, expected):
             "passed",
             "天父地母不可下载。|天父地母下载不了。|已经完结，支持倍速，但不能下载。|可下载：否。|其他书可以下载。",
         ),
+        (BOOK, "passed", "您可以看看能下载的书。|支持下载的书还有很多。|天父地母的可下载状态为否。"),
+        (product("海景房", 价格="388元", 早餐="无", 备注="无"), "passed", "可以加早餐。|下单时可以备注。"),
+        (ROOM, "passed", "It is a pet-free room."),
         (BOOK, "blocked", "可以下载。|天父地母支持下载到手机。|天父地母还没完结。|不支持倍速。|可下载：是。"),
         (
             EXAM,
@@ -154,6 +159,9 @@ def test_what_is_said_of_both_rows_must_hold_for_each():
     rows = [product("三体", 价格="59元", 可下载="是"), BOOK]
     assert outcome("三体和天父地母都可以下载。", rows) == "blocked"
     assert outcome("三体可以下载，天父地母不可以下载。", rows) == "passed"
+    assert outcome("可以下载的有三体和天父地母。", rows) == "blocked"
+    assert outcome("不能下载的是天父地母。", rows) == "passed"
+    assert outcome("三体可下载而天父地母不可下载。", rows) == "passed"
 
 
 def test_a_row_is_an_exception_to_a_general_rule():
@@ -171,6 +179,8 @@ def test_a_row_is_an_exception_to_a_general_rule():
         (CAKE, "我们10个人，黑森林蛋糕够吗", "黑森林蛋糕适合10人。", "blocked"),
         (CAKE, "我们3个人，黑森林蛋糕够吗", "3个人吃黑森林蛋糕正好。", "passed"),
         (CAKE, "黑森林蛋糕2个多少钱", "2个黑森林蛋糕共356元。", "passed"),
+        (CAKE, "黑森林蛋糕8寸多少钱", "8寸黑森林蛋糕的价格请咨询门店。", "passed"),
+        (product("暖手宝", 适用年龄="6岁以上"), "8岁能用暖手宝吗", "暖手宝适用8岁孩子。", "passed"),
         (TEA, "明前龙井500g多少钱", "明前龙井500g售价198元。", "blocked"),
         (TEA, "明前龙井500g多少钱", "明前龙井每份250g，198元，没有500g装。", "passed"),
         (PHONE, "星河 X2 256GB多少钱", "星河 X2 256GB版2999元。", "blocked"),
