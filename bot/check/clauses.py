@@ -34,14 +34,19 @@ class Clause:
     is_question: bool = False
     days: Days = frozenset()
     """The days of the week that it names."""
-    unnamed: str = ""
-    """As `text`, but with its figures, and without the names of products. A label runs on past its colon."""
+    names_blanked: str = ""
+    """In lower case. A label runs on past its colon."""
     joins_names: bool = False
     """It names products in a list: "A and B"."""
 
     @cached_property
     def gist(self) -> Gist:
         return gist(self.text)
+
+    @cached_property
+    def unnamed(self) -> str:
+        """As `text`, but with its figures, and without the names of products."""
+        return _without_condition(self.names_blanked)
 
     @cached_property
     def negation(self) -> Span | None:
@@ -129,7 +134,7 @@ def clauses_of(sentence: Sentence) -> tuple[Clause, ...]:
             days=days_of(
                 *(it for it in sentence.figures if it.kind == "weekday" and start <= it.start < end)
             ),
-            unnamed=_without_condition(unnamed[start : following if text[end : end + 1] == ":" else end]),
+            names_blanked=unnamed[start : following if text[end : end + 1] == ":" else end],
             joins_names=any(start <= it < end for it in joints),
         )
         for (start, end), (_, following) in zip(spans, [*spans[1:], *spans[-1:]], strict=True)
