@@ -129,10 +129,8 @@ class Supervisor(BaseMultiActionAgent):
             return answer
         started = turn.elapsed()
         claims = answer.text
-        for name in answer.candidates:  # A heading that is offered claims nothing.
-            claims = claims.replace(
-                self.resources.wording.say(turn.plan.language, "replies.marks.quoted", text=name), ""
-            )
+        for remark in answer.remarks:
+            claims = claims.replace(remark, "")
         verdict = turn.reviewer.check_offline(claims, answer.sources)
         seconds = turn.elapsed() - started
         turn.record.add(

@@ -28,6 +28,7 @@ class PartAnswer:
     candidates: tuple[str, ...] = ()
     is_aside: bool = False
     """It follows the answer, and sets the status only if nothing was answered."""
+    remarks: tuple[str, ...] = ()
 
 
 @dataclass

@@ -34,7 +34,9 @@ def answer_listing(context: AnswerContext, request: Listing) -> PartAnswer | Non
         context.say("listing.remembered", wishes=wishes) if wishes else "",
         context.say("listing.dropped") if request.dropped else "",
     ]
-    return replace(said, text=context.join("sentences", [*notes, said.text]))
+    return replace(
+        said, text=context.join("sentences", [*notes, said.text]), remarks=tuple(filter(None, notes))
+    )
 
 
 def answer_opening(context: AnswerContext, request: Opening) -> PartAnswer | None:

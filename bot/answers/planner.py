@@ -71,7 +71,8 @@ class Planner:
         if said is None:
             return list(context.wanted.values())
         focus = _after(plan.parts[-1].focus, plan.language, said.status, said.candidates).stored()
-        return Answer(said.text, said.status, said.sources, said.candidates, focus)
+        offered = (context.say("marks.quoted", text=name) for name in said.candidates)
+        return Answer(said.text, said.status, said.sources, said.candidates, focus, (*said.remarks, *offered))
 
     def focus_after(self, plan: Plan, answer: str, status: Status) -> Mapping[str, Any]:
         """The focus when a model or a person wrote the answer."""
@@ -134,7 +135,9 @@ def _together(context: AnswerContext, parts: list[PartAnswer]) -> PartAnswer:
         parts.sort(key=lambda said: said.status != "answered")
     text = "\n".join(dict.fromkeys(said.text for said in parts))
     sources = tuple(dict.fromkeys(source for said in parts for source in said.sources))
-    return PartAnswer(text, status, sources, next((said.candidates for said in parts if said.candidates), ()))
+    candidates = next((said.candidates for said in parts if said.candidates), ())
+    remarks = tuple(remark for said in parts for remark in said.remarks)
+    return PartAnswer(text, status, sources, candidates, remarks=remarks)
 
 
 def _after(focus: Focus, language: Language, status: Status, offered: tuple[str, ...]) -> Focus:

@@ -54,3 +54,5 @@ class Answer:
     sources: tuple[Source, ...] = ()
     candidates: tuple[str, ...] = ()
     focus: Mapping[str, Any] = field(default_factory=dict)
+    remarks: tuple[str, ...] = ()
+    """Parts of the text that claim nothing, such as an offered heading. The check passes over them."""

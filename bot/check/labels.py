@@ -6,6 +6,7 @@ from bot.check.rivals import TERSE, SupportContext, has_better_rival
 from bot.check.values import in_units_of
 from bot.check.vocabulary import attributes_asked, attributes_in, terms
 from bot.language.figures import find_figures
+from bot.language.normalise import squash
 from bot.language.text import keys_of
 from bot.language.thesaurus import general_thesaurus, related_concepts
 
@@ -44,6 +45,8 @@ def _is_quoted(claim: FigureMention, fact: FigureMention) -> bool:
     if claim.beside and claim.beside == fact.beside and claim.quote.strip("，。,. ") in fact.quote:
         return True
     is_its_cell = claim.named and fact.source is not None and fact.source.kind == "product"
+    if is_its_cell and squash(claim.quote) == squash(fact.quote):
+        return True
     has_a_label = bool(fact.near_terms)
     return (
         is_its_cell

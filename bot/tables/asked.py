@@ -101,23 +101,8 @@ def _merged(table: Table, links: Sequence[Link], old: Asked, new: Asked) -> Aske
     both = noun._replace(first=old.first, last=new.last)
     if shared := tuple(name for name in noun.columns if name in other.columns):
         return both._replace(columns=shared, attribute=other.attribute if other.is_price else noun.attribute)
-    # 在哪儿上班 asks for a place, though 上班 is a part of 上班时间.
-    if (
-        other.attribute.concepts == (PLACE,)
-        and other.columns
-        and not noun.attribute.headers
-        and any(table.concept_of(name) in group("timed") for name in noun.columns)
-    ):
+    if _asks_past_the_noun(table, noun, other):
         return other._replace(first=old.first, last=new.last)
-    if (
-        other.attribute.is_vague
-        and not other.attribute.direction
-        and noun.columns
-        and table.is_switch(noun.columns[0])
-        and other is new
-        and other.attribute.unit
-    ):
-        return both._replace(columns=())  # 宽带是多少兆 is not answered by a yes.
     if other.attribute.is_vague or (other.attribute.direction and not other.columns):
         return both if noun.columns or noun.attribute.is_noun else both._replace(columns=other.columns)
     if noun.attribute.is_vague:
@@ -145,6 +130,16 @@ def _merged(table: Table, links: Sequence[Link], old: Asked, new: Asked) -> Aske
         or other.attribute.direction
     )
     return other._replace(first=old.first, last=new.last) if is_a_part else None
+
+
+def _asks_past_the_noun(table: Table, noun: Asked, other: Asked) -> bool:
+    """The noun's column cannot answer: a time does not say 在哪儿上班, nor a yes 宽带是多少兆."""
+    if not noun.columns or other.attribute.is_noun or other.attribute.direction or other.is_price:
+        return False
+    if table.is_switch(noun.columns[0]):
+        return noun.last < other.first and bool(other.attribute.unit or not other.attribute.is_vague)
+    is_a_time = table.concept_of(noun.columns[0]) in group("timed") and not noun.attribute.headers
+    return is_a_time and other.attribute.concepts == (PLACE,) and bool(other.columns)
 
 
 def _with_prices_chosen(table: Table, links: Sequence[Link], found: list[Asked]) -> list[Asked]:

@@ -40,6 +40,10 @@ class Attribute:
     """1 for "cheaper", 2 for "cheapest"."""
 
     @property
+    def is_of_a_header(self) -> bool:
+        return bool(self.headers or self.parts_of)
+
+    @property
     def is_qualifier(self) -> bool:
         """It chooses between columns, as "weekend" does between prices."""
         return bool(self.concepts) and group("qualifiers").issuperset(self.concepts)

@@ -18,6 +18,7 @@ _AFTER: dict[Cue, Operator] = {Cue.OR_LESS: "<=", Cue.OR_MORE: ">="}
 _LINKING = (*BOUNDS, *GRADES, Cue.CONFIRM, Cue.HAVE, Cue.WITH, Cue.THAN, Cue.WHETHER, Cue.WITHOUT, Cue.FIND)
 _AROUND = Decimal("0.2")  # How far from a figure "about" reaches.
 _LARGEST_HANDFUL = 9
+_FAR_OFF = 10  # A figure this many times beyond a column's values is about something else.
 
 
 def handful(figure: Figure | None) -> int:
@@ -133,6 +134,8 @@ def _column_by_unit(table: Table, figure: Figure) -> str:
     candidates = dict.fromkeys((*table.in_unit(figure.unit), *people, *table.columns))
     unspoken = (name for name in candidates if table.concept_of(name) not in group("terms"))
     fitting = [name for name in unspoken if _takes(table, name, figure, named=False)]
+    if dimension(figure.unit) == "duration":  # Two days are no wish about years of experience.
+        fitting = [it for it in fitting if _reaches(table, it, figure, _FAR_OFF)]
     return max(fitting, key=lambda name: _reaches(table, name, figure), default="")
 
 
@@ -157,7 +160,7 @@ def _takes(table: Table, column: str, figure: Figure, named: bool = True) -> boo
     return not table.is_list(column) and 2 * sum(any(spans(cell, figure.unit)) for cell in cells) > len(cells)
 
 
-def _reaches(table: Table, column: str, figure: Figure) -> bool:
+def _reaches(table: Table, column: str, figure: Figure, slack: int = 1) -> bool:
     """256 GB is the storage and not the memory, since it lies within the storage's values."""
     ends = [end for cell in table.sample(column) for span in spans(cell, figure.unit) for end in span]
-    return bool(ends) and min(ends) <= (figure.value or 0) <= max(ends)
+    return bool(ends) and min(ends) / slack <= (figure.value or 0) <= max(ends) * slack

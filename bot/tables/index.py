@@ -22,6 +22,9 @@ from bot.tables.values import items_of
 LONGEST_MESSAGE = 400
 """In characters, after normalising. Of a longer one, only the start and the end are linked."""
 _SHORTEST_MENDED_IN_A_LONG_LIST = 4
+_SPOKEN_DIGITS = [
+    dict(zip("123456789", it, strict=True)) for it in ("一二三四五六七八九", "一两三四五六七八九")
+]
 
 
 class CatalogIndex:
@@ -211,9 +214,10 @@ def abridged(message: str) -> str:
 
 
 def _abbreviations(keys: Keys, ending: Keys) -> list[Keys]:
-    """Without the ending that the column's values share (海淀 for 海淀校区), and 混动 for 混合动力."""
+    """How people say a value: 海淀 for 海淀校区, 混动 for 混合动力, and 两室一厅 for 2室1厅."""
     if not all(map(is_han, keys)):
-        return []
+        spoken = (tuple(numerals.get(key, key) for key in keys) for numerals in _SPOKEN_DIGITS)
+        return [it for it in spoken if len(it) > 2 and all(map(is_han, it))]
     has_the_ending = bool(ending) and keys[-len(ending) :] == ending and len(keys) > len(ending) + 1
     initials: list[Keys] = [keys[::2]] if len(keys) == 4 else []
     return [keys[: -len(ending)], *initials] if has_the_ending else initials

@@ -140,9 +140,19 @@ def _candidates(words: FolderWords, text: Text) -> dict[tuple[int, int], _Candid
             found.offer(start, stop, _PART if values[0].by_chance else _FOLDER_WORD).values = values
     for (start, stop), figure in figures_by_span(text, words.measures).items():
         found.offer(start, stop, _FOLDER_WORD).figure = figure
+    _leave_headers_whole(found)
     _offer_names(found, words, text)
     _offer_dictionary_words(found, text)
     return found.by_span
+
+
+def _leave_headers_whole(found: _Candidates) -> None:
+    """找一个月薪… has no month in it."""
+    spans = found.by_span
+    starts = {start for (start, _), it in spans.items() if it.attribute and it.attribute.is_of_a_header}
+    for (start, stop), it in list(spans.items()):
+        if it.figure and it.figure.value == 1 and stop - start > 2 and stop - 1 in starts:
+            del spans[start, stop]
 
 
 def _offer_names(found: _Candidates, words: FolderWords, text: Text) -> None:
@@ -281,9 +291,6 @@ def _with_names_settled(names: NameLinker, text: Text, links: list[Link]) -> lis
         if result and link.start < result[-1].stop:
             continue
         name = settled.get(link.start)
-        covered = (it for it in links if name and name.start <= it.start < name.stop)
-        if name and name.missing and link.is_value and any(it.kinds for it in covered):
-            name = None  # 摇滚演唱会 is a wish and a kind, and no name that we lack.
         if name and name.stop != link.stop:
             written, keys = text.written(name.start, name.stop), text.keys[name.start : name.stop]
             link = Link(name.start, name.stop, written, keys, link.clause)

@@ -209,7 +209,13 @@ class Table:
 
     def _is_plainly(self, column: str) -> bool:
         """Known by its cells, or by a header that says nothing more: 地区, but not 制片地区."""
-        return not self._named[column] or is_plain_header(self.headers[column]) or column in self.prices
+        is_short = len(self.headers[column]) <= 2 and is_han(column[:1])
+        return (
+            not self._named[column]
+            or is_short
+            or is_plain_header(self.headers[column])
+            or self.is_money(column)
+        )
 
     def _own(self, headers: Iterable[str]) -> tuple[str, ...]:
         return tuple(name for name in headers if name in self.columns)
@@ -287,7 +293,8 @@ def telling_characters(word: Keys) -> set[str]:
 
 def _concepts_of_cell(text: str, keys: Keys) -> set[str]:
     found = {it.key for it in concepts().values() if it.values.keys and it.values.occurs_in(keys)}
-    found.update(_CONCEPT_OF_FIGURES[it.kind] for it in find_figures(text) if it.kind in _CONCEPT_OF_FIGURES)
+    kinds = (it.kind for it in find_figures(text) if not it.key.endswith("-?"))  # A year alone is no date.
+    found.update(_CONCEPT_OF_FIGURES[kind] for kind in kinds if kind in _CONCEPT_OF_FIGURES)
     is_an_address = any(map(is_number, keys)) and listed("cells.streets").occurs_in(keys)
     return found | {"place"} if is_an_address else found
 

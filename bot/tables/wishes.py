@@ -236,6 +236,8 @@ class _WishReader:
 
     def _read_word(self, at: int) -> None:
         link = self._links[at]
+        if len(link.keys) == 1 and at and self._links[at - 1].is_adjective:
+            return  # The 屏 of 大屏 is no wish of its own.
         is_pointed_at = beside_plays(self._links, at, -1, Cue.IT)
         if not link.is_value and (is_pointed_at or self._table.number in self._index.kinds_like(link)):
             return

@@ -7,7 +7,7 @@ from bot.tables.asked import Asked, asked_in
 from bot.tables.concepts import DESCRIPTION, SEATS, STOCK, concepts, group
 from bot.tables.cues import Cue
 from bot.tables.links import beside
-from bot.tables.ordering import read_order
+from bot.tables.ordering import is_praised, read_order
 from bot.tables.table import Table
 from bot.tables.values import affirms
 from bot.understanding.quantities import is_periodic, pack_column
@@ -29,9 +29,18 @@ def asked_of(question: Question, table: Table, rows: RowList) -> list[Asked]:
         is_meant = any(map(table.is_switch, item.columns)) or (
             bool(item.attribute.headers) and link.clause in question.open_clauses
         )
+        is_idle = is_idle or (
+            is_praised(question.links, item) and _is_beside_the_question(question, link.clause)
+        )
         if (is_meant or not is_idle) and link.clause in question.asking_clauses:
             asked.append(_in_prose(table, rows, item))
     return asked
+
+
+def _is_beside_the_question(question: Question, clause: int) -> bool:
+    return (
+        bool(question.open_clauses) and clause < min(question.open_clauses) and not question.says(Cue.WHICH)
+    )
 
 
 def facts_for(question: Question, subject: Subject, table: Table, asked: Sequence[Asked]) -> Facts:

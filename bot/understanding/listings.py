@@ -41,7 +41,9 @@ def _listing(search: Search) -> Listing:
     # In 用不惯滚筒，找个波轮的, only the clause that seeks says what is sought.
     seeking = {links[at].clause for at in question.where(Cue.FIND, Cue.LISTING, Cue.WHICH, Cue.HAVE)}
     passed_over = [at for at in scope if links[at].clause < min(seeking, default=0)]
-    if len(passed_over) < len(scope):
+    if len(passed_over) < len(scope) or any(
+        links[at].kinds and links[at].clause in seeking for at in search.heads
+    ):
         scope, naming = ([at for at in it if at not in passed_over] for it in (scope, naming))
     # A row that the others are to be near, or to go with, is a wish that no column answers.
     landmarks = [

@@ -42,11 +42,7 @@ def _rows_meant(question: Question, subject: Subject) -> RowList:
     if len(rows) == 1 and is_compared and not _compares_columns(question, index.table_of(rows[0])):
         before = question.in_focus if subject.named else question.earlier
         return (*(row for row in before[:1] if row != rows[0] and row in index.table_of(rows[0]).rows), *rows)
-    headers = [
-        it.attribute
-        for it in question.links
-        if it.attribute and (it.attribute.headers or it.attribute.parts_of)
-    ]
+    headers = [it.attribute for it in question.links if it.attribute and it.attribute.is_of_a_header]
     is_loose = not subject.named and (not subject.is_pointed_at or question.says(Cue.RECALL))
     if rows and headers and is_loose:
         having = (

@@ -48,7 +48,10 @@ def after_request(products: Products, focus: Focus, request: Request) -> Focus:
             )
         case Choose(rows=rows):
             return replace(talking_about(index, focus, rows if len(rows) <= MOST_ROWS else ()), about="facts")
-        case Documents(otherwise=Decline(product=name, rival=False)) if name:
+        # After 洗碗机多少钱, "it" is no longer our row. After 试用期多久, it still is.
+        case Documents(otherwise=Decline(product=name, rival=False)) if name and (
+            request.priced or not request.rows
+        ):
             return replace(talking_about(index, focus, ()), about="facts")
         case Documents(rows=rows):
             return replace(talking_about(index, focus, rows) if rows else focus, about="documents")
@@ -63,8 +66,9 @@ def after_reply(index: CatalogIndex, focus: Focus, request: Request, reply: str)
     """The focus once a model or a person has replied: the rows that the reply names, if it names any."""
     subject = index.rows_named(focus.products)
     if isinstance(request, Listing | Opening):
-        # The rows that we would have listed were never said.
-        return replace(focus, products=_names(index, rows_in(index, reply, subject)))
+        # The rows that we would have listed were never said, but if only one fits it was the one meant.
+        only = subject if len(subject) == 1 else ()
+        return replace(focus, products=_names(index, rows_in(index, reply, subject) or only))
     named = rows_in(index, reply, subject)
     if named and len(subject) > 1:
         return talking_about(index, focus, named)  # Of a list, those that the reply picks out.

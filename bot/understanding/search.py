@@ -69,7 +69,7 @@ class Search:
     def has_wishes(self) -> bool:
         """A plain adjective is one only if it describes rows: 便宜的, but not 报两门便宜吗."""
         order = self.wishes.order
-        is_chosen_by = self.describes or self.question.says(Cue.FIND, Cue.WHICH)
+        is_chosen_by = (self.describes and not self._is_a_remark()) or self.question.says(Cue.FIND, Cue.WHICH)
         return bool(self.wishes.found or (order and (order.extreme or order.comparative or is_chosen_by)))
 
     @cached_property
@@ -153,6 +153,14 @@ class Search:
         claim += _UNDER_DISCUSSION if is_current and not self.question.says(Cue.COMPANY) else 0
         return claim + _INCIDENTAL * table.is_incidental
 
+    def _is_a_remark(self) -> bool:
+        """In 挺划算的，去哪儿办, the adjective only praises the row under discussion."""
+        question, order = self.question, self.wishes.order
+        asking = question.open_clauses | question.yes_or_no_clauses
+        if not (order and asking and question.in_focus) or question.says(Cue.HAVE, Cue.LISTING):
+            return False
+        return question.links[order.asked.first].clause not in asking
+
     def _is_a_head(self, link: Link) -> bool:
         is_like_the_kind = link.word_class == NOUN and self.table.number in self.question.index.kinds_like(
             link
@@ -160,9 +168,11 @@ class Search:
         return bool(link.kinds or link.category) or link.plays(Cue.THING) or is_like_the_kind
 
     def _asks_for_a_cell(self, at: int) -> bool:
-        """As 哪个校区 and 有哪些颜色 do, and 能买到吗 with no figure."""
+        """As 哪个校区 and 有哪些颜色 do, and as other words that seek no rows."""
         links = self.question.links
         if links[at].plays(Cue.BUDGET):
             return not self.question.sets_a_budget
+        if at in self.question.clause_ends and links[at].plays(Cue.FIND):
+            return bool(self.question.open_clauses - {links[at].clause})  # 几点开场？我想去
         nouns = [item.first for item in self.wishes.asked if item.attribute.is_noun]
         return links[at].plays(Cue.WHICH, Cue.LISTING) and beside(links, at, 1) in nouns

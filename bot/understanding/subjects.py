@@ -207,6 +207,8 @@ def _other_name(question: Question, at: int) -> str:
             lambda it: bool(it.kinds) or (it.word_class == NOUN and not it.hint), links[at + 1 : at + 4]
         )
     )
+    if links[at].is_value:
+        return ""  # 摇滚演唱会 is a wish and a kind.
     if name is None or name.exact or len(name.rows) > 1 or len(ending := question.written(rest)) <= 2:
         return ""
     is_alike = ending[-2:] == question.index.products[min(name.rows)].name[-2:]

@@ -59,7 +59,9 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
         and item.attribute.is_noun
         and not group("of_the_whole").isdisjoint(item.attribute.concepts)
     )
-    is_a_pointer = beside_plays(links, at, -1, Cue.IT) and bool(subject.rows)
+    # 这个帐篷 is the row, and 它的滤芯 is not.
+    is_owned = any_plays(links[max(at - 1, 0) : at], Cue.OF)
+    is_a_pointer = beside_plays(links, at, -1, Cue.IT) and bool(subject.rows) and not is_owned
     return link.word_class == NOUN and len(link.text) > 1 and not (is_the_whole_s or is_a_pointer)
 
 
@@ -89,9 +91,9 @@ def stands_for_what_is_known(
     table, name = index.table_of(rows[0]), keys_of(index.products[rows[0]].name)
     if not link.is_chinese:
         return any(key.startswith(link.keys[0]) for key in name)
-    is_like_a_header = not listed("words.cost").occurs_in(link.keys[-1:]) and not set(
-        table.headers_like(link.keys)
-    ).isdisjoint(name for it in asked for name in it.columns)
+    is_had = beside_plays(question.links, question.links.index(link), -1, Cue.HAVE)
+    columns = {name for it in asked for name in it.columns}
+    is_like_a_header = not is_had and not columns.isdisjoint(table.headers_like(link.keys))
     is_like_the_name = link.keys[-1:] == name[-1:] or not link.hint.isdisjoint(rows)
     return is_like_a_header or is_like_the_name or table.number in index.kinds_like(link)
 
