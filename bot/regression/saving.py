@@ -24,17 +24,23 @@ _SHORTEST_PHRASE = 2
 _SHORTEST_LATIN_PHRASE = 4
 
 
-def save_case(replies: Sequence[Reply], path: Path, name: str | None = None) -> str:
-    """Append a case that these replies pass, and return its name. The file's own bytes stay as they are."""
+def save_case(
+    replies: Sequence[Reply], path: Path, name: str | None = None, *, lead_up: Sequence[str] = ()
+) -> str:
+    """Append a case that these replies pass, and return its name. The file's own bytes stay as they are.
+
+    `lead_up` is asked first, with no checks, since nobody has said that its answers were right.
+    """
     if not replies:
         raise RegressionError("There is nothing to save yet. Ask a question first.")
     if path.suffix.lower() in TABLE_SUFFIXES:
         raise RegressionError(f"{path} cannot hold a conversation. Save it to a .yaml file.")
     taken = {case.name for case in load_cases(path)} if path.exists() else set()
-    name = one_line(name or "") or free_name([reply.question for reply in replies], taken)
+    name = one_line(name or "") or free_name([*lead_up[-1:], *(reply.question for reply in replies)], taken)
     if name in taken:
         raise RegressionError(f'{path} already has a case named "{name}". Choose another name.')
-    turns = [{"question": reply.question, **_checks(reply)} for reply in replies]
+    turns = [{"question": question} for question in lead_up]
+    turns += [{"question": reply.question, **_checks(reply)} for reply in replies]
     _append(path, {"name": name, **turns[0]} if len(turns) == 1 else {"name": name, "turns": turns})
     return name
 

@@ -17,6 +17,7 @@ from bot.knowledge.taught import Lesson, entry_name, lesson_of
 from bot.language.normalise import squash
 from bot.regression.saving import save_case
 from bot.server.staff.editing import FolderEditor
+from bot.server.staff.follow_ups import TurnContext
 from bot.server.staff.teaching import TaughtAnswers
 from bot.server.wire import Refusal, invalid, json_response, log_unavailable, read_object
 from bot.store import Reports, TurnFilter, unanswered_groups
@@ -53,8 +54,10 @@ def review_routes(bot: Bot) -> APIRouter:
         lessons = taught.all()
         used = [source for source in reply.sources if source.kind == "faq"]
         entry = _as_entry(used[0], lessons) if len(used) == 1 else None
+        context = TurnContext(reply, _reports(bot))
+        earlier = [asdict(it) for it in context.shown()]
         return json_response(
-            _shown(reply) | {"follows": reply.follows and asdict(reply.follows), "entry": entry}
+            _shown(reply) | {"earlier": earlier, "depends": context.dependence(bot.knowledge), "entry": entry}
         )
 
     @router.get("/trace/{turn_id}")
@@ -84,6 +87,8 @@ def _teaching_routes(bot: Bot, taught: TaughtAnswers) -> APIRouter:
     async def teach(request: Request) -> Response:
         body = await read_object(request, _BODY_KB)
         lesson = _read_lesson(body)
+        if turn_id := _text(body, "turn"):
+            await asyncio.to_thread(_check_stands_alone, bot, turn_id, lesson, body.get("is_general") is True)
         await asyncio.to_thread(taught.change, _text(body, "id"), lesson)
         return json_response({"id": lesson.id})
 
@@ -100,8 +105,9 @@ def _teaching_routes(bot: Bot, taught: TaughtAnswers) -> APIRouter:
     def save(turn_id: object) -> str:
         editor = FolderEditor(bot)
         reply = _logged(bot, turn_id)
+        lead_up = TurnContext(reply, _reports(bot)).lead_up()
         with editor.locked():
-            return save_case([reply], editor.folder / _CASES_FILE)
+            return save_case([reply], editor.folder / _CASES_FILE, lead_up=lead_up)
 
     @router.post("/keep")
     async def keep(request: Request) -> Response:
@@ -185,6 +191,17 @@ def _read_lesson(body: dict[str, Any]) -> Lesson:
     if len(lesson.answer) > MAX_ANSWER_LENGTH or not (lesson.answer or (lesson.file and lesson.entry)):
         raise Refusal(400, "bad_answer", f"Write an answer of up to {MAX_ANSWER_LENGTH:,} characters.")
     return lesson
+
+
+def _check_stands_alone(bot: Bot, turn_id: str, lesson: Lesson, is_general: bool) -> None:
+    """A taught wording gets its answer in every conversation, whatever was being talked about."""
+    reply = _logged(bot, turn_id)
+    if squash(reply.question) in map(squash, lesson.questions):
+        depends = TurnContext(reply, _reports(bot)).dependence(bot.knowledge)
+        if depends == "sure" or (depends and not is_general):
+            raise Refusal(
+                400, "follow_up", "These words lean on an earlier turn. Write the question in full."
+            )
 
 
 def _question(text: str) -> str:

@@ -6,16 +6,22 @@ const t = (key, values) => say(`staff_review.${key}`, values);
 const BLANK = { id: "", question: "", answer: "", wordings: [], file: "", entry: "" };
 
 export function turnPage(turn, otherWordings) {
-  const asked = [turn.question, ...otherWordings];
+  // The like wordings of a follow-up would each need writing in full too.
+  const others = turn.depends === "sure" ? [] : otherWordings;
+  const asked = [turn.question, ...others];
+  const isGeneral = el("input", { type: "checkbox" });
+  const origin = () => ({ turn: turn.id, is_general: isGeneral.checked });
   const area = el("div.stack");
   const fromFile = turn.sources.find(({ kind, file }) => ["product", "passage"].includes(kind) && file !== "bot.toml");
   const ways = {
     write: () => [
       fromFile ? el("p.muted", {}, t("from_file", fromFile)) : null,
-      lessonForm({ ...BLANK, question: turn.question, wordings: otherWordings }),
+      lessonForm({ ...BLANK, question: turn.question, wordings: others }, { origin }),
     ],
-    ...(turn.entry && { correct: () => [lessonForm(turn.entry, turn.follows ? [] : asked, turn.question)] }),
-    attach: () => [entryChooser(asked, area)],
+    ...(turn.entry && {
+      correct: () => [lessonForm(turn.entry, turn.depends ? { origin } : { added: asked, tried: turn.question, origin })],
+    }),
+    attach: () => [entryChooser(turn, asked, area, origin)],
   };
   const choose = (way) => area.replaceChildren(...ways[way]().filter(Boolean));
   const option = (way) =>
@@ -26,10 +32,15 @@ export function turnPage(turn, otherWordings) {
       t(`ways.${way}`, turn.entry ?? {}),
     );
   choose("write");
-  const follows = turn.follows && el("p.warning.text", {}, t("follows", turn.follows));
+  const caution = [
+    turn.depends ? el("p.warning.text", {}, t(`depends.${turn.depends}`, turn)) : null,
+    turn.depends === "maybe" && el("label.choice", {}, isGeneral, t("is_general")),
+  ];
+  const earlier = ({ question, answer }) => el("div", {}, el("h3.text", {}, question), el("p.text.brief", {}, answer));
   return [
+    ...(turn.earlier.length ? [el("div.card.stack", {}, el("p.muted", {}, t("earlier")), turn.earlier.map(earlier))] : []),
     exchange(turn, button(t("keep_as_is"), () => keep(turn), "quiet")),
-    el("div.card.stack", {}, el("h2", {}, t("teach")), follows, el("div", {}, Object.keys(ways).map(option)), area),
+    el("div.card.stack", {}, el("h2", {}, t("teach")), caution, el("div", {}, Object.keys(ways).map(option)), area),
   ];
 }
 
@@ -40,7 +51,7 @@ export function lessonPage(lesson = BLANK) {
     notify(t("removed"));
     location.hash = "review/taught";
   }
-  return [el("div.card", {}, lessonForm(lesson, [], null, lesson.id ? button(t("remove"), remove, "quiet") : null))];
+  return [el("div.card", {}, lessonForm(lesson, { action: lesson.id ? button(t("remove"), remove, "quiet") : null }))];
 }
 
 function exchange(turn, ...actions) {
@@ -56,15 +67,15 @@ function exchange(turn, ...actions) {
   );
 }
 
-function entryChooser(asked, area) {
+function entryChooser(turn, asked, area, origin) {
   const search = el("input", { type: "search", value: asked[0] });
   const found = el("div.stack");
   function attach(entry) {
     const { file, entry: name } = entry;
     // An entry that was taught takes the wording into its own row. Any other keeps its answer in its own file.
     const form = entry.id
-      ? lessonForm(entry, asked, asked[0])
-      : lessonForm({ ...BLANK, question: asked[0], wordings: asked.slice(1), file, entry: name });
+      ? lessonForm(entry, { added: asked, tried: turn.depends ? null : asked[0], origin })
+      : lessonForm({ ...BLANK, question: asked[0], wordings: asked.slice(1), file, entry: name }, { origin });
     area.replaceChildren(form);
   }
   const card = (entry) =>
@@ -85,8 +96,11 @@ function entryChooser(asked, area) {
   return el("div.stack", {}, el("label", {}, t("find_entry"), search), found);
 }
 
-/** `added` are wordings to add to the lesson's own. `tried` is what to ask afterwards, if not its question. */
-function lessonForm(lesson, added = [], tried = null, ...actions) {
+/**
+ * `added` are wordings to add to the lesson's own. `tried` is what to ask afterwards, if not its question.
+ * `origin` names the turn that is being taught from.
+ */
+function lessonForm(lesson, { added = [], tried, origin, action } = {}) {
   const onlyWordings = Boolean(lesson.entry) && !lesson.answer;
   const others = [...new Set([...lesson.wordings, ...added])].filter((text) => text !== lesson.question);
   const question = el("input", { value: lesson.question });
@@ -100,13 +114,13 @@ function lessonForm(lesson, added = [], tried = null, ...actions) {
     el("label", {}, t("question"), question),
     !onlyWordings && el("label", {}, t("answer"), answer),
     el("label", {}, t("wordings"), wordings),
-    el("div.row", {}, button(t("save"), save, "primary"), actions),
+    el("div.row", {}, button(t("save"), save, "primary"), action),
   );
 
   async function save() {
     if (!onlyWordings && !answer.value.trim()) return notify(t("problem.bad_answer"));
     const typed = { question: question.value, answer: answer.value, wordings: wordings.value };
-    const { id } = await call("review/teach", { ...lesson, ...typed });
+    const { id } = await call("review/teach", { ...lesson, ...typed, ...origin?.() });
     const outcome = el("div.stack", {}, el("p", { role: "status" }, t("saved")));
     holder.replaceChildren(outcome);
     const turn = await call("review/ask", { question: tried ?? typed.question });
