@@ -155,7 +155,9 @@ class HandoverDesk:
             for exchange in conversation.exchanges:
                 history += [("customer", exchange.question), ("bot", exchange.answer)]
             history.append(("customer", self._record.question))
-            alert = alert and not self._was_handed_over(conversation)
+            alert = alert and (
+                not self._was_handed_over(conversation) or self._escalates(conversation, reason)
+            )
         new = NewEntry(
             self._session, self._channel, reason, self._record.question, phone, alert, tuple(history)
         )
@@ -165,6 +167,12 @@ class HandoverDesk:
             return self._is_live and store.inbox_reader.is_anyone_available()
 
         return await self._memory.use_store(add)
+
+    def _escalates(self, conversation: Conversation, reason: Reason) -> bool:
+        from bot.store.inbox_records import GRAVITY
+
+        earlier = (_reason(self._plan(it.question, Conversation())) for it in conversation.exchanges)
+        return GRAVITY.get(reason, 0) > max((GRAVITY.get(it, 0) for it in earlier if it), default=0)
 
     def _plan(self, question: str, conversation: Conversation) -> Plan:
         return self._engine.resources.planner.plan(question, conversation)

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, or_,
 from sqlalchemy.exc import IntegrityError
 
 from bot.store.database import AnyRow, Database
-from bot.store.inbox_records import MessageKind, NewEntry, StaffMember
+from bot.store.inbox_records import GRAVITY, MessageKind, NewEntry, StaffMember
 from bot.store.schema import handovers, key, messages, presence, storable, turns
 
 # A taken conversation silences the bot, so it goes back in the queue if its holder is away for this long,
@@ -136,7 +136,8 @@ class Inbox:
         return self._database.write(lambda connection: list(connection.scalars(claim)))
 
     def mark_alerted(self, entry_ids: Collection[str]) -> None:
-        update = handovers.update().where(_entry.id.in_(entry_ids))
+        # One with no tries has escalated since it was claimed, and is owed another.
+        update = handovers.update().where(_entry.id.in_(entry_ids), _entry.alert_tries > 0)
         self._database.change(update.values(alert_due=None, alerted=time.time()))
 
     def delete_session(self, session: str) -> None:
@@ -182,12 +183,20 @@ class Inbox:
         if new.session is None:
             return False
         in_session = _entry.session == key(new.session)
+        gravity = GRAVITY.get(new.reason, 0)
+        relabelled: dict[str, Any] = {"reason": new.reason}
+        if new.question:
+            relabelled["question"] = storable(new.question)
+        if gravity and new.alert:
+            relabelled |= {"alert_due": time.time(), "alert_tries": 0}
         if new.reason != "number":
-            queued = {"state": "waiting", "waiting_since": time.time(), "reason": new.reason}
+            queued = {"state": "waiting", "waiting_since": time.time(), **relabelled}
             self._update(connection, and_(in_session, _entry.state == "callback"), queued)
-        # Staff should see the gravest reason, though it came second.
-        grave = {"reason": new.reason, "question": storable(new.question)} if new.reason == "incident" else {}
-        changed = self._update(connection, in_session, grave)
+        if gravity:
+            # Staff should see the gravest reason, though it came second.
+            is_milder = case(GRAVITY, value=_entry.reason, else_=0) < gravity
+            self._update(connection, and_(in_session, is_milder), relabelled)
+        changed = self._update(connection, in_session, {})
         for entry in changed:
             self._append(connection, entry, said)
         return bool(changed)

@@ -12,6 +12,9 @@ Reason = Literal["person", "complaint", "incident", "unanswered", "model", "numb
 # `joined`, `left` (handed back or done) and `requeued` have no text.
 MessageKind = Literal["customer", "staff", "bot", "phone", "joined", "left", "requeued"]
 
+GRAVITY: dict[Reason, int] = {"complaint": 1, "incident": 2}
+"""A reason that is graver than the conversation's last is worth another alert. The rest count as 0."""
+
 # A browser wakes a hidden tab about once a minute.
 PRESENT_SECONDS = 90
 

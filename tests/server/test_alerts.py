@@ -15,7 +15,7 @@ from bot.server.alerts import sender
 from bot.server.alerts.webhook import dingtalk_signature, feishu_signature
 from bot.store import inbox as stored_inbox
 from tests.server.harness import eventually
-from tests.server.staff import PASSWORD
+from tests.server.staff import PASSWORD, act, inbox, signed_in
 
 TOKEN = "a-token-that-is-secret"
 WECOM = f"/cgi-bin/webhook/send?key={TOKEN}"
@@ -118,7 +118,7 @@ def test_a_conversation_alerts_once_and_a_burst_is_merged_while_answers_go_on(se
     robot.free.clear()
     conversation = hand_over(server)
     eventually(lambda: robot.received)
-    for again in ("转人工", "我要投诉你们", "13800138000"):
+    for again in ("转人工", "13800138000"):
         server.reply(conversation, again)
     for _ in range(7):
         hand_over(server)
@@ -131,6 +131,48 @@ def test_a_conversation_alerts_once_and_a_burst_is_merged_while_answers_go_on(se
     first, second = (alert.body["text"]["content"] for alert in robot.received)
     assert "有 1 位" in first and "有 8 位" in second and "另有 3 位" in second
     assert len(server.bot.store.inbox_reader.open_entries()) == 10
+
+
+def reasons_alerted(robot):
+    return [it["reason"] for alert in robot.received for it in alert.body["handovers"]]
+
+
+def test_each_graver_reason_alerts_once_more_even_while_an_alert_is_on_its_way(serve, robot):
+    server = serve(BOT_ALERT_URL=robot.url + "/hook")
+    robot.free.clear()
+    conversation = hand_over(server)
+    eventually(lambda: robot.received)
+    server.reply(conversation, "我要投诉你们")
+    robot.free.set()
+    eventually(lambda: len(robot.received) == 2)
+    for message in ("我要投诉你们", "我的台灯起火了！"):
+        server.reply(conversation, message)
+    eventually(lambda: len(robot.received) == 3)
+    for message in ("我的台灯起火了！", "我要投诉你们", "转人工"):
+        server.reply(conversation, message)
+    assert server.bot.store.inbox.claim_alerts() == []
+    assert reasons_alerted(robot) == ["person", "complaint", "incident"]
+
+
+def test_a_complaint_after_a_hand_back_alerts_with_its_own_words(serve, robot):
+    server = serve(BOT_ALERT_URL=robot.url + "/hook", BOT_STAFF_PASSWORD=PASSWORD)
+    conversation = hand_over(server, "13800138000")
+    wait_until_alerted(server)
+    with signed_in(server) as staff:
+        for action in ("take", "hand_back"):
+            act(staff, inbox(staff)[0], action).raise_for_status()
+    server.reply(conversation, "我要投诉你们")
+    eventually(lambda: reasons_alerted(robot) == ["number", "complaint"])
+    assert "投诉或不满：我要投诉你们" in robot.received[-1].body["text"]
+
+
+def test_an_incident_alerts_though_a_clients_history_has_a_hand_over(serve, robot):
+    server = serve(BOT_ALERT_URL=robot.url + "/hook")
+    history = [("转人工", server.answer("转人工"))]
+    for _ in range(2):
+        history.append(("我的台灯起火了！", server.bot.ask("我的台灯起火了！", history=history).answer))
+    eventually(lambda: reasons_alerted(robot) == ["person", "incident"])
+    assert server.bot.store.inbox.claim_alerts() == []
 
 
 def test_a_failed_alert_is_tried_again_and_its_address_is_never_logged(serve, robot, caplog, monkeypatch):
