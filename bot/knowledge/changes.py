@@ -1,12 +1,22 @@
 """What differs between two readings of a folder, for whoever must approve an edit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.knowledge.catalog import Catalog
+from bot.knowledge.catalog import Catalog, Cell
+from bot.language.normalise import shorten
+
+PRICE_JUMP = 5
+"""A price that rises or falls by this factor more likely has a slipped digit or point."""
+
+_LONGEST_CELL = 200
+
+# By name and column. Where two tables have a row of one name, both cells are there.
+_Cells = dict[str, dict[str, list[Cell]]]
 
 
 @dataclass(frozen=True)
-class PriceChange:
+class CellChange:
     name: str
     column: str
     before: str
@@ -15,31 +25,56 @@ class PriceChange:
 
 @dataclass(frozen=True)
 class CatalogChanges:
-    prices: list[PriceChange]
+    jumps: list[CellChange]
+    """The prices that changed by `PRICE_JUMP` or more. They are not among `prices`."""
+    prices: list[CellChange]
+    cells: list[CellChange]
     added: list[str]
     removed: list[str]
 
 
 def catalog_changes(before: Catalog, after: Catalog) -> CatalogChanges:
-    old, new = _prices(before), _prices(after)
-    prices = [
-        PriceChange(name, column, old[name].get(column, ""), cells.get(column, ""))
-        for name, cells in new.items()
-        if name in old
-        for column in old[name] | cells
-        if old[name].get(column) != cells.get(column)
-    ]
-    added = [" ".join([name, *cells.values()]) for name, cells in new.items() if name not in old]
-    return CatalogChanges(prices, added, [name for name in old if name not in new])
+    (old, old_others), (new, new_others) = _cells(before), _cells(after)
+    prices = list(_differences(old, new))
+    return CatalogChanges(
+        jumps=[change for change, is_jump in prices if is_jump],
+        prices=[change for change, is_jump in prices if not is_jump],
+        cells=[change for change, _ in _differences(old_others, new_others)],
+        added=[
+            " ".join([name, *map(_text, cells.values())]) for name, cells in new.items() if name not in old
+        ],
+        removed=[name for name in old if name not in new],
+    )
 
 
-def _prices(catalog: Catalog) -> dict[str, dict[str, str]]:
-    """By name and column. Where two tables have a row of one name, both prices are given."""
-    prices: dict[str, dict[str, str]] = {}
+def _cells(catalog: Catalog) -> tuple[_Cells, _Cells]:
+    """The prices, and all the others."""
+    prices: _Cells = {}
+    others: _Cells = {}
     for table in catalog.tables:
-        columns = [it.name for it in table.columns if it.role == "price" or it == table.price_column]
+        priced = {it.name for it in table.columns if it.role == "price" or it == table.price_column}
         for product in catalog.products[table.rows.start : table.rows.stop]:
-            cells = prices.setdefault(product.name, {})
-            for column in filter(product.cells.__contains__, columns):
-                cells[column] = " / ".join(filter(None, (cells.get(column), product.cells[column].text)))
-    return prices
+            its_prices, its_others = (it.setdefault(product.name, {}) for it in (prices, others))
+            for column, cell in product.cells.items():
+                (its_prices if column in priced else its_others).setdefault(column, []).append(cell)
+    return prices, others
+
+
+def _differences(old: _Cells, new: _Cells) -> Iterator[tuple[CellChange, bool]]:
+    """Each with whether its amount jumped."""
+    for name in filter(old.__contains__, new):
+        for column in old[name] | new[name]:
+            was, now = old[name].get(column, []), new[name].get(column, [])
+            if _text(was) != _text(now):
+                texts = (shorten(_text(cells), _LONGEST_CELL) for cells in (was, now))
+                yield CellChange(name, column, *texts), any(map(_jumps, was, now))
+
+
+def _jumps(was: Cell, now: Cell) -> bool:
+    ends = ((was.low, now.low), (was.high, now.high))
+    known = ((a, b) for a, b in ends if a is not None and b is not None and a != b)
+    return any(max(pair) >= min(pair) * PRICE_JUMP for pair in known)
+
+
+def _text(cells: list[Cell]) -> str:
+    return " / ".join(cell.text for cell in cells)

@@ -4,6 +4,7 @@ import logging
 import re
 
 from bot.errors import DataError
+from bot.knowledge.changes import catalog_changes
 from bot.knowledge.manifest import FileRecord
 from bot.knowledge.problems import Problem
 from bot.knowledge.snapshot import Knowledge
@@ -26,6 +27,18 @@ def report_problems(knowledge: Knowledge, earlier: Knowledge | None = None) -> N
             logger.warning("%s: %s", lead, problem)
         if len(problems) > _PROBLEMS_NAMED:
             logger.warning("%d more %s. `bot check` lists them.", len(problems) - _PROBLEMS_NAMED, things)
+    if earlier:
+        _report_price_jumps(earlier, knowledge)
+
+
+def _report_price_jumps(before: Knowledge, after: Knowledge) -> None:
+    """Not refused: a price per box may have become one per piece."""
+    jumps = catalog_changes(before.catalog, after.catalog).jumps
+    for it in jumps[:_PROBLEMS_NAMED]:
+        message = 'Warning: %s of "%s" went from %s to %s, and is in use. Check its digits.'
+        logger.warning(message, it.column, it.name, it.before, it.after)
+    if len(jumps) > _PROBLEMS_NAMED:
+        logger.warning("%d more prices changed as much.", len(jumps) - _PROBLEMS_NAMED)
 
 
 def check_edit(before: Knowledge, after: Knowledge, strict: bool) -> None:

@@ -45,6 +45,24 @@ def test_a_preview_names_what_changes_and_touches_nothing(server, folder):
     assert "199" in server.answer("晨光台灯多少钱")
 
 
+def test_a_slipped_digit_is_marked_and_warned_of_but_not_refused(server, caplog):
+    staff = signed_in(server)
+    sheet = PRICES.replace("199", "19.9").replace("329", "3290").replace("459", "999").replace("1.2", "12")
+    found = preview(staff, "upload", sheet, file="products.csv").json()
+    changed = {kind: [it["after"] for it in found[kind]["first"]] for kind in ("jumps", "prices", "cells")}
+    assert changed == {"jumps": ["19.9元", "3290元"], "prices": ["999元"], "cells": ["12kg"]}
+    publish(staff, "upload", sheet, file="products.csv").raise_for_status()
+    assert "from 199元 to 19.9元" in caplog.text and "999元" not in caplog.text
+
+
+def test_other_changed_cells_are_listed_up_to_a_limit_and_hidden_ones_are_not(serve, make_folder):
+    sheet = "名称,价格,成本价,库存\n" + "".join(f"台灯{n}号,199,80,售罄\n" for n in range(210))
+    staff = signed_in(serve(make_folder({"products.csv": sheet}), BOT_STAFF_PASSWORD=PASSWORD))
+    cells = preview(staff, "upload", sheet.replace("80,售罄", "85,有货"), file="products.csv").json()["cells"]
+    assert (cells["count"], len(cells["first"])) == (210, 200)
+    assert cells["first"][0] == {"name": "台灯0号", "column": "库存", "before": "售罄", "after": "有货"}
+
+
 def test_a_file_is_replaced_in_another_format_and_a_removed_one_is_restored(server, folder):
     staff = signed_in(server)
     sheet = PRICES.replace("199", "189").replace(",", "\t")

@@ -89,9 +89,10 @@ def test_a_new_price_list_is_previewed_goes_live_and_is_taken_back(server, visit
     assert fits(staff)
     with staff.expect_file_chooser() as chooser:
         button(card, "替换").tap()
-    sheet = PRICES.replace("199", "189").encode("gbk")
+    sheet = PRICES.replace("199", "189").replace("329", "32.9").encode("gbk")
     chooser.value.set_files({"name": "新价格 (1).CSV", "mimeType": "text/csv", "buffer": sheet})
     expect(staff.get_by_role("row", name="晨光台灯").first).to_have_text("晨光台灯价格199元189元")
+    expect(staff.locator(".warning", has_text="相差5倍")).to_contain_text("清风电扇价格329元32.9元")
     say(customer, "晨光台灯多少钱")
     expect(last_answer(customer)).to_contain_text("199")
     button(staff, "确认生效").tap()
@@ -101,6 +102,8 @@ def test_a_new_price_list_is_previewed_goes_live_and_is_taken_back(server, visit
     button(card, "恢复").tap()
     button(staff, "确认生效").tap()
     expect(card).to_contain_text("以前的版本（2）")
+    card.get_by_text("以前的版本").tap()
+    expect(card.get_by_text("换下")).to_contain_text(["往前第1版", "往前第2版"])
     assert "199" in server.answer("晨光台灯多少钱")
 
     with staff.expect_file_chooser() as chooser:

@@ -88,8 +88,8 @@ export function notify(text) {
 }
 
 /** A Unix time as the time of day, with the date unless it is today. */
-export function when(seconds) {
+export function when(seconds, more = {}) {
   const moment = new Date(seconds * 1000);
   const date = moment.toDateString() === new Date().toDateString() ? {} : { month: "short", day: "numeric" };
-  return moment.toLocaleString(document.documentElement.lang, { ...date, hour: "2-digit", minute: "2-digit" });
+  return moment.toLocaleString(document.documentElement.lang, { ...date, hour: "2-digit", minute: "2-digit", ...more });
 }

@@ -45,11 +45,11 @@ function fileCard({ file, state, counts, problems, versions }) {
     button(t("replace"), () => pick(file)),
     button(t("remove"), () => preview("remove", { file }), "quiet"),
   ];
-  const version = (it) =>
+  const version = (it, index) =>
     el(
       "div.row",
       {},
-      t("version", { time: when(it.replaced) }),
+      t("version", { time: when(it.replaced, { second: "2-digit" }), number: index + 1 }),
       button(t("restore"), () => preview("restore", { file, version: it.version }), "quiet"),
     );
   async function understood() {
@@ -140,8 +140,10 @@ async function preview(action, query, body = {}) {
     return count > 0 && el("div.card.stack", {}, el("h3", {}, t(`changes.${name}`, { count })), draw(first), rest);
   }
   const names = (list) => el("p.text", {}, list.join("\n"));
-  const priceRow = ({ name, column, before, after }) => [name, column, before || "—", after || "—"];
-  const priceHeader = ["name", "column", "before", "after"].map((key) => t(`prices.${key}`));
+  const cellRow = ({ name, column, before, after }) => [name, column, before || "—", after || "—"];
+  const cellHeader = ["name", "column", "before", "after"].map((key) => t(`prices.${key}`));
+  const cells = (changes) => el("div.prices", {}, table(cellHeader, changes.map(cellRow)));
+  const { jumps } = found;
   const contents = contentParts(found.contents);
   show(
     el(
@@ -149,12 +151,16 @@ async function preview(action, query, body = {}) {
       {},
       el("h2.text", {}, t(`previews.${action}`, query)),
       action !== "remove" && found.replaces.length > 0 && el("p.text", {}, t("replaces", { files: found.replaces.join(", ") })),
-      el("p", {}, [summary(found.counts), found.prices.count ? "" : t("same_prices")].filter(Boolean).join(" · ")),
+      el("p", {}, [summary(found.counts), found.prices.count || jumps.count ? "" : t("same_prices")].filter(Boolean).join(" · ")),
       found.problems.map(problemLine),
+      // Above the button, so that it cannot be missed on a phone.
+      jumps.count > 0 && el("div.warning", {}, el("strong", {}, t("jumps", jumps)), cells(jumps.first)),
+      jumps.count > jumps.first.length && more(jumps.count - jumps.first.length),
       el(found.blocked ? "p.warning" : "p.muted", {}, t(found.blocked ? `blocked.${found.blocked}` : "not_live")),
       el("div.row", {}, !found.blocked && button(t("publish"), publish, "primary"), button(t("cancel"), showFiles)),
     ),
-    section("prices", (prices) => el("div.prices", {}, table(priceHeader, prices.map(priceRow)))),
+    section("prices", cells),
+    section("cells", cells),
     section("added", names),
     section("removed", names),
     contents.length > 0 && el("div.card.stack", {}, el("h3", {}, t("understood")), contents),
