@@ -12,11 +12,11 @@ from bot.agents.record import TurnRecord
 from bot.answers import Answer, Plan
 from bot.conversation import Conversation
 from bot.events import Reply
-from bot.handover.numbers import LeftNumber, left_number, may_hold_number
-from bot.handover.phrasing import HandoverPhrases
-from bot.language.normalise import LANGUAGES
+from bot.handover.messages import is_a_message, last_real_question, only_asks_for_a_person, only_tells
+from bot.handover.numbers import LeftNumber, asks, left_number, may_hold_number
+from bot.handover.phrasing import HandoverPhrases, has_phrase
 from bot.memory import Memory
-from bot.understanding.requests import HandOver
+from bot.understanding.requests import HandOver, SmallTalk
 
 if TYPE_CHECKING:
     from bot.store import TurnStore
@@ -30,6 +30,8 @@ STAFF = "staff"
 
 _TERMINAL_PREFIX = "chat-"
 _REASONS: dict[str, Reason] = {"person": "person", "incident": "incident"}
+_NUMBER_KEPT = ("handover.number.kept", "handover.number.kept_with_message")
+_INVITATIONS = ("handover.nobody", "handover.nobody_with_number", "handover.leave_number", *_NUMBER_KEPT)
 
 
 class HandoverDesk:
@@ -83,6 +85,8 @@ class HandoverDesk:
         if left := self._left_number(conversation):
             return await self._take_number(conversation, left)
         answer, agent = await self._engine.answer(conversation, self._record)
+        if (plan := self._as_a_message(conversation)) and await self._keep_message(conversation):
+            return self._acknowledge(plan, answer, conversation), agent
         if answer.status == "handoff" and (self._settings.has_staff_page or self._settings.alert_url):
             answer = await self._hand_over(conversation, answer, agent)
         return answer, agent
@@ -108,9 +112,35 @@ class HandoverDesk:
         """A client's history has no statuses of ours, but it has our words."""
         wording = self._engine.resources.wording
         offer = "handover.leave_number" if self._settings.has_staff_page else "replies.handoff.contact"
-        keys = (offer, "handover.number.kept", "handover.number.only_logged")
-        openings = [wording.template(it, key).partition("{")[0] for it in LANGUAGES for key in keys]
-        return any(opening in it.answer for it in conversation.exchanges for opening in openings if opening)
+        keys = (offer, *_NUMBER_KEPT, "handover.number.only_logged", "handover.message.kept")
+        return any(has_phrase(wording, it.answer, *keys) for it in conversation.exchanges)
+
+    def _as_a_message(self, conversation: Conversation) -> Plan | None:
+        """The plan of this turn, if it is a message for staff."""
+        if not (self._settings.has_staff_page and conversation.exchanges):
+            return None
+        wording, answers = self._engine.resources.wording, [it.answer for it in conversation.exchanges]
+        just_invited = has_phrase(wording, answers[-1], *_INVITATIONS)
+        keys = (*_INVITATIONS, "handover.queued", "handover.message.kept")
+        # With no session each message is an entry of its own, so only the next one counts.
+        if not (just_invited or (self._session and any(has_phrase(wording, it, *keys) for it in answers))):
+            return None
+        plan = self._plan(self._record.question, conversation)
+        return plan if is_a_message(plan, conversation, just_invited=just_invited) else None
+
+    async def _keep_message(self, conversation: Conversation) -> bool:
+        session, text = self._session, self._record.question
+        if session is None:
+            return await self._add_to_inbox(conversation, "message", message=text) is not None
+        return bool(await self._memory.use_store(lambda store: store.inbox.leave_message(session, text)))
+
+    def _acknowledge(self, plan: Plan, answer: Answer, conversation: Conversation) -> Answer:
+        phrases, shown = self._phrases(plan), self._record.shown
+        is_of_use = answer.status == "answered" or (answer.status == "clarify" and not only_tells(plan))
+        if shown or is_of_use:
+            return phrases.with_message_kept(answer, shown)
+        text = phrases.say("message.unanswered" if asks(plan.question) else "message.kept")
+        return Answer(text, "handoff", focus=conversation.focus)
 
     async def _hand_over(self, conversation: Conversation, answer: Answer, agent: str) -> Answer:
         plan = self._plan(self._record.question, conversation)
@@ -126,9 +156,15 @@ class HandoverDesk:
 
     async def _take_number(self, conversation: Conversation, left: LeftNumber) -> tuple[Answer, str]:
         plan = self._plan(self._record.question, conversation)
-        reason = _reason(self._plan(left.rest, conversation)) if left.rest else None
-        is_kept = await self._add_to_inbox(conversation, reason or "number", left.phone) is not None
-        outcome = "not_kept" if not is_kept else "kept" if self._settings.has_staff_page else "only_logged"
+        rest = self._plan(left.rest, conversation) if left.rest else None
+        reason = _reason(rest) if rest else None
+        says_more = rest and not (
+            isinstance(rest.parts[0].request, SmallTalk) or only_asks_for_a_person(left.rest)
+        )
+        message = left.rest if says_more else ""
+        is_kept = await self._add_to_inbox(conversation, reason or "number", left.phone, message) is not None
+        kept = "kept_with_message" if message else "kept"
+        outcome = "not_kept" if not is_kept else kept if self._settings.has_staff_page else "only_logged"
         text = self._phrases(plan).about_number(outcome, left.phone)
         if left.rest_asks or reason == "incident":
             answer, agent = await self._answer_the_rest(conversation, left.rest)
@@ -145,7 +181,9 @@ class HandoverDesk:
         finally:
             self._record.question = whole
 
-    async def _add_to_inbox(self, conversation: Conversation, reason: Reason, phone: str = "") -> bool | None:
+    async def _add_to_inbox(
+        self, conversation: Conversation, reason: Reason, phone: str = "", message: str = ""
+    ) -> bool | None:
         """Whether anyone is there to take it; None if it could not be stored."""
         from bot.store.inbox_records import NewEntry
 
@@ -158,15 +196,23 @@ class HandoverDesk:
             alert = alert and (
                 not self._was_handed_over(conversation) or self._escalates(conversation, reason)
             )
-        new = NewEntry(
-            self._session, self._channel, reason, self._record.question, phone, alert, tuple(history)
-        )
+        question = self._subject(conversation, is_a_bare_number=bool(phone and not message))
+        new = NewEntry(self._session, self._channel, reason, question, phone, alert, tuple(history), message)
 
         def add(store: TurnStore) -> bool:
             store.inbox.add(new)
             return self._is_live and store.inbox_reader.is_anyone_available()
 
         return await self._memory.use_store(add)
+
+    def _subject(self, conversation: Conversation, *, is_a_bare_number: bool) -> str:
+        """What the card and the alert quote. "Get me a person" would tell staff nothing."""
+        question = self._record.question
+        if not (is_a_bare_number or only_asks_for_a_person(question)):
+            return question
+        earlier = last_real_question(conversation, self._engine.resources.planner)
+        # With no staff page, the alert is where staff read the number.
+        return f"{question} · {earlier}".removesuffix(" · ") if is_a_bare_number else earlier
 
     def _escalates(self, conversation: Conversation, reason: Reason) -> bool:
         from bot.store.inbox_records import GRAVITY

@@ -54,7 +54,7 @@ def left_number(
         can_be_called = is_phone or is_offered or (is_expected and len(digits) in _NATIONAL_LENGTHS)
         if can_be_called and (is_expected or stands_out):
             rest = [it for it in others if not _says(it, "call_me")]
-            return LeftNumber(text[start:end], "".join(rest).strip(" ,，"), any(map(_asks, rest)))
+            return LeftNumber(text[start:end], "".join(rest).strip(" ,，"), any(map(asks, rest)))
     return None
 
 
@@ -74,7 +74,7 @@ def _is_labelled_otherwise(lead: str) -> bool:
     )
 
 
-def _asks(clause: str) -> bool:
+def asks(clause: str) -> bool:
     factual = word_list("social.hand_over.factual")
     return "?" in clause or _says(clause, "asks") or factual.occurs_in(keys_of(fold(clause)))
 

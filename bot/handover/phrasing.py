@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.answers import Answer
-from bot.language.normalise import Language
+from bot.language.normalise import LANGUAGES, Language
 from bot.wording import Wording
 
 
@@ -18,6 +18,14 @@ class HandoverPhrases:
 
     def about_number(self, outcome: str, phone: str) -> str:
         return self._with_contact(self.say(f"number.{outcome}", phone=phone))
+
+    def with_message_kept(self, answer: Answer, shown: str) -> Answer:
+        """First, so that a passage which merely has the message's words is not taken for the reply to it."""
+        kept = self.say("message.kept")
+        if shown:
+            return replace(answer, text=f"{answer.text}\n{kept}")
+        lead = [self.say("message.found")] if answer.status == "answered" else []
+        return replace(answer, text="\n".join([kept, *lead, answer.text]))
 
     def with_invitation(self, answer: Answer) -> Answer:
         return replace(answer, text=f"{answer.text}\n{self.say('leave_number')}")
@@ -38,3 +46,9 @@ class HandoverPhrases:
 
     def _with_contact(self, text: str) -> str:
         return f"{text}\n{self.say('contact', contact=self.contact)}" if self.contact else text
+
+
+def has_phrase(wording: Wording, answer: str, *keys: str) -> bool:
+    """In either language, as far as its first slot."""
+    openings = (wording.template(it, key).partition("{")[0] for it in LANGUAGES for key in keys)
+    return any(opening in answer for opening in openings if opening)

@@ -39,7 +39,8 @@ class Inbox:
 
     def add(self, new: NewEntry) -> None:
         """Open a hand-over, or add to the one that the conversation has open."""
-        said: Said = [*new.history, ("phone", new.phone)] if new.phone else new.history
+        left: Said = [("phone", new.phone), ("note", new.message)]
+        said = [*new.history, *(line for line in left if line[1])]
         entry_id = secrets.token_hex(8)
 
         def work(connection: Connection) -> None:
@@ -60,6 +61,10 @@ class Inbox:
         said: Said = [("customer", text), ("phone", phone)] if phone else [("customer", text)]
         changes = {"waiting_since": func.coalesce(_entry.waiting_since, time.time())}
         return self._change(which, changes, said, message_id=message_id)
+
+    def leave_message(self, session: str, text: str) -> bool:
+        """A message for staff, if the conversation has an entry open."""
+        return self._change(_entry.session == key(session), {}, [("note", text)])
 
     def take(self, entry_id: str, member: StaffMember) -> bool:
         which = and_(_entry.id == key(entry_id), _entry.state != "taken")
@@ -196,7 +201,9 @@ class Inbox:
             # Staff should see the gravest reason, though it came second.
             is_milder = case(GRAVITY, value=_entry.reason, else_=0) < gravity
             self._update(connection, and_(in_session, is_milder), relabelled)
-        changed = self._update(connection, in_session, {})
+        is_blank = _entry.question == ""
+        subject = {"question": case((is_blank, storable(new.question)), else_=_entry.question)}
+        changed = self._update(connection, in_session, subject)
         for entry in changed:
             self._append(connection, entry, said)
         return bool(changed)

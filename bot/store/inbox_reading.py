@@ -74,6 +74,15 @@ class InboxReader:
         """The conversation's last hand-over, open or not."""
         return next(iter(_as_entries(self._database.rows(self._latest, session=key(session)))), None)
 
+    def messages_left(self, entry_ids: Collection[str]) -> dict[str, list[str]]:
+        """By entry, oldest first."""
+        query = select(_entry.id, messages.c.text).join_from(handovers, messages)
+        query = query.where(_entry.id.in_(entry_ids), messages.c.kind == "note")
+        left: dict[str, list[str]] = {}
+        for entry_id, text in self._database.rows(query.order_by(messages.c.number)):
+            left.setdefault(entry_id, []).append(text)
+        return left
+
     def open_revisions(self) -> dict[str, tuple[int, float]]:
         """For each conversation on the page that has an open hand-over, its `revision` and `created`."""
         return {row[0]: (row[1], row[2]) for row in self._database.rows(self._revisions)}

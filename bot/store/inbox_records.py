@@ -7,10 +7,11 @@ from typing import Literal
 EntryState = Literal["waiting", "taken", "callback", "done"]
 # Only on the page can a customer receive a reply from staff.
 Channel = Literal["page", "terminal", "api"]
-Reason = Literal["person", "complaint", "incident", "unanswered", "model", "number"]
+Reason = Literal["person", "complaint", "incident", "unanswered", "model", "number", "message"]
 # `bot` is a line of the history that a client sent. `phone` holds a number to call, alone.
+# `note` is a message left for staff: a copy of a customer's line, or of part of one.
 # `joined`, `left` (handed back or done) and `requeued` have no text.
-MessageKind = Literal["customer", "staff", "bot", "phone", "joined", "left", "requeued"]
+MessageKind = Literal["customer", "staff", "bot", "phone", "note", "joined", "left", "requeued"]
 
 GRAVITY: dict[Reason, int] = {"complaint": 1, "incident": 2}
 """A reason that is graver than the conversation's last is worth another alert. The rest count as 0."""
@@ -36,6 +37,7 @@ class NewEntry:
     alert: bool = False
     history: tuple[tuple[MessageKind, str], ...] = ()
     """What was said, where there is no session to look it up by."""
+    message: str = ""
 
 
 @dataclass(frozen=True)

@@ -80,10 +80,17 @@ def test_the_signatures_match_known_values():
 
 def test_wecom(serve, robot):
     alert = first_alert(serve, robot, WECOM, BOT_STAFF_URL="https://help.example.com/staff")
-    text = (
-        "【客服提醒】小满家居 有 1 位顾客需要人工处理\n· 要求转人工：转人工\nhttps://help.example.com/staff"
-    )
+    text = "【客服提醒】小满家居 有 1 位顾客需要人工处理\n· 要求转人工\nhttps://help.example.com/staff"
     assert (alert.query, alert.body) == ({"key": TOKEN}, {"msgtype": "text", "text": {"content": text}})
+
+
+def test_a_bare_request_for_a_person_quotes_the_last_real_question(serve, robot):
+    server = serve(BOT_ALERT_URL=robot.url + "/hook")
+    conversation = server.start()
+    for message in ("晨光台灯多少钱", "谢谢", "转人工"):
+        server.reply(conversation, message)
+    wait_until_alerted(server)
+    assert robot.received[0].body["text"].endswith("要求转人工：晨光台灯多少钱")
 
 
 def test_dingtalk_is_signed_in_the_query(serve, robot):

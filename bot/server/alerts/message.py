@@ -30,9 +30,9 @@ def alert_text(
     # An incident must not be among those that are only counted.
     listed = sorted(entries, key=lambda entry: entry.reason != "incident")[:_MOST_LINES]
     lines = [one_line(say("alert.opening", company=company, count=len(entries)))]
-    lines += [
-        say("alert.line", reason=say(f"reason.{it.reason}"), question=harmless(it.question)) for it in listed
-    ]
+    for it in listed:
+        line = "alert.line" if it.question else "alert.bare_line"
+        lines.append(say(line, reason=say(f"reason.{it.reason}"), question=harmless(it.question)))
     if len(entries) > len(listed):
         lines.append(say("alert.more", count=len(entries) - len(listed)))
     if link:

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 
 from bot.api import Bot
 from bot.errors import QuestionError
-from bot.language.normalise import one_line, shorten
+from bot.language.normalise import half_width, one_line, shorten
 from bot.questions import MAX_QUESTION_LENGTH, clean_question
 from bot.server.config import ServerConfig
 from bot.server.staff.signin import member_of
@@ -38,7 +38,9 @@ def inbox_routes(bot: Bot, config: ServerConfig, room: WaitingRoom) -> APIRouter
         def read(store: TurnStore) -> dict[str, Any]:
             reader = store.inbox_reader
             entries = [*reader.open_entries(), *(reader.done_entries(DONE_SHOWN) if done else ())]
-            return {"now": time.time(), "entries": [_summary(entry, member) for entry in entries]}
+            left = reader.messages_left([entry.id for entry in entries])
+            cards = [_summary(it, member) | {"preview": _preview(it, left.get(it.id, []))} for it in entries]
+            return {"now": time.time(), "entries": cards}
 
         return json_response(await with_log(read))
 
@@ -105,7 +107,7 @@ def _find(store: TurnStore, entry_id: str) -> InboxEntry:
 
 def _whole(store: TurnStore, entry_id: str, member: StaffMember) -> dict[str, Any]:
     entry = _find(store, entry_id)
-    lines = [asdict(line) for line in store.inbox_reader.transcript(entry) if line.kind != "phone"]
+    lines = [asdict(it) for it in store.inbox_reader.transcript(entry) if it.kind not in ("phone", "note")]
     return _summary(entry, member) | {"lines": lines, "has_turns": entry.session is not None}
 
 
@@ -122,7 +124,12 @@ def _summary(entry: InboxEntry, member: StaffMember) -> dict[str, Any]:
         "staff_name",
         "phone",
     )
-    return {name: getattr(entry, name) for name in shown} | {
-        "question": shorten(one_line(entry.question), _LONGEST_PREVIEW),
-        "mine": entry.staff_id == member.id,
-    }
+    return {name: getattr(entry, name) for name in shown} | {"mine": entry.staff_id == member.id}
+
+
+def _preview(entry: InboxEntry, messages: list[str]) -> list[str]:
+    """What the entry is about, and then the messages left that add to it."""
+    added = " / ".join(
+        dict.fromkeys(it for it in messages if half_width(it) not in half_width(entry.question))
+    )
+    return [shorten(one_line(text), _LONGEST_PREVIEW) for text in (entry.question, added) if text]

@@ -88,7 +88,7 @@ function item(entry) {
       entry.mine && entry.channel === "page" && entry.waiting_since && el("span.badge", {}, phrase("to_answer")),
       el("span.muted", {}, entry.age),
     ),
-    el("span.preview", {}, entry.question),
+    entry.preview.map((text) => el("span.preview", {}, text)),
     el("span.muted", {}, marks.filter(Boolean).join(" · ")),
   );
 }

@@ -1,0 +1,66 @@
+"""Tells which of a customer's words are meant for staff, and what a hand-over is about."""
+
+from bot.answers import Plan, Planner
+from bot.conversation import Conversation
+from bot.handover.numbers import asks, may_hold_number
+from bot.language.lexicon import word_list
+from bot.language.normalise import fold, half_width
+from bot.language.text import keys_of
+from bot.understanding.requests import Decline, Documents, HandOver, SmallTalk, Sum
+
+_ASKING_FOR_A_PERSON = (
+    "hand_over.person",
+    "hand_over.person_alone",
+    "hand_over.person_padding",
+    "small_talk.padding",
+    "small_talk.greeting",
+)
+# Up to this many characters or words are a topic to look up, such as 营业时间.
+_LONGEST_TOPIC = 4
+
+
+def is_a_message(plan: Plan, conversation: Conversation, *, just_invited: bool) -> bool:
+    """Any two of three signs will do. Such a message is looked up too, so a mistake costs no answer."""
+    requests = [part.request for part in plan.parts]
+    if any(isinstance(it, HandOver) for it in requests) or isinstance(requests[0], SmallTalk):
+        return False
+    tells = not asks(half_width(plan.question))
+    if conversation.exchanges[-1].status == "clarify" and _is_a_choice(plan, conversation):
+        return False
+    is_beyond_the_tables = any(isinstance(it, Documents | Decline | Sum) for it in requests)
+    return just_invited + tells + is_beyond_the_tables >= 2
+
+
+def only_tells(plan: Plan) -> bool:
+    """A list of headings would be no reply to it."""
+    is_for_documents = all(isinstance(part.request, Documents) for part in plan.parts)
+    return is_for_documents and not (asks(half_width(plan.question)) or _is_short(plan.question))
+
+
+def last_real_question(conversation: Conversation, planner: Planner) -> str:
+    """Empty if the customer has only greeted, left a number or asked for a person."""
+    exchanges = conversation.exchanges
+    for at, exchange in reversed(list(enumerate(exchanges))):
+        plan = planner.plan(exchange.question, Conversation(exchanges[:at]))
+        is_a_number = exchange.status == "handoff" and may_hold_number(exchange.question)
+        is_idle = isinstance(plan.parts[0].request, SmallTalk) or only_asks_for_a_person(exchange.question)
+        # A staff member's line that answered nothing stands under a question with no words.
+        if keys_of(exchange.question) and not (is_a_number or is_idle):
+            return exchange.question
+    return ""
+
+
+def only_asks_for_a_person(message: str) -> bool:
+    keys = keys_of(fold(message))
+    spans = (
+        span for name in _ASKING_FOR_A_PERSON for span in word_list(f"social.{name}").phrases.find_all(keys)
+    )
+    return len({at for start, stop, _ in spans for at in range(start, stop)}) == len(keys)
+
+
+def _is_a_choice(plan: Plan, conversation: Conversation) -> bool:
+    return _is_short(plan.question) or plan.question in conversation.exchanges[-1].answer
+
+
+def _is_short(message: str) -> bool:
+    return len(keys_of(message)) <= _LONGEST_TOPIC
