@@ -85,6 +85,8 @@ class HandoverDesk:
         if left := self._left_number(conversation):
             return await self._take_number(conversation, left)
         answer, agent = await self._engine.answer(conversation, self._record)
+        if deferring := self._defer_to_staff(conversation, answer):
+            return deferring, agent
         if (plan := self._as_a_message(conversation)) and await self._keep_message(conversation):
             return self._acknowledge(plan, answer, conversation), agent
         if answer.status == "handoff" and (self._settings.has_staff_page or self._settings.alert_url):
@@ -114,6 +116,21 @@ class HandoverDesk:
         offer = "handover.leave_number" if self._settings.has_staff_page else "replies.handoff.contact"
         keys = (offer, *_NUMBER_KEPT, "handover.number.only_logged", "handover.message.kept")
         return any(has_phrase(wording, it.answer, *keys) for it in conversation.exchanges)
+
+    def _defer_to_staff(self, conversation: Conversation, answer: Answer) -> Answer | None:
+        if not self._passages:
+            return None
+        from bot.handover.colleague import disagreement
+
+        if not (found := disagreement(self._record.question, answer, self._passages)):
+            return None
+        plan = self._plan(self._record.question, conversation)
+        if _reason(plan):
+            return None
+        text = self._phrases(plan).about_colleague(found.line.staff_name or "", found.line.text)
+        if found.is_direct and not self._record.shown:
+            return Answer(text, focus=conversation.focus)
+        return replace(answer, text=f"{answer.text}\n{text}")
 
     def _as_a_message(self, conversation: Conversation) -> Plan | None:
         """The plan of this turn, if it is a message for staff."""

@@ -17,6 +17,8 @@ def with_passages(
     """A person's words carry no evidence: the bot still says only what the folder supports."""
     exchanges = list(conversation.exchanges)
     for passage in passages:
+        if passage.turns_since >= REMEMBERED_EXCHANGES:
+            continue
         place = max(len(exchanges) - passage.turns_since, 0)
         focus = exchanges[place - 1].focus if place else {}
         spoken = []

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 
 from bot.answers import Answer
-from bot.language.normalise import LANGUAGES, Language
+from bot.language.normalise import LANGUAGES, Language, one_line, shorten
 from bot.wording import Wording
+
+_LONGEST_QUOTE = 200
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,9 @@ class HandoverPhrases:
 
     def about_number(self, outcome: str, phone: str) -> str:
         return self._with_contact(self.say(f"number.{outcome}", phone=phone))
+
+    def about_colleague(self, name: str, words: str) -> str:
+        return self.say("colleague", name=name, words=shorten(one_line(words), _LONGEST_QUOTE))
 
     def with_message_kept(self, answer: Answer, shown: str) -> Answer:
         """First, so that a passage which merely has the message's words is not taken for the reply to it."""

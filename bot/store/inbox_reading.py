@@ -104,7 +104,7 @@ class InboxReader:
         return [line for _, line in sorted(placed, key=lambda pair: pair[0])]
 
     def staff_passages(self, session: str) -> list[StaffPassage]:
-        """Those among the turns that the bot remembers, oldest first."""
+        """Oldest first. `turns_since` counts only as far back as the bot remembers."""
         rows = self._database.rows(self._messages_of_session, session=key(session))
         spoken = [row for row in reversed(rows) if row.kind in ("customer", "staff")]
         recent = self._database.values(self._remembered_turns, session=key(session)) if spoken else []
@@ -112,7 +112,6 @@ class InboxReader:
         return [
             StaffPassage(turns_since, tuple(TranscriptLine(*row[:-1]) for row in passage))
             for turns_since, passage in passages
-            if turns_since < REMEMBERED_EXCHANGES
         ]
 
 

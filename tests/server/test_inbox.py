@@ -55,6 +55,26 @@ def test_a_person_takes_over_and_the_bot_follows_afterwards(server, staff):
     assert kinds == ["customer", "bot"] * 3 + ["joined", "customer", "staff", "left", "customer", "bot"]
 
 
+def test_the_bot_does_not_contradict_a_figure_that_staff_gave(server, staff):
+    conversation, _ = say(server, "晨光台灯多少钱", "转人工")
+    (entry,) = inbox(staff)
+    deal = "晨光台灯30个给您按180元一个"
+    act(staff, entry, "take")
+    for text in (deal, "清风电扇是329元"):
+        act(staff, entry, "reply", id=text, text=text).raise_for_status()
+    act(staff, entry, "hand_back")
+
+    def reply(message):
+        return server.reply(conversation, message)["answer"]
+
+    assert deal in (answer := reply("刚才说180一个对吧")) and "199" not in answer
+    assert deal in reply("晨光台灯30个一共多少钱")
+    for message in ("清风电扇是329元吗", "清风电扇多少钱", "暖阳电暖器多少钱", "多久发货？", "谢谢"):
+        assert "小王" not in reply(message)
+    assert deal in (answer := reply("晨光台灯是180元吧")) and "199" not in answer
+    assert server.reply(conversation, "说好180元的，我要投诉你们")["status"] == "handoff"
+
+
 def test_a_model_reads_what_staff_said_in_its_place(serve, held_model):
     held_model.release.set()
     server = serve(BOT_STAFF_PASSWORD=PASSWORD)
