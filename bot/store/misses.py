@@ -1,8 +1,12 @@
 """Which turns left a question unanswered, though they did not end as `no_answer`."""
 
+from collections.abc import Iterable
+
 from bot.events import Reply
+from bot.evidence import Source
 from bot.knowledge.profile import PROFILE_FILE
 from bot.language.lexicon import word_list
+from bot.language.normalise import squash
 from bot.language.text import keys_of
 
 
@@ -17,3 +21,23 @@ def is_handed_over_miss(reply: Reply) -> bool:
 def turns_down(message: str) -> bool:
     """It says no to the choices that were offered."""
     return keys_of(message) in word_list("questions.words.no").keys
+
+
+def is_untaken_offer(offer: Reply, following: Reply | None) -> bool:
+    """It offered headings, and the customer left or went on to something else.
+
+    "Which product?" is no gap in the folder, whatever comes after it.
+    """
+    if not _has_a_candidate(offer, (source for step in offer.steps for source in step.sources)):
+        return False
+    if following is None:
+        return True
+    is_answered_by_one = following.status == "answered" and _has_a_candidate(offer, following.sources)
+    return not (following.question in offer.candidates or is_answered_by_one)
+
+
+def _has_a_candidate(offer: Reply, sources: Iterable[Source]) -> bool:
+    """A candidate is the end of a passage's title, with its file's name in front if need be."""
+    names = [squash(candidate) for candidate in offer.candidates]
+    headings = (squash(it.title.rpartition(" > ")[2]) for it in sources if it.kind in ("faq", "passage"))
+    return any(heading and name.endswith(heading) for heading in headings for name in names)

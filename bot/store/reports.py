@@ -12,7 +12,7 @@ from bot.events import Reply
 from bot.language.normalise import fold
 from bot.store.codec import decode
 from bot.store.database import AnyRow, Database
-from bot.store.misses import is_handed_over_miss, turns_down
+from bot.store.misses import is_handed_over_miss, is_untaken_offer, turns_down
 from bot.store.records import (
     CANCELLED,
     DAY_SECONDS,
@@ -89,7 +89,7 @@ class Reports:
         return self._database.values(query)
 
     def unanswered(self, wanted: TurnFilter) -> list[AskedQuestion]:
-        """Misses, with those that ended in a hand-over, and offers that the customer turned down."""
+        """Misses, with those that ended in a hand-over, and offers that were turned down or never taken."""
         query = (
             select(
                 func.min(turns.c.question), turns.c.folded_question, func.count(), func.max(turns.c.created)
@@ -140,7 +140,7 @@ class Reports:
         for text in self._database.values(self._traces(replace(wanted, status="handoff"))):
             if (reply := decode(Reply, text)) and is_handed_over_miss(reply):
                 yield reply
-        later, following = turns.alias(), turns.alias()
+        later, following, its_trace = turns.alias(), turns.alias(), traces.alias()
         next_number = select(func.min(later.c.number)).where(
             later.c.session == turns.c.session,
             later.c.folder == turns.c.folder,
@@ -148,14 +148,21 @@ class Reports:
         )
         offers = (
             self._traces(replace(wanted, status="clarify"))
-            .add_columns(turns.c.feedback, following.c.status, following.c.question)
+            .add_columns(turns.c.feedback, its_trace.c.reply)
             .outerjoin(following, following.c.number == next_number.correlate(turns).scalar_subquery())
-            .where(or_(turns.c.feedback == "down", following.c.status != "answered"))
+            .outerjoin(its_trace, its_trace.c.turn == following.c.number)
+            # With no conversation, what came next is not known.
+            .where(turns.c.session.is_not(None))
         )
-        for text, feedback, next_status, next_message in self._database.rows(offers):
-            is_refused = feedback == "down" or next_status == "handoff" or turns_down(next_message)
-            if is_refused and (reply := decode(Reply, text)) and reply.candidates:
-                yield reply
+        for text, feedback, next_text in self._database.rows(offers):
+            if not ((offer := decode(Reply, text)) and offer.candidates):
+                continue
+            then = decode(Reply, next_text) if next_text else None
+            is_refused = (
+                then and then.status != "answered" and (then.status == "handoff" or turns_down(then.question))
+            )
+            if feedback == "down" or is_refused or (feedback != "up" and is_untaken_offer(offer, then)):
+                yield offer
 
     def _traces(self, wanted: TurnFilter) -> Select[str]:
         return select(traces.c.reply).join_from(turns, traces).where(*self._where(wanted), _COMPLETED)

@@ -36,3 +36,16 @@ def test_an_offer_counts_once_it_is_turned_down(either, make_folder):
         assert unanswered(bot) == {"多少钱": 3}
         start = time.time() - 2.7 * DAY_SECONDS
         assert bot.store.reports.by_day(start) == {2: DayCounts(8, 5, handoffs=1, misses=3, down=1)}
+
+
+def test_an_offer_of_headings_counts_unless_it_is_taken(either, make_folder):
+    faq = "问题,答案\n会员卡怎么办理？,到店办理。\n会员卡怎么退？,七天内可退。\n会员卡怎么挂失？,致电前台。\n"
+    with Bot(make_folder(COMPANY | {"cards.csv": faq})) as bot:
+        offers = {session: bot.ask("会员卡", session) for session in "abcdef"}
+        assert offers["a"].status == "clarify"
+        messages = (offers["a"].candidates[1], "第一个", "晨光台灯多少钱", "多久发货？")
+        for session, message in zip("abcd", messages, strict=True):
+            bot.ask(message, session)
+        bot.store.set_feedback("e", offers["e"].id, "up")
+        bot.ask("会员卡")
+        assert unanswered(bot) == {"会员卡": 3}
