@@ -12,7 +12,7 @@ from bot.store.inbox_records import StaffPassage, TranscriptLine
 class Disagreement:
     line: TranscriptLine
     is_direct: bool
-    """It is over the figure that the customer repeated, and not just over another in that line."""
+    """It is over the figure that the customer repeated, or the product that staff named."""
 
 
 def disagreement(question: str, answer: Answer, passages: Sequence[StaffPassage]) -> Disagreement | None:
@@ -25,7 +25,10 @@ def disagreement(question: str, answer: Answer, passages: Sequence[StaffPassage]
             continue
         if answer.status != "answered" or any(_is_denied(it, answered) for it in repeated):
             return Disagreement(line, is_direct=answer.status != "clarify")
-        return Disagreement(line, is_direct=False) if any(_is_denied(it, answered) for it in given) else None
+        if not any(_is_denied(it, answered) for it in given):
+            return None
+        products = (source.title for source in answer.sources if source.kind == "product")
+        return Disagreement(line, is_direct=any(name in line.text for name in products))
     return None
 
 

@@ -15,6 +15,7 @@ from bot.events import Reply
 from bot.handover.messages import is_a_message, last_real_question, only_asks_for_a_person, only_tells
 from bot.handover.numbers import LeftNumber, asks, left_number, may_hold_number
 from bot.handover.phrasing import HandoverPhrases, has_phrase
+from bot.language.normalise import half_width
 from bot.memory import Memory
 from bot.understanding.requests import HandOver, SmallTalk
 
@@ -87,7 +88,7 @@ class HandoverDesk:
         answer, agent = await self._engine.answer(conversation, self._record)
         if deferring := self._defer_to_staff(conversation, answer):
             return deferring, agent
-        if (plan := self._as_a_message(conversation)) and await self._keep_message(conversation):
+        if (plan := self._as_a_message(conversation, answer)) and await self._keep_message(conversation):
             return self._acknowledge(plan, answer, conversation), agent
         if answer.status == "handoff" and (self._settings.has_staff_page or self._settings.alert_url):
             answer = await self._hand_over(conversation, answer, agent)
@@ -132,7 +133,7 @@ class HandoverDesk:
             return Answer(text, focus=conversation.focus)
         return replace(answer, text=f"{answer.text}\n{text}")
 
-    def _as_a_message(self, conversation: Conversation) -> Plan | None:
+    def _as_a_message(self, conversation: Conversation, answer: Answer) -> Plan | None:
         """The plan of this turn, if it is a message for staff."""
         if not (self._settings.has_staff_page and conversation.exchanges):
             return None
@@ -143,7 +144,7 @@ class HandoverDesk:
         if not (just_invited or (self._session and any(has_phrase(wording, it, *keys) for it in answers))):
             return None
         plan = self._plan(self._record.question, conversation)
-        return plan if is_a_message(plan, conversation, just_invited=just_invited) else None
+        return plan if is_a_message(plan, answer, conversation, just_invited=just_invited) else None
 
     async def _keep_message(self, conversation: Conversation) -> bool:
         session, text = self._session, self._record.question
@@ -156,7 +157,7 @@ class HandoverDesk:
         is_of_use = answer.status == "answered" or (answer.status == "clarify" and not only_tells(plan))
         if shown or is_of_use:
             return phrases.with_message_kept(answer, shown)
-        text = phrases.say("message.unanswered" if asks(plan.question) else "message.kept")
+        text = phrases.say("message.unanswered" if asks(half_width(plan.question)) else "message.kept")
         return Answer(text, "handoff", focus=conversation.focus)
 
     async def _hand_over(self, conversation: Conversation, answer: Answer, agent: str) -> Answer:

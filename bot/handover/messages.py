@@ -1,10 +1,10 @@
 """Tells which of a customer's words are meant for staff, and what a hand-over is about."""
 
-from bot.answers import Plan, Planner
+from bot.answers import Answer, Plan, Planner
 from bot.conversation import Conversation
 from bot.handover.numbers import asks, may_hold_number
 from bot.language.lexicon import word_list
-from bot.language.normalise import fold, half_width
+from bot.language.normalise import fold, half_width, squash
 from bot.language.text import keys_of
 from bot.understanding.requests import Decline, Documents, HandOver, SmallTalk, Sum
 
@@ -19,14 +19,15 @@ _ASKING_FOR_A_PERSON = (
 _LONGEST_TOPIC = 4
 
 
-def is_a_message(plan: Plan, conversation: Conversation, *, just_invited: bool) -> bool:
+def is_a_message(plan: Plan, answer: Answer, conversation: Conversation, *, just_invited: bool) -> bool:
     """Any two of three signs will do. Such a message is looked up too, so a mistake costs no answer."""
     requests = [part.request for part in plan.parts]
     if any(isinstance(it, HandOver) for it in requests) or isinstance(requests[0], SmallTalk):
         return False
-    tells = not asks(half_width(plan.question))
     if conversation.exchanges[-1].status == "clarify" and _is_a_choice(plan, conversation):
         return False
+    is_a_topic = any(squash(plan.question) in squash(source.title) for source in answer.sources)
+    tells = not (asks(half_width(plan.question)) or is_a_topic)
     is_beyond_the_tables = any(isinstance(it, Documents | Decline | Sum) for it in requests)
     return just_invited + tells + is_beyond_the_tables >= 2
 

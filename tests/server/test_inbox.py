@@ -68,7 +68,8 @@ def test_the_bot_does_not_contradict_a_figure_that_staff_gave(server, staff):
         return server.reply(conversation, message)["answer"]
 
     assert deal in (answer := reply("刚才说180一个对吧")) and "199" not in answer
-    assert deal in reply("晨光台灯30个一共多少钱")
+    assert deal in (answer := reply("晨光台灯30个一共多少钱")) and "199" not in answer
+    assert "9870" in reply("清风电扇30个一共多少钱")
     for message in ("清风电扇是329元吗", "清风电扇多少钱", "暖阳电暖器多少钱", "多久发货？", "谢谢"):
         assert "小王" not in reply(message)
     assert deal in (answer := reply("晨光台灯是180元吧")) and "199" not in answer

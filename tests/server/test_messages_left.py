@@ -29,9 +29,14 @@ def test_what_follows_a_number_is_kept_and_questions_are_still_answered(server, 
         return server.reply(conversation, message)["answer"]
 
     assert reply("对了，要印公司logo").startswith(KEPT)
-    for message, expected in {"清风电扇多少钱": "329", "暖阳电暖器价格": "459", "谢谢": "不客气"}.items():
+    for message, expected in {
+        "清风电扇多少钱": "329",
+        "暖阳电暖器价格": "459",
+        "退货": "7天",
+        "谢谢": "不客气",
+    }.items():
         assert expected in (answer := reply(message)) and KEPT not in answer
-    assert reply("我姓王") == f"{KEPT}，人工客服查看后才能处理。"
+    assert reply("我姓王").startswith(KEPT)
     (entry,) = inbox(staff)
     assert entry["preview"] == ["晨光台灯多重", "对了，要印公司logo / 我姓王"]
     assert [text for _, text in transcript(staff, entry)].count("我姓王") == 1
@@ -43,6 +48,7 @@ def test_a_question_left_as_the_message_is_kept_and_answered_if_it_can_be(server
     _, answer = say(server, "转人工", "有停车位吗")
     assert KEPT in answer and "答不上来" in answer
     assert [entry["preview"] for entry in inbox(staff)] == [["几天内可以退货"], ["有停车位吗"]]
+    assert say(server, "转人工", "我姓王")[1] == f"{KEPT}，人工客服查看后才能处理。"
 
 
 def test_only_a_number_that_came_with_a_message_is_said_to_have(server):
