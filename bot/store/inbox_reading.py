@@ -74,6 +74,15 @@ class InboxReader:
         """The conversation's last hand-over, open or not."""
         return next(iter(_as_entries(self._database.rows(self._latest, session=key(session)))), None)
 
+    def messages_left(self, entry_ids: Collection[str]) -> dict[str, list[str]]:
+        """By entry, oldest first."""
+        query = select(_entry.id, messages.c.text).join_from(handovers, messages)
+        query = query.where(_entry.id.in_(entry_ids), messages.c.kind == "note")
+        left: dict[str, list[str]] = {}
+        for entry_id, text in self._database.rows(query.order_by(messages.c.number)):
+            left.setdefault(entry_id, []).append(text)
+        return left
+
     def open_revisions(self) -> dict[str, tuple[int, float]]:
         """For each conversation on the page that has an open hand-over, its `revision` and `created`."""
         return {row[0]: (row[1], row[2]) for row in self._database.rows(self._revisions)}
@@ -95,7 +104,7 @@ class InboxReader:
         return [line for _, line in sorted(placed, key=lambda pair: pair[0])]
 
     def staff_passages(self, session: str) -> list[StaffPassage]:
-        """Those among the turns that the bot remembers, oldest first."""
+        """Oldest first. `turns_since` counts only as far back as the bot remembers."""
         rows = self._database.rows(self._messages_of_session, session=key(session))
         spoken = [row for row in reversed(rows) if row.kind in ("customer", "staff")]
         recent = self._database.values(self._remembered_turns, session=key(session)) if spoken else []
@@ -103,7 +112,6 @@ class InboxReader:
         return [
             StaffPassage(turns_since, tuple(TranscriptLine(*row[:-1]) for row in passage))
             for turns_since, passage in passages
-            if turns_since < REMEMBERED_EXCHANGES
         ]
 
 
