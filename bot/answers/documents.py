@@ -102,17 +102,23 @@ def _is_of_others(context: AnswerContext, excerpt: Excerpt, request: Documents) 
         and _is_a_row(context, excerpt)
     ):
         return True  # The table has already been asked, and more exactly.
-    if not (request.named and len(request.rows) == 1):
+    if not (request.named and 0 < len(request.rows) <= _MOST_SUBJECTS):
         return False
-    if request.rows[0] in rows_spoken_of(
-        context, "\n".join([excerpt.text, *(it.title for it in excerpt.sources)])
-    ):
+    spoken_of = rows_spoken_of(context, "\n".join([excerpt.text, *(it.title for it in excerpt.sources)]))
+    if not spoken_of.isdisjoint(request.rows):
         return False
     headings = "\n".join(it.title.rpartition(" > ")[2] for it in excerpt.sources)
-    if any(link.category for link in context.index.link(headings)[1]):
-        return True  # How long a cake keeps says nothing of the biscuits.
+    if _is_headed_by_others(context, headings):
+        return True
     openings = (context.index.link(line)[1][:1] for line in excerpt.text.splitlines())
-    return request.must_name or any(it.name and len(it.name.rows) == 1 for line in openings for it in line)
+    is_of_one = any(it.name and len(it.name.rows) == 1 for line in openings for it in line)
+    return len(request.rows) == 1 and (request.must_name or is_of_one)
+
+
+def _is_headed_by_others(context: AnswerContext, headings: str) -> bool:
+    """How long a cake keeps says nothing of the biscuits."""
+    links = context.index.link(headings)[1]
+    return any(it.category or (it.name and it.name.exact) for it in links)
 
 
 def _is_a_row(context: AnswerContext, excerpt: Excerpt) -> bool:

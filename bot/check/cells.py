@@ -58,7 +58,10 @@ def _denies_what_we_have(claim: Claim, grounds: Grounds) -> Mismatch | None:
 def _mismatches(claim: Claim, row: Source, grounds: Grounds) -> Iterator[Mismatch]:
     cells = cells_of(row)
     yield from _stock(claim, cells)
-    yield from wrong_switch(claim, cells, grounds)
+    is_of_stock = _in_stock(claim.clause.text) is False
+    yield from wrong_switch(
+        claim, tuple(it for it in cells if not (is_of_stock and _in_stock(it.column))), grounds
+    )
     yield from denied_content(claim, cells, grounds)
     if claim.clause.has_negation:
         return
@@ -88,7 +91,9 @@ def _stock(claim: Claim, cells: tuple[RowCell, ...]) -> Iterator[Mismatch]:
     if said is None or is_general or (said and clause.negation):
         return
     for cell in cells:
-        if len(cell.value) <= 2 * _LONGEST_VALUE and _in_stock(cell.value) == (not said):
+        is_a_switch = cell.answer is not None and _in_stock(cell.column)
+        state = cell.answer if is_a_switch else _in_stock(cell.value)  # In stock: No
+        if len(cell.value) <= 2 * _LONGEST_VALUE and state == (not said):
             yield Mismatch("cell", cell.quote, cell.source)
 
 

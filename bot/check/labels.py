@@ -44,9 +44,10 @@ def _is_quoted(claim: FigureMention, fact: FigureMention) -> bool:
         return True
     if claim.beside and claim.beside == fact.beside and claim.quote.strip("，。,. ") in fact.quote:
         return True
-    is_its_cell = claim.named and fact.source is not None and fact.source.kind == "product"
-    if is_its_cell and squash(claim.quote) == squash(fact.quote):
+    is_a_cell = fact.source is not None and fact.source.kind == "product"
+    if is_a_cell and claim.products == fact.products and squash(claim.quote) == squash(fact.quote):
         return True
+    is_its_cell = claim.named and is_a_cell
     has_a_label = bool(fact.near_terms)
     return (
         is_its_cell

@@ -153,6 +153,34 @@ def test_counts_sizes_and_asides_are_read_as_meant(talk, files, questions, has, 
     assert_says(talk(files, questions), has, lacks)
 
 
+@pytest.mark.parametrize(
+    ("questions", "has", "lacks"),
+    [
+        ("找个租金2000-3000元的", "银杏里 樟树湾 柳岸府", "梧桐苑 松风居"),
+        ("有没有2000元以下的", "梧桐苑 桂雨庭", "银杏里"),
+        ("找个两室一厅，要朝南的", "樟树湾", "梧桐苑 银杏里"),
+        ("找个三室的", "松风居 竹影轩 柳岸府", "银杏里"),
+        ("找个4月份的", "银杏里 松风居", "梧桐苑"),
+        ("找个没有合约的", "梧桐苑", "银杏里"),
+        ("银杏里有车位吗||那樟树湾有吗", "樟树湾 车位", "户型"),
+        ("银杏里朝向呢||押金是几个月||户型呢", "银杏里 2室1厅", "哪"),
+        ("松风居多少钱||超预算了，换个2000以内的吧", "梧桐苑", "再见"),
+    ],
+)
+def test_bands_counts_and_short_values_are_wishes(talk, questions, has, lacks):
+    assert_says(talk(trades.FLATS, questions), has, lacks)
+
+
+@pytest.mark.parametrize("question", ["它的宽带是多少兆", "它的物业费一个月多少"])
+def test_a_cell_that_is_only_near_the_question_is_no_answer(talk, question):
+    assert talk(trades.FLATS, f"梧桐苑什么户型||{question}").status != "answered"
+
+
+def test_an_entry_that_names_another_row_does_not_answer_for_this_one(talk):
+    files = trades.BAKERY | {"faq.csv": "问题,答案\n抹茶慕斯这款有坚果吗,没有，放心吃。\n"}
+    assert "放心" not in talk(files, "蓝莓芝士蛋糕多少钱||这款有坚果吗").answer
+
+
 def test_a_size_that_the_row_does_not_come_in_is_not_priced(talk):
     assert_says(talk(trades.BAKERY, "抹茶慕斯8寸多少钱"), "没有 8寸 6寸", status="no_answer")
 
