@@ -12,7 +12,7 @@ from bot.evidence import Source
 from bot.language.figures import find_figures
 from bot.language.lexicon import word_list
 from bot.language.readable import readable
-from bot.language.sentences import sentences
+from bot.language.sentences import clause_spans, sentences
 
 _LONG_LIST = 6  # A cell with more items than this lists names, and states no rule.
 _LONGEST_SENTENCE = 400  # Beyond this it is no prose, and reading it would cost more than it tells.
@@ -67,7 +67,7 @@ def statements_of(source: Source) -> tuple[SourceClause, ...]:
     texts: list[tuple[str, RowCell | None]]
     if source.kind == "product" and source.fields:
         cells = zip(source.fields, cells_of(source), strict=True)
-        texts = [(" ".join(field), cell) for field, cell in cells if field[1].count("、") < _LONG_LIST]
+        texts = [(f"{column} {part}", cell) for (column, value), cell in cells for part in _parts_of(value)]
     else:
         texts = [(it, None) for it in sentences(dict(source.fields).get("answer", source.text))]
     heading = gist(readable(source.title).lower())
@@ -87,6 +87,17 @@ def statements_of(source: Source) -> tuple[SourceClause, ...]:
             if not clause.is_question
         ]
     return tuple(found)
+
+
+def _parts_of(value: str) -> list[str]:
+    """A negation that opens a list covers it all, but one in a later item covers only that item."""
+    items = value.split("、")
+    if len(items) > _LONG_LIST:
+        return []
+    is_denied_later = grammar("negation").within("、".join(items[1:])) and not grammar("negation").within(
+        items[0]
+    )
+    return items if is_denied_later and len(clause_spans(value)) == 1 else [value]
 
 
 def _as_statement(cell: RowCell) -> str:

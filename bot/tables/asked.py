@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.tables.attributes import Attribute
-from bot.tables.concepts import PLACE, PRICE, group
-from bot.tables.cues import GRADES, Cue
+from bot.tables.concepts import ARRIVAL_TIME, DEPARTURE_TIME, PLACE, PRICE, group
+from bot.tables.cues import GRADES, Cue, listed
 from bot.tables.links import NOUN, Link, any_plays, beside_plays
 from bot.tables.table import Table
 
@@ -60,6 +60,12 @@ def _asked(table: Table, links: Sequence[Link], at: int) -> Asked | None:
         return None  # "Piano lessons" names the row, and does not ask how many lessons it has.
     if link.attribute and link.plays(Cue.OVERVIEW) and (link.plays(Cue.FIND) or not link.has_columns):
         return None  # 介绍 asks for the whole row, and not for a column of that name.
+    if link.attribute and DEPARTURE_TIME in link.attribute.concepts and link.attribute.is_vague:
+        before = (it for it in links[:at] if it.clause == link.clause)
+        if table.of_concept(ARRIVAL_TIME) and any(
+            it.keys[:1] in listed("routes.arriving").keys for it in before
+        ):
+            return Asked(at, at, link.attribute, table.of_concept(ARRIVAL_TIME))  # 到南站是几点
     if link.attribute:
         return Asked(at, at, link.attribute, table.columns_for(link.attribute))
     columns = table.columns_like(link.keys) if link.is_chinese and _is_asked_for(links, at) else ()
@@ -72,7 +78,7 @@ def _is_asked_for(links: Sequence[Link], at: int) -> bool:
     """The unknown word is what a question word asks about: 几驱, 有哪些好吃的菜, 屏多大, 门是啥样的."""
     if any_plays(links[max(at - 1, 0) : at], Cue.LISTING, Cue.WHAT, Cue.WHICH):
         return True
-    if links[at].word_class != NOUN:
+    if links[at].word_class != NOUN or any_plays(links[max(at - 1, 0) : at], Cue.IT):
         return False
     before = (it for it in links[max(at - _FURTHEST, 0) : at] if it.clause == links[at].clause)
     following = links[at + 1].attribute if at + 1 < len(links) else None

@@ -25,6 +25,7 @@ class Cue(StrEnum):
     SECOND = auto()
     THIRD = auto()
     LAST = auto()
+    THE_OTHER = auto()
     AGAIN = auto()
     ALSO = auto()
     OR = auto()
@@ -81,7 +82,7 @@ class Cue(StrEnum):
 
 
 ORDINALS = {Cue.FIRST: 0, Cue.SECOND: 1, Cue.THIRD: 2, Cue.LAST: -1}
-POINTERS = (Cue.IT, Cue.THEM, Cue.RECALL, *ORDINALS)
+POINTERS = (Cue.IT, Cue.THEM, Cue.RECALL, Cue.THE_OTHER, *ORDINALS)
 BOUNDS = (Cue.AT_MOST, Cue.BELOW, Cue.AT_LEAST, Cue.ABOVE, Cue.OR_LESS, Cue.OR_MORE, Cue.AROUND, Cue.BUDGET)
 GRADES = (Cue.MOST, Cue.LEAST, Cue.MORE, Cue.LESS, Cue.TOO)
 
@@ -101,7 +102,7 @@ def cue_phrases() -> Phrases[Cue]:
 def _stems_of_ordinals() -> list[tuple[str, Cue]]:
     """What stands before the measure word in each ordinal that ends in the commonest one: 第一 of 第一个."""
     common = listed("measures.items").of("zh")[0]
-    ordinals = ((word, cue) for cue in ORDINALS for word in listed(f"cues.{cue}").of("zh"))
+    ordinals = ((word, cue) for cue in (*ORDINALS, Cue.THE_OTHER) for word in listed(f"cues.{cue}").of("zh"))
     return [(word.removesuffix(common), cue) for word, cue in ordinals if word.endswith(common)]
 
 

@@ -151,6 +151,7 @@ class CatalogIndex:
             ),
             values=Phrases(self._values()),
             has_columns=self._has_columns,
+            is_of_another_table=lambda value, rows: not self.tables[value.table].holds_any(rows),
         )
 
     def _has_columns(self, attribute: Attribute) -> bool:

@@ -15,7 +15,7 @@ from bot.language.phrases import Phrases
 from bot.language.text import Keys, Text, is_han
 from bot.tables.attributes import Attribute
 from bot.tables.counts import figures_by_span
-from bot.tables.cues import Cue, cue_phrases
+from bot.tables.cues import Cue, cue_phrases, listed
 from bot.tables.links import MODIFIER, NOUN, VERB, Link, Value
 from bot.tables.naming import NO_ROWS, NameLink, NameLinker, Rows
 
@@ -57,6 +57,7 @@ class FolderWords:
     attributes: Phrases[Attribute]
     values: Phrases[Value]
     has_columns: Callable[[Attribute], bool]
+    is_of_another_table: Callable[[Value, Rows], bool]
 
 
 @dataclass(slots=True)
@@ -170,7 +171,10 @@ def _offer_dictionary_words(found: _Candidates, text: Text) -> None:
     starts = {atom.start: at for at, atom in enumerate(text.atoms)}
     for word in text.words:
         start = starts[word.start]
-        if len(word.text) > 1:
+        # The dictionary has 不错呀 as a noun.
+        if len(word.text) > 1 and not (
+            len(word.text) > 2 and (word.text[-1],) in listed("words.particles").keys
+        ):
             candidate = found.by_span[start, start + len(word.text)]
             candidate.worth = max(
                 candidate.worth,
@@ -220,7 +224,9 @@ def _link(words: FolderWords, text: Text, start: int, stop: int, clause: int, fo
         and (category.exact or not (is_general or attribute))
     ):
         rows = NO_ROWS.union(*(words.category_rows[number] for number in category.rows))
-        return plain._replace(category=rows if category.exact else rows | hint)
+        # One table's category may be another's value.
+        others = tuple(it for it in found.values if words.is_of_another_table(it, rows))
+        return plain._replace(category=rows if category.exact else rows | hint, values=others)
     is_part = name is not None and not name.by_chance
     has_columns = attribute is not None and words.has_columns(attribute)
     if attribute and (has_columns or not (is_part or valued.is_value or found.figure)):
@@ -238,6 +244,8 @@ def _word_class(keys: Keys, tag: str) -> str:
     """Empty for a particle, an adverb, a pronoun and the like."""
     if not is_han(keys[0]):
         return NOUN if keys[0][0].isalnum() else ""
+    if keys in listed("words.particles").keys:
+        return ""
     if len(keys) > 2 and all((key,) in cue_phrases() for key in keys):
         return ""  # The dictionary has 给我发 as a noun.
     tag = tag or part_of_speech("".join(keys)) or "n"

@@ -16,13 +16,19 @@ def is_ruled_out(links: Sequence[Link], at: int) -> bool:
     after = beside(links, at, 1, Cue.WITHOUT) if any_plays(links[at + 1 : at + 2], Cue.OF) else None
     is_refused = after is not None and links[after].plays(Cue.WITHOUT) and beside(links, after, 1) is None
     is_avoided = any_plays(links[at + 1 : at + 2], Cue.AVOID) or beside_plays(links, at, -1, Cue.AVOID)
-    return (
-        is_free_of
-        or is_refused
-        or is_avoided
-        or is_denied_before(links, at)
-        or beside_plays(links, at, -1, Cue.WITHOUT)
+    is_led = (
+        is_denied_before(links, at) or beside_plays(links, at, -1, Cue.WITHOUT) or _is_given_up(links, at)
     )
+    return is_free_of or is_refused or is_avoided or is_led
+
+
+def _is_given_up(links: Sequence[Link], at: int) -> bool:
+    """A denied verb too slight to be a word of its own stands before it: 不看日系了."""
+    verb = links[max(at - 1, 0)]
+    is_slight = (
+        verb.cues == {Cue.FILLER} and len(verb.keys) == 1 and part_of_speech(verb.text).startswith("v")
+    )
+    return at > 1 and is_slight and verb.clause == links[at].clause and is_denied_before(links, at - 1)
 
 
 def is_in_wish_position(links: Sequence[Link], at: int) -> bool:

@@ -17,7 +17,7 @@ def route_column(table: Table, links: Sequence[Link], at: int) -> str:
     clause = links[at].clause
     before = [it for it in links[max(at - 1, 0) : at] if it.clause == clause]
     after = [it for it in links[at + 1 : at + 2] if it.clause == clause]
-    if columns[STOPS] and _say(before, "through"):
+    if columns[STOPS] and (_say(before, "through") or _say(after, "stopping")):
         return columns[STOPS][0]
     if _say(before, "to") or any(_is_in(table, it, ends) for it in before):
         return columns[ARRIVAL][0]

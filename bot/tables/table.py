@@ -203,7 +203,13 @@ class Table:
         near = (other for key in attribute.concepts for other in concepts()[key].near)
         return tuple(
             dict.fromkeys(
-                found or [name for key in near for name in self.of_concept(key) if self._is_plainly(name)]
+                found
+                or [
+                    name
+                    for key in near
+                    for name in self.of_concept(key)
+                    if key in group("occasional") or self._is_plainly(name)
+                ]
             )
         )
 

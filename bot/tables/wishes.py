@@ -176,7 +176,10 @@ class _WishReader:
             return True
         item = self._naming(at, list(values))
         is_doubtful = (
-            (link.name and link.name.exact) or link.figure or all(it.by_chance for it in values.values())
+            (link.name and link.name.exact)
+            or link.figure
+            or link.has_columns
+            or all(it.by_chance for it in values.values())
         )
         if is_doubtful and not (
             item or is_in_wish_position(self._links, at) or is_an_object(self._links, at)

@@ -20,6 +20,7 @@ _SAYING_NOTHING = (
     Cue.BUY,
     Cue.WITHOUT,
     Cue.CONFIRM,
+    Cue.THE_OTHER,
     *ORDINALS,
 )
 
@@ -63,15 +64,17 @@ def repeated(question: Question) -> str | None:
     remarks = {
         it[0].clause for it in clauses(links)[:-1] if not (asks_outright(it) or any(one.name for one in it))
     }
-    is_after_a_remark = any(it.clause not in remarks and it.name for it in links) and links[-1].plays(
-        Cue.AGAIN
-    )
+    is_after_a_remark = any(
+        it.clause not in remarks and (it.name or it.plays(Cue.THE_OTHER)) for it in links
+    ) and links[-1].plays(Cue.AGAIN)
     content = [
         at
         for at in content
         if not (is_ruled_out(links, at) or (is_after_a_remark and links[at].clause in remarks))
     ]
     subjects = _picked(question, [links[at] for at in content]) if focus.waiting else []
+    if not content and question.says(Cue.THE_OTHER) and subject.rows:
+        subjects = [question.index.products[subject.rows[0]].name]
     if (
         not subjects
         and content

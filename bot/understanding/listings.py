@@ -51,7 +51,7 @@ def _listing(search: Search) -> Listing:
         for at in naming
         if at not in (*unwanted, *scope) and any_plays(links[at + 1 : at + 3], Cue.OF, Cue.AROUND)
     ]
-    seen = question.focus.products if question.says(Cue.OTHER) else ()
+    seen = question.focus.products if question.says(Cue.OTHER, Cue.THE_OTHER) else ()
     conditions, order = wishes.conditions, wishes.order
     used = {condition.column for condition in conditions}
     asked = (
@@ -156,7 +156,10 @@ def _with_earlier_wishes(search: Search, listing: Listing) -> Listing:
     both = replace(within, conditions=(*kept, *query.conditions))
     if selector.select(both).rows or not (query.conditions or query.names):
         return replace(listing, query=both, remembered=kept)
-    return replace(listing, query=within, dropped=bool(kept and selector.select(within).rows))
+    alone = within if selector.select(within).rows else query
+    return replace(
+        listing, query=alone, dropped=bool((kept or alone != within) and selector.select(alone).rows)
+    )
 
 
 def _best(search: Search, listings: Sequence[Listing]) -> Listing:

@@ -143,8 +143,10 @@ class Search:
         headers = ((*it.attribute.headers, *it.attribute.parts_of) for it in links if it.attribute)
         claim += _HEADER_NAMED * sum(not table.columns.keys().isdisjoint(names) for names in headers)
         heads = [links[at] for at in self.kinds]
-        if any(table.number in it.kinds or table.holds_any(it.category) for it in heads):
+        if any(table.number in it.kinds or (table.holds_any(it.category) and not it.values) for it in heads):
             claim += _KIND_NAMED
+        elif any(table.holds_any(it.category) for it in heads):
+            claim += _FIRM_WISH  # No more than the table where it is a value gets.
         elif any(it.word_class for it in heads) or any(table.holds_any(it.rows) for it in self.subject.named):
             claim += _WEAK_SIGN
         is_current = table.holds_any(self.question.in_focus[:1]) or self.question.last_search(

@@ -1,5 +1,6 @@
 """Whether words that could be wishes are instead about the rows under discussion."""
 
+from bot.tables.asked import asked_in
 from bot.tables.concepts import COLOUR
 from bot.tables.cues import BOUNDS, POINTERS, Cue
 from bot.tables.links import any_plays
@@ -16,6 +17,8 @@ def is_about_the_focus(search: Search) -> bool:
         return False
     if _only_describes_the_focus(search):
         return True
+    if not rows and search.is_sought and any(wish.is_firm for wish in wishes.found):
+        return False  # Whatever 那里 points at, it is no row.
     stating = {links[wish.at].clause for wish in wishes.found}
     asking = {links[item.first].clause for item in wishes.asked if item.attribute.is_noun}
     pointing = {link.clause for link in links if link.plays(*POINTERS)}
@@ -43,13 +46,16 @@ def is_about_the_focus(search: Search) -> bool:
 
 
 def _asks_for_others(search: Search) -> bool:
-    """As 有带泳池的吗 and 五百以下有没有 do."""
+    """As 有带泳池的吗, 有SUV吗 and 五百以下有没有 do."""
     found, having = search.wishes.found, search.question.where(Cue.HAVE)
     is_bounded = any(
         wish.condition.operator[0] in "<>" and wish.at < max(having, default=0) for wish in found
     )
     is_an_option = all(_is_an_option(search.table, wish.condition.column) for wish in found)
-    return bool(having) and (search.describes or is_bounded) and not is_an_option
+    is_a_kind = any(
+        _is_a_kind(search.table, it.condition.column) and it.at > min(having, default=0) for it in found
+    )
+    return bool(having) and (search.describes or is_bounded or is_a_kind) and not is_an_option
 
 
 def _seeks_agreement(search: Search) -> bool:
@@ -67,11 +73,12 @@ def _only_describes_the_focus(search: Search) -> bool:
     question, wishes, rows = search.question, search.wishes, search.subject.rows
     if len(rows) != 1 or search.is_sought or search.describes or not wishes.found:
         return False
-    asking = {question.links[item.first].clause for item in wishes.asked if item.columns}
+    table = question.index.table_of(rows[0])
+    asking = {question.links[item.first].clause for item in asked_in(table, question.links) if item.columns}
     wanting = {question.links[at].clause for at in question.where(Cue.WANT, *BOUNDS)}
     return not asking.isdisjoint(question.open_clauses) and all(
         rows[0] in question.products.selector.meeting(search.table, wish.condition)
-        or (question.links[wish.at].figure and question.links[wish.at].clause not in asking | wanting)
+        or question.links[wish.at].clause not in question.asking_clauses | wanting
         for wish in wishes.found
     )
 
@@ -90,6 +97,11 @@ def _orders_the_focus(search: Search, order: Order) -> bool:
     )
     is_of_one = any_plays(question.links[: order.asked.first], *POINTERS) and not order.comparative
     return is_of_one or (len(search.subject.rows) > 1 and not is_afresh)
+
+
+def _is_a_kind(table: Table, column: str) -> bool:
+    """A row is one of the column's values, and does not have it."""
+    return column in table.values and table.is_a_choice(column) and not table.is_switch(column)
 
 
 def _is_an_option(table: Table, column: str) -> bool:

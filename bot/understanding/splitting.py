@@ -103,7 +103,7 @@ def _is_for_a_table(links: Links) -> bool:
         return False
     has_other_words = any(it.word_class or (it.attribute and not it.has_columns) for it in asking)
     for link, attribute in ((it, it.attribute) for it in asking if it.attribute):
-        if link.has_columns and not (attribute.is_vague and has_other_words):
+        if link.has_columns and not ((attribute.is_vague or attribute.direction) and has_other_words):
             return True
         if attribute.is_noun and not link.has_columns:
             return False

@@ -268,7 +268,12 @@ def _recalled(question: Question) -> tuple[RowList, bool]:
     listed = question.index.rows_named(question.focus.offered) or (
         in_focus if len(in_focus) > 1 else recent[::-1][-2:]
     )
-    for place in (place for cue, place in ORDINALS.items() if listed and question.says(cue)):
+    if question.says(Cue.THE_OTHER) and len(in_focus) == 1:
+        others = (row for row in question.earlier if row in question.index.table_of(in_focus[0]).rows)
+        return tuple(others)[:1], True
+    # In 第一个看过了，第二个呢, the one that is asked about counts.
+    ordinals = [ORDINALS[cue] for link in (*question.links, *asking) for cue in link.cues if cue in ORDINALS]
+    for place in ordinals[-1:] if listed else ():
         return (listed[place],) if place < len(listed) else (), True
     if kind := _kind_pointed_at(question, asking) or _kind_pointed_at(question, question.links):
         return tuple(row for row in in_focus if row in kind) or tuple(row for row in recent if row in kind)[

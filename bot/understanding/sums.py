@@ -134,6 +134,13 @@ def _asks_for_something_else(
     )
     if any(STOCK not in it.attribute.concepts and not it.attribute.is_vague for it in others):
         return True
+    is_doubted = (
+        links[it.first].clause in question.yes_or_no_clauses
+        for it in asked
+        if it.attribute.is_noun and not it.columns and it.first not in extra
+    )
+    if not has_terms and not question.open_clauses and any(is_doubted):
+        return True  # 买两个有优惠吗
     # Two filters for the A1 are not two of the A1.
     unknown = [
         at

@@ -15,6 +15,7 @@ from bot.tables.values import spans
 from bot.understanding.question import Question
 from bot.understanding.subjects import Subject
 
+_FURTHEST_OWNER = 3  # In links. The 观众 of 观众给打了多少分 owns no score.
 _SIZES = ("length", "data")
 _LONGEST_VERSION = 4  # In links.
 _NO_VERSION = (Cue.PLAIN, Cue.ENTRY, Cue.TOP, Cue.IT, Cue.WHAT, Cue.WHICH, Cue.ALSO, Cue.HAVE, Cue.LISTING)
@@ -50,7 +51,7 @@ def is_the_thing_asked_about(question: Question, subject: Subject, at: int, aske
         return False
     if item.is_price:
         return link.word_class in (NOUN, VERB)
-    if link.word_class == VERB:
+    if link.word_class == VERB or item.first - at > _FURTHEST_OWNER:
         return not item.attribute.is_noun and question.index.in_documents(link.text)
     # A part has its own weight, but no address or rating of its own.
     is_a_switch = bool(subject.rows) and question.index.table_of(subject.rows[0]).is_switch(item.columns[0])
@@ -70,13 +71,16 @@ def belongs_to_an_attribute(question: Question, at: int, asked: Sequence[Asked])
     links, link = question.links, question.links[at]
     if not (link.is_chinese and link.word_class == NOUN and len(link.keys) > 1):
         return False
-    joining = (Cue.OF, Cue.BE, Cue.WHICH, *[Cue.HAVE, Cue.WITH] * (link.clause in question.yes_or_no_clauses))
+    is_yes_or_no = link.clause in question.yes_or_no_clauses
     owners = (
         it
         for it in asked
         if it.attribute.is_noun and it.columns and it.last < at and links[it.last].clause == link.clause
     )
-    return any(all(it.plays(*joining) for it in links[owner.last + 1 : at]) for owner in owners)
+    return any(
+        is_yes_or_no or all(it.plays(Cue.OF, Cue.BE, Cue.WHICH) for it in links[owner.last + 1 : at])
+        for owner in owners
+    )
 
 
 def stands_for_what_is_known(

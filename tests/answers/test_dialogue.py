@@ -181,6 +181,35 @@ def test_an_entry_that_names_another_row_does_not_answer_for_this_one(talk):
     assert "放心" not in talk(files, "蓝莓芝士蛋糕多少钱||这款有坚果吗").answer
 
 
+@pytest.mark.parametrize(
+    ("files", "questions", "has", "lacks"),
+    [
+        (trades.SCREEN, "推荐个悬疑的电视剧", "旧巷", "雾港 春汛 资料里"),
+        (trades.SCREEN, "旧巷不错呀，这个剧是谁演的", "陈一", "周默"),
+        (trades.SCREEN, "雾港评分多少||在哪能看", "青柠视频", "8.1"),
+        (trades.SCREEN, "有哪些悬疑电影||第一部看过了，第二部评分多少", "夜航 6.9", "雾港"),
+        (trades.SCREEN, "有哪些悬疑电影||雾港评分多少||还行，另一部呢", "夜航 6.9", "雾港"),
+        (trades.SCREEN, "不看悬疑的了，有没有苏禾演的电影", "长街", "夜航"),
+        (trades.CARS, "S3多少钱||有SUV吗", "X5 X9", "不是"),
+        (trades.TRAINS, "江城到海宁在白沙停的是哪趟", "D105", "D101"),
+        (trades.TRAINS, "D101多少钱||到海宁是几点", "09:05", "07:20"),
+        ({"医院.csv": "名称,等级\n仁济医院,三级甲等\n广和医院,三级乙等\n"}, "找个三甲医院", "仁济", "广和"),
+        (
+            {"车.csv": "名称,配置\n风行A1,天窗、无线充电、倒车影像\n风行B2,天窗、导航\n"},
+            "A1有倒车影像吗",
+            "有倒车影像",
+            "没有",
+        ),
+    ],
+)
+def test_several_tables_and_the_rows_of_a_list_are_told_apart(talk, files, questions, has, lacks):
+    assert_says(talk(files, questions), has, lacks)
+
+
+def test_a_count_beside_a_question_about_discounts_is_no_sum(talk):
+    assert "29.6" not in talk(trades.CARS, "S3买两辆有优惠吗").answer
+
+
 def test_a_size_that_the_row_does_not_come_in_is_not_priced(talk):
     assert_says(talk(trades.BAKERY, "抹茶慕斯8寸多少钱"), "没有 8寸 6寸", status="no_answer")
 

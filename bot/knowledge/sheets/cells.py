@@ -125,7 +125,9 @@ def _measures(text: str) -> list[Figure]:
     """One quantity, or a choice of them in one unit. Sides (30×40) and prose have no single size."""
     text = _ASIDE.sub("", text)
     figures = _quantities(text)
-    if len(text) - sum(len(figure.text) for figure in figures) > _MOST_WORDS_BESIDE_A_FIGURE:
+    words = len(text) - sum(len(figure.text) for figure in figures)
+    is_a_name = words > 1 and not any(map(str.isdigit, text))  # 三级甲等
+    if is_a_name or words > _MOST_WORDS_BESIDE_A_FIGURE:
         return []
     units = {figure.unit for figure in figures}
     is_choice = len(units) == 1 and "" not in units and not re.search("[×xX*+]", text)
