@@ -13,7 +13,7 @@ from bot.tables.index import CatalogIndex
 from bot.tables.query import ANY_COLUMN, YES, Condition, Operator, Query, Selector
 from bot.tables.table import Table
 from bot.tables.values import CLOCK, times_in
-from bot.tables.wishes import read_wishes
+from bot.tables.wish_reader import read_wishes
 
 _MOST_CLAUSES = 20
 _DEEPEST = 4

@@ -5,7 +5,7 @@ from bot.tables.cues import BOUNDS, Cue
 from bot.tables.links import NOUN, VERB
 from bot.tables.query import YES
 from bot.tables.tools import MOST_ROWS
-from bot.tables.wishes import read_wishes
+from bot.tables.wish_reader import read_wishes
 from bot.understanding.question import Question
 from bot.understanding.search import SEEKING, Search
 from bot.understanding.search_or_focus import is_about_the_focus

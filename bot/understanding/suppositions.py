@@ -12,7 +12,7 @@ from bot.tables.query import ANY_COLUMN, Condition
 from bot.tables.resemblance import switches_like
 from bot.tables.table import Table
 from bot.tables.values import items_saying
-from bot.tables.wishes import read_wishes
+from bot.tables.wish_reader import read_wishes
 from bot.understanding.question import Question
 from bot.understanding.requests import RowList
 
