@@ -44,6 +44,8 @@ class Table:
         self.products = catalog.products
         self.rows = source.rows
         self.is_incidental = source.is_incidental and not catalog.tables[0].is_incidental
+        self.is_offered = not source.is_incidental
+        """Its rows are what the company sells."""
         self.label = source.kind or PurePosixPath(catalog.products[source.rows[0]].file).stem
         """What a query calls it."""
         self.kinds = tuple(filter(None, (source.kind, source.title)))

@@ -61,6 +61,8 @@ def _asks_for_a_column_of_all(search: Search) -> bool:
 def _asks_what_there_is(search: Search) -> bool:
     question = search.question
     if not search.heads:
+        if question.index.has_documents and not search.table.is_offered and not search.subject.rows:
+            return False  # 这事找谁 asks for no row of a table that some page happens to have.
         return question.says(Cue.FIND, Cue.LISTING, Cue.OTHER) and not search.other_words
     # With a row under discussion, 去哪些地方 asks about that row.
     if search.subject.rows and not (
