@@ -44,7 +44,10 @@ def column_of(
         is_ranked = at < item.first and any_plays(links[item.first : item.last + 1], Cue.MOST)
         if is_ranked or (is_count and (figure.unit or at < item.first) and not _is_in(table, item, figure)):
             continue
-        if column := next((name for name in item.columns if _takes(table, name, figure)), ""):
+        column = next((name for name in item.columns if _takes(table, name, figure)), "")
+        # In 20万以内的纯电车, the figure is far beyond any 纯电续航.
+        is_loose = not figure.unit and at < item.first and column not in table.prices
+        if column and not (is_loose and not _reaches(table, column, figure, _FAR_OFF)):
             return column, item
         if not figure.unit and item.attribute.is_noun and item.first < at:
             return "", item

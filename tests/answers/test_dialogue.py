@@ -190,6 +190,12 @@ def test_an_entry_that_names_another_row_does_not_answer_for_this_one(talk):
         (trades.SCREEN, "有哪些悬疑电影||第一部看过了，第二部评分多少", "夜航 6.9", "雾港"),
         (trades.SCREEN, "有哪些悬疑电影||雾港评分多少||还行，另一部呢", "夜航 6.9", "雾港"),
         (trades.SCREEN, "不看悬疑的了，有没有苏禾演的电影", "长街", "夜航"),
+        (
+            {"车.csv": "名称,纯电续航(km),价格\n风行A1,510,99000\n风行B2,490,338000\n"},
+            "20万以内的纯电车有啥",
+            "A1",
+            "B2",
+        ),
         (trades.CARS, "S3多少钱||有SUV吗", "X5 X9", "不是"),
         (trades.TRAINS, "江城到海宁在白沙停的是哪趟", "D105", "D101"),
         (trades.TRAINS, "D101多少钱||到海宁是几点", "09:05", "07:20"),
