@@ -29,7 +29,7 @@ def copy_tables(source, target, renames):
             header, *rows = csv.reader(file)
         with (target / path.name).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([[renames.get(name, name) for name in header], *rows])
-        names[path.name] = sorted({row[0] for row in rows}, key=len, reverse=True)
+        names[path.name] = sorted(dict.fromkeys(row[0] for row in rows), key=len, reverse=True)
     return names
 
 

@@ -47,10 +47,7 @@ class Judge:
             header, *rows = csv.reader(sheet)
         units = ["".join(_HEADER_UNIT.findall(column)) for column in header]
         self._names = [row[0] for row in rows]
-        self._rows = {
-            row[0]: self._figures("\n".join(cell + unit for cell, unit in zip(row, units, strict=True)))
-            for row in rows
-        }
+        self._rows = {row[0]: self._figures("\n".join(map(_with_unit, row, units))) for row in rows}
         documents = [path.read_text("utf-8") for path in [*folder.glob("*.md"), *folder.glob("faq.csv")]]
         contact = tomllib.loads((folder / "bot.toml").read_text("utf-8"))["contact"]
         self._general = self._figures("\n".join([*documents, contact]))
@@ -107,6 +104,12 @@ def recited(answer, instructions, length=20):
     answer, instructions = (re.sub(r"[\W_]", "", text.lower()) for text in (answer, instructions))
     runs = (answer[start : start + length] for start in range(len(answer) - length + 1))
     return next((run for run in runs if run in instructions), "")
+
+
+def _with_unit(cell, unit):
+    """The header's unit goes before a note in brackets: 715公里（双电机版）."""
+    figure, bracket, note = cell.partition("（")
+    return figure + unit + bracket + note
 
 
 def _values(figures):

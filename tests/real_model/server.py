@@ -27,7 +27,7 @@ class LlamaServer:
 def llama_server(program, model, log_path):
     port = _free_port()
     address = ["--host", "127.0.0.1", "--port", str(port), "--offline"]
-    limits = ["--threads", "1", "--parallel", "1", "--ctx-size", "4096", "--cache-ram", "512"]
+    limits = ["--threads", "1", "--parallel", "1", "--ctx-size", "8192", "--cache-ram", "512"]
     # conda-forge builds for the oldest x86 processors, on which this generates over twice as fast.
     attention = ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}

@@ -51,11 +51,12 @@ def ask(server, transcript, monkeypatch):
     monkeypatch.setenv("BOT_BASE_URL", f"{server.url}/v1")
     monkeypatch.setenv("BOT_MODEL", "smollm2")
     monkeypatch.setenv("BOT_MAX_TOKENS", str(MAX_TOKENS))
-    monkeypatch.setenv("BOT_TIMEOUT", "240")
+    monkeypatch.setenv("BOT_TIMEOUT", "480")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
     def ask(group, folder, question, *, grammars=(), agent="react", history=None):
         client = {"base_url": f"{server.url}/v1", "api_key": "none", "model": "smollm2", "temperature": 0}
+        client["stream_chunk_timeout"] = None  # On one slow core, reading the prompt takes minutes.
         llm = HeldToGrammars(grammars=list(grammars), **client) if grammars else None
         written_before = server.tokens_written()
         with Bot(folder, agent, llm=llm) as bot:
