@@ -9,7 +9,7 @@ from bot.tables.concepts import ARRIVAL_TIME
 from bot.tables.cues import Cue, listed
 from bot.tables.links import Link, any_plays
 from bot.tables.positions import is_in_wish_position, is_ruled_out
-from bot.tables.query import Condition
+from bot.tables.query import Condition, Operator
 from bot.tables.table import Table
 from bot.tables.values import CLOCK
 
@@ -25,7 +25,7 @@ def time_wished(table: Table, links: Sequence[Link], at: int, asked: Sequence[As
     if link.figure and link.figure.kind == "time" and link.figure.value is not None:
         is_afternoon = link.figure.loose and link.figure.value < _EARLIEST_HOUR * _HOUR
         time, column = link.figure.value + 12 * _HOUR * is_afternoon, _column(table, links, at, asked)
-        if way := operator_at(links, at):
+        if way := operator_at(links, at) or _bound_before(links, at):
             return Condition(column, way, time, CLOCK)
         return Condition(column, "=", max(time - _AROUND, Decimal(0)), CLOCK, time + _AROUND)
     hours = next(
@@ -34,13 +34,17 @@ def time_wished(table: Table, links: Sequence[Link], at: int, asked: Sequence[As
     # In 上午有事，要两点以后的, the morning is only the reason.
     if hours is None or any(it.figure and it.figure.kind == "time" for it in links):
         return None
-    if not (
-        is_in_wish_position(links, at) or any_plays(clause, Cue.WANT, Cue.FIND, Cue.WHETHER, Cue.LISTING)
-    ):
+    is_asked = any_plays(clause, Cue.WANT, Cue.FIND, Cue.WHETHER, Cue.LISTING) or not link.is_chinese
+    if not (is_asked or is_in_wish_position(links, at)):
         return None
     start, end = (Decimal(hour * _HOUR) for hour in hours)
     column = _column(table, links, at, asked)
     return Condition(column, "!=" if is_ruled_out(links, at) else "=", start, CLOCK, end - 1)
+
+
+def _bound_before(links: Sequence[Link], at: int) -> Operator | None:
+    word = links[at - 1].keys if at else ()
+    return ">=" if word in listed("day.after").keys else "<=" if word in listed("day.before").keys else None
 
 
 def _column(table: Table, links: Sequence[Link], at: int, asked: Sequence[Asked]) -> str:

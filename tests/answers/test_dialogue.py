@@ -216,6 +216,15 @@ def test_a_count_beside_a_question_about_discounts_is_no_sum(talk):
     assert "29.6" not in talk(trades.CARS, "S3买两辆有优惠吗").answer
 
 
+def test_a_timetable_is_searched_in_english(talk):
+    rows = (
+        "X10,Leeds,York,07:15,£6\nX12,Leeds,York,15:30,£8\nX11,York,Leeds,09:00,£6\nX13,York,Leeds,19:00,£5"
+    )
+    files = {"buses.csv": f"Service,Departs from,Destination,Departure time,Fare\n{rows}\n"}
+    assert_says(talk(files, "I need a bus from York to Leeds after 5pm"), "X13", "X11 X12 closest")
+    assert_says(talk(files, "which go from Leeds to York in the afternoon"), "X12", "X10 X13")
+
+
 def test_a_size_that_the_row_does_not_come_in_is_not_priced(talk):
     assert_says(talk(trades.BAKERY, "抹茶慕斯8寸多少钱"), "没有 8寸 6寸", status="no_answer")
 
