@@ -46,9 +46,8 @@ def band_of(cell: Cell, unit: str) -> Band | None:
     if (span := next(spans(cell, unit), None)) is None:
         return None
     end = open_end(cell.text)
-    return -math.inf if end == Cue.OR_LESS else float(span[0]), math.inf if end == Cue.OR_MORE else float(
-        span[1]
-    )
+    low, high = map(float, span)
+    return -math.inf if end == Cue.OR_LESS else low, math.inf if end == Cue.OR_MORE else high
 
 
 @lru_cache(maxsize=4096)

@@ -37,7 +37,7 @@ def value_in_short(table: Table, word: Link) -> ColumnAndValue | None:
 
 
 def value_for_none(table: Table, column: str) -> str:
-    """How a column of a few values says that a row has no such thing: 无合约, 不限."""
+    """How a column of a few values says that a row has no such thing: 无合约."""
     values = table.values[column].written if column in table.values and not table.is_list(column) else {}
     return next((text for keys, text in values.items() if keys[:1] in listed("cells.denials").keys), "")
 
