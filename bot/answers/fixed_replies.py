@@ -86,9 +86,13 @@ def _contact(knowledge: Knowledge) -> tuple[str, Source | None]:
     """From bot.toml, or else the phone number or address that the documents give for customers."""
     if contact := knowledge.profile.contact:
         return contact, Source("bot.toml", "contact", contact, kind="tool")
+    # A number in a long table is that row's, whatever the row is called.
+    catalog = knowledge.catalog
+    listings = {catalog.products[it.rows[0]].file for it in catalog.tables if len(it.rows) > MOST_ROWS}
     found = [
         (_is_for_customers(sentence, source), figure.kind == "phone", figure.text, source)
         for source in knowledge.search(" ".join(word_list("social.contact.cues")), k=10)
+        if source.file not in listings
         for sentence in sentences(source.text)
         for figure in find_figures(sentence)
         if figure.kind in _CONTACT_KINDS

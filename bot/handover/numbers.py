@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.language.contacts import find_phones
+from bot.language.figures import find_figures
 from bot.language.lexicon import word_list
 from bot.language.normalise import fold, half_width
 from bot.language.text import keys_of
@@ -13,6 +14,8 @@ _CLAUSE = re.compile(r"[^,，。;!?\n]+[,，。;!?\n]*")
 # A local or foreign number has no shape of its own, so it counts only where one is expected.
 _ANY_NUMBER = re.compile(r"(?<![\w.+-])\+?\d(?:[- ]?\d){6,14}(?![\w-]|\.\d)", re.ASCII)
 _NATIONAL_LENGTHS = (10, 11)
+_MOST_NUMBERS = 3  # Each is weighed against the whole message, so this bounds the work.
+_LONGEST_UNIT = 6
 _FREE_PHONE = re.compile(r"[48]00\d{7}")
 _MAY_HOLD_NUMBER = re.compile(r"\d(?:[- ().]{0,2}\d){6}")
 
@@ -60,7 +63,17 @@ def left_number(
 
 def _numbers(text: str) -> list[tuple[int, int, bool]]:
     phones = [(phone.start, phone.end, True) for phone in find_phones(text)]
-    return phones or [(*match.span(), False) for match in _ANY_NUMBER.finditer(text)]
+    if phones:
+        return phones[-_MOST_NUMBERS:]
+    spans = [match.span() for match in _ANY_NUMBER.finditer(text)][-_MOST_NUMBERS:]
+    return [
+        (start, end, False) for start, end in spans if not _is_an_amount(text[start : end + _LONGEST_UNIT])
+    ]
+
+
+def _is_an_amount(text: str) -> bool:
+    """10000-15000元 has as many digits as a phone number."""
+    return any(figure.unit for figure in find_figures(text)[:1])
 
 
 def _is_labelled_otherwise(lead: str) -> bool:

@@ -267,6 +267,12 @@ def test_a_small_table_in_a_large_help_centre_does_not_speak_for_the_company(tal
     assert_says(talk(files, "专业版多少钱"), "199")
 
 
+def test_the_number_in_a_row_of_a_long_table_is_not_given_as_ours(talk):
+    jobs = "".join(f"{name}客服专员,0571-8800110{at}\n" for at, name in enumerate("甲乙丙丁戊己庚辛壬癸"))
+    files = {"商品.csv": "名称,价格\n台灯,99\n", "岗位.csv": f"岗位名称,联系电话\n{jobs}"}
+    assert_says(talk(files, "转人工"), "没有人工客服的联系方式", "0571", "handoff")
+
+
 def test_a_question_about_the_rule_for_complaints_is_answered(talk):
     files = {"规则.md": "# 规则\n\n## 投诉记录\n\n投诉记录会保存三年。\n\n## 注册\n\n注册需要邮箱。\n"}
     assert_says(talk(files, "投诉记录会保存吗"), "三年")

@@ -7,6 +7,7 @@ from bot.questions import MAX_QUESTION_LENGTH
 REPEATED = [
     "1月1日", "\ufdfa", "㍿", "1，", "一", "a1", "多少钱", "最便宜的", "30万以内的车", "它贵吗？",
     "Model 3和", "Y和", "加2台", "质保几年", "退货 ", "转人工", "how much ", "(", "9",
+    "4000-6000元以下", "13800001111，", "下午3点",
 ]  # fmt: skip
 
 
