@@ -99,9 +99,9 @@ def _prices_something_else(claim: FigureMention, fact: FigureMention, question: 
     in_play = without_price(claim.all_terms | asked_about(question))
     if not (said and without_price(fact.near_terms)) or overlap(in_play, labelled):
         return False
-    return _concepts(f"{claim.near} {claim.wide} {question}").isdisjoint(
-        _concepts(f"{fact.near} {fact.wide}")
-    )
+    # A fee with a name of its own, such as a deposit, is not the price of whatever else its passage mentions.
+    about = fact.near if fact.attributes - {"price"} else f"{fact.near} {fact.wide}"
+    return _concepts(f"{claim.near} {claim.wide} {question}").isdisjoint(_concepts(about))
 
 
 def _takes_the_wrong_cell(claim: FigureMention, fact: FigureMention, context: SupportContext) -> bool:

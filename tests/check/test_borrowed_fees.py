@@ -12,6 +12,7 @@ DELIVERY = ["Delivery costs $49 and takes 4 days.", "上门配送每单49元。"
         ("How much is shipping?", "Shipping is $49.", DELIVERY[0], True),
         ("备用电池多少钱", "备用电池售价49元。", DELIVERY[1], False),
         ("运费多少", "运费是49元。", DELIVERY[1], True),
+        ("换个屏幕多少钱", "换屏幕需要200元。", "押金能退吗？押金为200元，不可退款。", False),
     ],
 )
 def test_a_fee_supports_only_what_it_is_the_fee_for(question, answer, evidence, supported):
