@@ -120,7 +120,7 @@ def _merged(table: Table, links: Sequence[Link], old: Asked, new: Asked) -> Aske
         return Asked(old.first, new.last, other.attribute, (), links[noun.first].text)
     # 过户的手续费 and 教室在几楼 ask for the second thing, which the table lacks.
     is_owned = any_plays(links[old.last + 1 : new.first], Cue.OF) or not (
-        new.attribute.is_noun or old.attribute.headers or old.attribute.parts_of
+        new.attribute.is_noun or old.attribute.is_of_a_header
     )
     if is_owned and noun is old and new.attribute.concepts and not new.columns:
         return new

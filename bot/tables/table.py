@@ -17,6 +17,7 @@ from bot.tables.concepts import (
     ARRIVAL_TIME,
     DEPARTURE,
     DEPARTURE_TIME,
+    PLACE,
     PRICE,
     STOCK,
     concepts,
@@ -304,7 +305,7 @@ def _concepts_of_cell(text: str, keys: Keys) -> set[str]:
     kinds = (it.kind for it in find_figures(text) if not it.key.endswith("-?"))  # A year alone is no date.
     found.update(_CONCEPT_OF_FIGURES[kind] for kind in kinds if kind in _CONCEPT_OF_FIGURES)
     is_an_address = any(map(is_number, keys)) and listed("cells.streets").occurs_in(keys)
-    return found | {"place"} if is_an_address else found
+    return found | {PLACE} if is_an_address else found
 
 
 def _measure_alike(first: str, second: str) -> bool:

@@ -54,6 +54,22 @@ def repeated(question: Question) -> str | None:
         return None
     subject = subject_of(question)
     names = {name.at for name in subject.named}
+    content = _content(question, names)
+    subjects = _picked(question, [links[at] for at in content]) if focus.waiting else []
+    if not content and question.says(Cue.THE_OTHER) and subject.rows:
+        subjects = [question.index.products[subject.rows[0]].name]
+    if (
+        not subjects
+        and content
+        and all(at in names or links[at].name or links[at].category for at in content)
+    ):
+        subjects = [_name(question, subject, at) for at in content]
+    return f"{focus.before} {' & '.join(subjects)} {focus.after}".strip() if subjects else None
+
+
+def _content(question: Question, names: set[int]) -> list[int]:
+    """The places of the links that say more than "the same again"."""
+    focus, links = question.focus, question.links
     # After A有车位吗, 那B有吗 asks the same.
     was_had = listed("cues.have").occurs_in(keys_of(focus.after))
     idle = (*_SAYING_NOTHING, *[Cue.HAVE, Cue.WHETHER] * was_had)
@@ -67,21 +83,11 @@ def repeated(question: Question) -> str | None:
     is_after_a_remark = any(
         it.clause not in remarks and (it.name or it.plays(Cue.THE_OTHER)) for it in links
     ) and links[-1].plays(Cue.AGAIN)
-    content = [
+    return [
         at
         for at in content
         if not (is_ruled_out(links, at) or (is_after_a_remark and links[at].clause in remarks))
     ]
-    subjects = _picked(question, [links[at] for at in content]) if focus.waiting else []
-    if not content and question.says(Cue.THE_OTHER) and subject.rows:
-        subjects = [question.index.products[subject.rows[0]].name]
-    if (
-        not subjects
-        and content
-        and all(at in names or links[at].name or links[at].category for at in content)
-    ):
-        subjects = [_name(question, subject, at) for at in content]
-    return f"{focus.before} {' & '.join(subjects)} {focus.after}".strip() if subjects else None
 
 
 def template(question: Question, subject: Subject, text: Text) -> tuple[str, str]:

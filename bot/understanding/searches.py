@@ -1,6 +1,6 @@
 """Whether a question wants rows chosen, and from which table."""
 
-from bot.tables.concepts import STOCK
+from bot.tables.concepts import PLACE, STOCK
 from bot.tables.cues import BOUNDS, Cue
 from bot.tables.links import NOUN, VERB
 from bot.tables.query import YES
@@ -117,7 +117,7 @@ def _states_firm_wishes(search: Search) -> bool:
     stating = {links[wish.at].clause for wish in firm}
     is_had = any(links[at].clause in stating for at in question.where(Cue.HAVE))
     is_of_a_kind = any(links[at].is_linked for at in search.kinds)
-    asks_where = any("place" in item.attribute.concepts for item in search.wishes.asked)
+    asks_where = any(PLACE in item.attribute.concepts for item in search.wishes.asked)
     if asks_where or (search.describes and (is_of_a_kind or (is_had and not question.says(Cue.WHY)))):
         return True
     asking = question.open_clauses | question.yes_or_no_clauses
